@@ -1,0 +1,74 @@
+package dev.verbsbench.results.internal.compare;
+
+import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.stats.Flag;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * How one metric moved between two rows.
+ *
+ * @param baseRow absent if the verdict is ADDED for the whole row
+ * @param newRow absent if the verdict is MISSING for the whole row
+ * @param unit the base's unit, to which the new values are converted
+ * @param gated whether the verdict counts towards the exit status
+ * @param threshold as a fraction
+ * @param forksNeeded for an INCONCLUSIVE change, about how many forks a side would settle it; otherwise 0
+ * @param note why the change could not be judged, or empty
+ */
+public record Change(
+        Optional<Row> baseRow,
+        Optional<Row> newRow,
+        String metric,
+        String unit,
+        boolean higherIsBetter,
+        boolean gated,
+        double threshold,
+        Effect effect,
+        double pAdjusted,
+        Verdict verdict,
+        int forksNeeded,
+        Set<Flag> flags,
+        String note) {
+
+    /** The new row, or the base's if there is none. */
+    public Row row() {
+        return newRow.or(() -> baseRow).orElseThrow();
+    }
+
+    public RowKey key() {
+        return row().key();
+    }
+
+    public String baseJdk() {
+        return baseRow.map(row -> row.key().jdk()).orElse("");
+    }
+
+    public String newJdk() {
+        return newRow.map(row -> row.key().jdk()).orElse("");
+    }
+
+    /** The device, or both if they differ. */
+    public String device() {
+        return Stream.concat(baseRow.stream(), newRow.stream())
+                .map(Row::device)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(" -> "));
+    }
+
+    /** New over base. */
+    public Estimate ratio() {
+        return effect.ratio();
+    }
+
+    /** Whether there were forks enough for a test. */
+    public boolean judged() {
+        return effect.test().isPresent();
+    }
+}

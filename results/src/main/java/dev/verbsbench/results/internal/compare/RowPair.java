@@ -1,0 +1,84 @@
+package dev.verbsbench.results.internal.compare;
+
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A row of the base and its counterpart; at least one of them is there. */
+record RowPair(Optional<Row> base, Optional<Row> next) {
+    Row any() {
+        return next.or(() -> base).orElseThrow();
+    }
+
+    /** Pairs rows on name, mode, threads and parameters, and on the JDK unless each side has just one. */
+    static List<RowPair> match(Run base, Run next) {
+        boolean ignoreJdk = base.jdks().size() <= 1 && next.jdks().size() <= 1;
+        Function<Row, RowKey> key = row -> ignoreJdk ? row.key().withJdk("") : row.key();
+        IdentityHashMap<Row, Row> partners = new IdentityHashMap<>();
+        pairUp(base, next, partners, row -> List.of(key.apply(row), row.device()), (_, _) -> true);
+        pairUp(base, next, partners, key::apply, (_, _) -> true);
+        pairUp(base, next, partners, row -> abridged(key.apply(row)), RowPair::oneAbridgesTheOther);
+        IdentityHashMap<Row, Row> bases = new IdentityHashMap<>();
+        partners.forEach((nextRow, baseRow) -> bases.put(baseRow, nextRow));
+        return Stream.concat(
+                        base.rows().stream()
+                                .map(row -> new RowPair(Optional.of(row), Optional.ofNullable(bases.get(row)))),
+                        next.rows().stream()
+                                .filter(row -> !partners.containsKey(row))
+                                .map(row -> new RowPair(Optional.empty(), Optional.of(row))))
+                .toList();
+    }
+
+    /** Pairs the rows still free that are alone on their side with a key. */
+    private static void pairUp(
+            Run base,
+            Run next,
+            IdentityHashMap<Row, Row> partners,
+            Function<Row, Object> key,
+            BiPredicate<RowKey, RowKey> fits) {
+        Set<Row> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+        taken.addAll(partners.values());
+        Map<Object, List<Row>> bases =
+                base.rows().stream().filter(row -> !taken.contains(row)).collect(Collectors.groupingBy(key));
+        next.rows().stream()
+                .filter(row -> !partners.containsKey(row))
+                .collect(Collectors.groupingBy(key))
+                .forEach((shared, rows) -> {
+                    List<Row> candidates = bases.getOrDefault(shared, List.of());
+                    if (rows.size() == 1
+                            && candidates.size() == 1
+                            && fits.test(
+                                    candidates.getFirst().key(), rows.getFirst().key())) {
+                        partners.put(rows.getFirst(), candidates.getFirst());
+                    }
+                });
+    }
+
+    /** JMH's text table drops or shortens the package, and leaves out the threads. */
+    private static RowKey abridged(RowKey key) {
+        return new RowKey(key.shortName(), key.mode(), 0, key.params(), key.jdk());
+    }
+
+    private static boolean oneAbridgesTheOther(RowKey first, RowKey second) {
+        return abridges(first, second) || abridges(second, first);
+    }
+
+    private static boolean abridges(RowKey table, RowKey full) {
+        List<String> brief = List.of(table.benchmark().split("\\.", -1)).reversed();
+        List<String> whole = List.of(full.benchmark().split("\\.", -1)).reversed();
+        return table.threads() == 0
+                && brief.size() <= whole.size()
+                && IntStream.range(0, brief.size()).allMatch(i -> whole.get(i).startsWith(brief.get(i)));
+    }
+}

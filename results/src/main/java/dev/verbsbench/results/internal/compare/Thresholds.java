@@ -1,0 +1,49 @@
+package dev.verbsbench.results.internal.compare;
+
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.internal.model.RowKey;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * How large a change must be to matter, as a fraction.
+ *
+ * @param rules exceptions; the last one that matches a row holds
+ */
+public record Thresholds(double overall, List<Rule> rules) {
+    public static final Thresholds DEFAULT = new Thresholds(0.05, List.of());
+
+    /** A threshold for the rows in whose name, followed by a space and all parameters, the pattern is found. */
+    public record Rule(Pattern pattern, double fraction) {
+        public Rule {
+            check(fraction);
+        }
+
+        boolean matches(RowKey key) {
+            String params =
+                    key.params().entrySet().stream().map(Object::toString).collect(Collectors.joining(";"));
+            return pattern.matcher(key.benchmark()).find()
+                    || pattern.matcher(key.benchmark() + " " + params).find();
+        }
+    }
+
+    public Thresholds {
+        check(overall);
+        rules = List.copyOf(rules);
+    }
+
+    public double of(RowKey key) {
+        return rules.reversed().stream()
+                .filter(rule -> rule.matches(key))
+                .findFirst()
+                .map(Rule::fraction)
+                .orElse(overall);
+    }
+
+    private static void check(double fraction) {
+        if (!Double.isFinite(fraction) || fraction < 0) {
+            throw new BadInputException("a threshold must be 0 or more, not " + fraction);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.verbsbench.results.internal.history;
+
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Effect;
+import dev.verbsbench.results.internal.compare.Thresholds;
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.stats.Estimate;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Many runs, as one series per benchmark.
+ *
+ * @param runs by start time if all of them record it, and otherwise in the order given
+ */
+public record History(List<Run> runs, List<Series> series) {
+    private record Identity(RowKey key, String device) {}
+
+    private record Entry(int run, Row row, Metric metric) {}
+
+    /** The primary scores, with the default threshold. */
+    public static History of(List<Run> runs) {
+        return of(runs, Metric.PRIMARY, Thresholds.DEFAULT);
+    }
+
+    /** Follows one metric, and reports the steps that are larger than the threshold. */
+    public static History of(List<Run> given, String metric, Thresholds thresholds) {
+        List<Run> runs = given.stream().allMatch(run -> started(run).isPresent())
+                ? given.stream()
+                        .sorted(Comparator.comparing(run -> started(run).orElseThrow()))
+                        .toList()
+                : List.copyOf(given);
+        boolean ignoreJdk = runs.stream().allMatch(run -> run.jdks().size() <= 1);
+        Map<Identity, List<Entry>> entries = new LinkedHashMap<>();
+        for (int i = 0; i < runs.size(); i++) {
+            for (Row row : runs.get(i).rows()) {
+                Optional<Metric> found = row.metric(metric).filter(measured -> !Double.isNaN(measured.mean()));
+                if (found.isPresent()) {
+                    Identity identity = new Identity(ignoreJdk ? row.key().withJdk("") : row.key(), row.device());
+                    entries.computeIfAbsent(identity, _ -> new ArrayList<>()).add(new Entry(i, row, found.get()));
+                }
+            }
+        }
+        return new History(
+                runs,
+                entries.entrySet().stream()
+                        .map(entry -> series(entry.getKey(), entry.getValue(), runs, thresholds))
+                        .toList());
+    }
+
+    private static Series series(Identity identity, List<Entry> entries, List<Run> runs, Thresholds thresholds) {
+        Metric first = entries.getFirst().metric();
+        List<Series.Point> points = new ArrayList<>();
+        for (Entry entry : entries) {
+            Run run = runs.get(entry.run());
+            Metric metric = entry.metric()
+                    .in(first.unit())
+                    .orElseThrow(() -> new BadInputException(
+                            run.source() + ": " + identity.key().describe() + " is in "
+                                    + entry.metric().unit() + ", which does not convert to the " + first.unit()
+                                    + " of earlier runs"));
+            points.add(new Series.Point(
+                    entry.run(),
+                    run.label(),
+                    started(run),
+                    entry.row().key().jdk(),
+                    metric.forks().size(),
+                    Estimate.mean(metric)));
+        }
+        boolean higherIsBetter = entries.getFirst().row().higherIsBetter(first);
+        double[] values =
+                points.stream().mapToDouble(point -> point.mean().value()).toArray();
+        List<Series.Step> steps =
+                StepDetector.find(values, thresholds.of(identity.key()), Effect.noiseFloor(first.unit())).stream()
+                        .map(step -> new Series.Step(
+                                step.index(),
+                                points.get(step.index() - 1).label(),
+                                points.get(step.index()).label(),
+                                step.before(),
+                                step.after(),
+                                step.p(),
+                                (step.after() > step.before()) == higherIsBetter
+                                        ? Verdict.IMPROVED
+                                        : Verdict.REGRESSED))
+                        .toList();
+        return new Series(
+                identity.key(),
+                identity.device(),
+                first.name(),
+                first.unit(),
+                higherIsBetter,
+                List.copyOf(points),
+                steps);
+    }
+
+    private static Optional<Instant> started(Run run) {
+        return run.environment().flatMap(Environment::started);
+    }
+}

@@ -1,0 +1,5 @@
+/** Lines many runs up as one series per benchmark. It finds the steps in each series. */
+@NullMarked
+package dev.verbsbench.results.internal.history;
+
+import org.jspecify.annotations.NullMarked;

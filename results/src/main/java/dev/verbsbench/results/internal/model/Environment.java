@@ -1,0 +1,57 @@
+package dev.verbsbench.results.internal.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A run folder's environment.json. Its maps keep the file's order, with numbers as text.
+ *
+ * @param status running, complete, failed or interrupted
+ * @param device among others {@code name} and {@code kind}, which is builtin, emulated or hardware
+ * @param client among others {@code host} and {@code cpu}
+ * @param rows facts about single rows, such as {@code opsPerInvocation}
+ * @param skipped rows with the fact {@code reason}
+ * @param failed rows with the facts {@code jdk} and {@code reason}
+ */
+public record Environment(
+        String tool,
+        String label,
+        Optional<Instant> started,
+        Optional<Instant> finished,
+        String status,
+        String seed,
+        String suite,
+        Map<String, String> device,
+        Map<String, String> client,
+        Map<String, String> peer,
+        List<Jdk> jdks,
+        String baselineJdk,
+        List<RowFacts> rows,
+        List<RowFacts> skipped,
+        List<RowFacts> failed,
+        List<String> warnings) {
+
+    /** One JDK, or one JDK with particular options, and the file that holds its results. */
+    public record Jdk(String label, String version, String vm, String java, List<String> options, String results) {}
+
+    /** What the launcher recorded about one benchmark with one set of parameters. */
+    public record RowFacts(String benchmark, Map<String, String> params, Map<String, String> facts) {
+        public String reason() {
+            return facts.getOrDefault("reason", "");
+        }
+    }
+
+    public String deviceName() {
+        return device.getOrDefault("name", "");
+    }
+
+    public String deviceKind() {
+        return device.getOrDefault("kind", "");
+    }
+
+    public String host() {
+        return client.getOrDefault("host", "");
+    }
+}

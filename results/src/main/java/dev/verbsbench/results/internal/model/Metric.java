@@ -1,0 +1,71 @@
+package dev.verbsbench.results.internal.model;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.math3.stat.StatUtils;
+
+/**
+ * One quantity that a row measured.
+ *
+ * @param name {@link #PRIMARY}, or a secondary metric's name without the middle dot that older JMH put before it
+ * @param score the score as JMH gave it, which for counters such as {@code gc.count} is a sum
+ * @param forks empty if the input has no per-fork data
+ * @param percentiles what sample mode printed, by percent, for inputs without histograms
+ */
+public record Metric(String name, String unit, double score, List<Fork> forks, Map<Double, Double> percentiles) {
+    public static final String PRIMARY = "primary";
+    public static final String PAIRED_PREFIX = "paired.";
+    public static final String PAIRED_RATIO = "paired.ratio";
+    public static final String PAIRED_OVERHEAD = "paired.overhead";
+    public static final String PAIRED_BINDING = "paired.binding";
+    public static final String PAIRED_C = "paired.c";
+    public static final String PAIRED_ALLOC = "paired.alloc";
+
+    public Metric {
+        forks = List.copyOf(forks);
+        percentiles = Map.copyOf(percentiles);
+    }
+
+    public Metric(String name, String unit, double score, List<Fork> forks) {
+        this(name, unit, score, forks, Map.of());
+    }
+
+    public boolean isPrimary() {
+        return name.equals(PRIMARY);
+    }
+
+    public double[] forkMeans() {
+        return forks.stream().mapToDouble(Fork::mean).toArray();
+    }
+
+    /** The mean of the fork means, or JMH's score where there are none. */
+    public double mean() {
+        return forks.isEmpty() ? score : StatUtils.mean(forkMeans());
+    }
+
+    /** The samples of all forks together; empty outside sample mode. */
+    public Histogram histogram() {
+        return Histogram.merge(forks.stream().map(Fork::histogram).toList());
+    }
+
+    /** The same metric in another unit, if the units convert. */
+    public Optional<Metric> in(String otherUnit) {
+        if (unit.equals(otherUnit)) {
+            return Optional.of(this);
+        }
+        double factor = Units.factor(unit, otherUnit);
+        if (Double.isNaN(factor)) {
+            return Optional.empty();
+        }
+        Map<Double, Double> scaled = new HashMap<>(percentiles);
+        scaled.replaceAll((percent, value) -> value * factor);
+        return Optional.of(new Metric(
+                name,
+                otherUnit,
+                score * factor,
+                forks.stream().map(fork -> fork.scaled(factor)).toList(),
+                scaled));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.verbsbench.results.internal.model;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What makes a row of results the row it is.
+ *
+ * @param threads 0 if the input does not say, as in JMH's text table
+ * @param params all parameters, sorted by name, {@code binding} among them
+ * @param jdk the run folder's label for the JDK, or else its version, or else empty
+ */
+public record RowKey(String benchmark, Mode mode, int threads, Map<String, String> params, String jdk) {
+    public static final String BINDING = "binding";
+
+    /** Puts the bindings that verbsbench measures first, from the floor up, and any others after them by name. */
+    public static final Comparator<String> BINDING_ORDER =
+            Comparator.comparingInt(RowKey::bindingRank).thenComparing(Comparator.naturalOrder());
+
+    private static final List<String> BINDINGS = List.of("c", "jni", "jna", "jextract", "ffm", "ffm-critical");
+
+    public RowKey {
+        params = Collections.unmodifiableSortedMap(new TreeMap<>(params));
+    }
+
+    /** The {@code binding} parameter, or empty. */
+    public String binding() {
+        return params.getOrDefault(BINDING, "");
+    }
+
+    /** The parameters other than {@code binding}, as {@code key=value} joined by semicolons. */
+    public String paramsText() {
+        return params.entrySet().stream()
+                .filter(param -> !param.getKey().equals(BINDING))
+                .map(param -> escape(param.getKey()) + "=" + escape(param.getValue()))
+                .collect(Collectors.joining(";"));
+    }
+
+    /** The class and the method, without the package. */
+    public String shortName() {
+        return benchmark.substring(benchmark.lastIndexOf('.', benchmark.lastIndexOf('.') - 1) + 1);
+    }
+
+    public RowKey withJdk(String label) {
+        return new RowKey(benchmark, mode, threads, params, label);
+    }
+
+    public RowKey withoutBinding() {
+        Map<String, String> others = new TreeMap<>(params);
+        others.remove(BINDING);
+        return new RowKey(benchmark, mode, threads, others, jdk);
+    }
+
+    /** The row as a message names it. */
+    public String describe() {
+        return benchmark + (params.isEmpty() ? "" : " " + params) + " (" + mode.label()
+                + (jdk.isEmpty() ? "" : ", JDK " + jdk) + ")";
+    }
+
+    /** A map's own hash adds those of its entries, which makes the points of a parameter grid collide. */
+    @Override
+    public int hashCode() {
+        int hash = Objects.hash(benchmark, mode.label(), threads, jdk);
+        for (String value : params.values()) {
+            hash = 1_000_003 * hash + value.hashCode();
+        }
+        return hash;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RowKey key
+                && benchmark.equals(key.benchmark)
+                && mode == key.mode
+                && threads == key.threads
+                && params.equals(key.params)
+                && jdk.equals(key.jdk);
+    }
+
+    private static String escape(String text) {
+        return text.replace("\\", "\\\\").replace(";", "\\;");
+    }
+
+    private static int bindingRank(String binding) {
+        return BINDINGS.contains(binding) ? BINDINGS.indexOf(binding) : BINDINGS.size();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.verbsbench.results.internal.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rows of one input, or of several that were put together. No two rows have the same key and device.
+ *
+ * @param source the path as the user gave it
+ * @param label the run's own label, or else the name of its file or folder
+ * @param environments one for each run folder that went in; none for plain result files
+ * @param failures why the run is not whole: it was interrupted, or benchmarks failed
+ */
+public record Run(String source, String label, List<Row> rows, List<Environment> environments, List<String> failures) {
+    public Run {
+        rows = List.copyOf(rows);
+        environments = List.copyOf(environments);
+        failures = List.copyOf(failures);
+    }
+
+    /** The first environment, if the input was a run folder. */
+    public Optional<Environment> environment() {
+        return environments.stream().findFirst();
+    }
+
+    /** The JDKs that have rows, in the order of the input. */
+    public List<String> jdks() {
+        return rows.stream().map(row -> row.key().jdk()).distinct().toList();
+    }
+
+    /** The JDK that the others are judged against: the one that the run folder names, or else the first. */
+    public String baselineJdk() {
+        return environment()
+                .map(Environment::baselineJdk)
+                .filter(jdk -> !jdk.isEmpty())
+                .or(() -> jdks().stream().findFirst())
+                .orElse("");
+    }
+
+    public Run withRows(List<Row> otherRows) {
+        return new Run(source, label, otherRows, environments, failures);
+    }
+
+    public Run withLabel(String otherLabel) {
+        return new Run(source, otherLabel, rows, environments, failures);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.verbsbench.results.internal.output;
+
+import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Change;
+import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.stats.Welch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison as the regression CSV, as JSON, for a terminal and for a pull request. */
+public final class ComparisonOutput {
+    /** GitHub refuses a comment of more than 65,536 characters. */
+    private static final int MARKDOWN_ROWS = 100;
+
+    private static final List<Verdict> BY_URGENCY = List.of(
+            Verdict.REGRESSED,
+            Verdict.IMPROVED,
+            Verdict.MISSING,
+            Verdict.INCOMPARABLE,
+            Verdict.INCONCLUSIVE,
+            Verdict.UNREPLICATED,
+            Verdict.ADDED,
+            Verdict.EQUIVALENT);
+
+    private static final Sheet<Change> SHEET = new Sheet<Change>()
+            .key(Change::key)
+            .text("base_jdk", Change::baseJdk)
+            .text("new_jdk", Change::newJdk)
+            .text("device", Change::device)
+            .text("metric", Change::metric)
+            .text("unit", Change::unit)
+            .number("base", change -> change.effect().baseValue())
+            .number("new", change -> change.effect().newValue())
+            .number("ratio", change -> change.ratio().value())
+            .number("ratio_low", change -> change.ratio().low())
+            .number("ratio_high", change -> change.ratio().high())
+            .number("p", change -> change.effect().p())
+            .number("p_adjusted", Change::pAdjusted)
+            .text("verdict", change -> change.verdict().name())
+            .number("difference", change -> change.effect().difference().value())
+            .number("difference_low", change -> change.effect().difference().low())
+            .number("difference_high", change -> change.effect().difference().high())
+            .number("base_forks", change -> Numbers.known(change.effect().baseForks()))
+            .number("new_forks", change -> Numbers.known(change.effect().newForks()))
+            .number("forks_needed", change -> Numbers.known(change.forksNeeded()))
+            .number("threshold", Change::threshold)
+            .text("better", change -> change.higherIsBetter() ? "higher" : "lower")
+            .bool("gated", Change::gated)
+            .text("flags", change -> Notes.labels(change.flags()))
+            .text("note", Change::note);
+
+    private final Comparison comparison;
+
+    public ComparisonOutput(Comparison comparison) {
+        this.comparison = comparison;
+    }
+
+    public String csv() {
+        return SHEET.csv(comparison.changes());
+    }
+
+    public String json() {
+        double cost = comparison.geometricMeanCost();
+        Map<String, @Nullable Object> document = new LinkedHashMap<>();
+        document.put("base", comparison.base().label());
+        document.put("new", comparison.next().label());
+        document.put("outcome", comparison.outcome().name());
+        document.put("exit_status", comparison.outcome().exitStatus());
+        document.put("geometric_mean_cost", Double.isFinite(cost) ? Numbers.exact(cost) : null);
+        document.put("warnings", comparison.warnings());
+        document.put("rows", SHEET.objects(comparison.changes()));
+        return Sheet.json(document);
+    }
+
+    public String table() {
+        List<String> lines = new ArrayList<>(notes());
+        lines.add(totals());
+        lines.add(comparison.outcome().message());
+        return Notes.plain(List.of(sides())) + columns(comparison.changes()).plain() + Notes.plain(lines);
+    }
+
+    /** What needs attention comes first, and the rest is folded away. */
+    public String markdown() {
+        Map<Boolean, List<Change>> urgent = comparison.changes().stream()
+                .sorted(Comparator.comparing((Change change) -> !change.gated())
+                        .thenComparingInt(change -> BY_URGENCY.indexOf(change.verdict())))
+                .collect(Collectors.partitioningBy(change -> comparison.fails(change)
+                        || BY_URGENCY.indexOf(change.verdict()) <= BY_URGENCY.indexOf(Verdict.INCOMPARABLE)));
+        List<Change> others = urgent.getOrDefault(false, List.of());
+        List<String> notes = new ArrayList<>(comparison.warnings());
+        notes.addAll(notes());
+        return "### Benchmarks " + comparison.outcome().message() + "\n\n" + Table.escape(sides() + ". " + totals())
+                + "\n"
+                + markdownRows(urgent.getOrDefault(true, List.of()))
+                + (others.isEmpty()
+                        ? ""
+                        : "\n<details><summary>Other rows: " + others.size() + "</summary>\n" + markdownRows(others)
+                                + "\n</details>\n")
+                + Notes.markdown(notes.subList(0, Math.min(notes.size(), MARKDOWN_ROWS)));
+    }
+
+    private String markdownRows(List<Change> changes) {
+        int left = changes.size() - MARKDOWN_ROWS;
+        return changes.isEmpty()
+                ? ""
+                : "\n" + columns(changes.stream().limit(MARKDOWN_ROWS).toList()).markdown()
+                        + (left > 0 ? "\nAnd " + left + " more; `--format csv` has them all.\n" : "");
+    }
+
+    private Table<Change> columns(List<Change> changes) {
+        boolean severalJdks =
+                comparison.base().jdks().size() > 1 || comparison.next().jdks().size() > 1;
+        return new Table<>(changes)
+                .key(Change::key)
+                .left("jdk", change -> severalJdks ? change.key().jdk() : "")
+                .varying("device", Change::device)
+                .left("metric", change -> change.metric().equals(Metric.PRIMARY) ? "" : change.metric())
+                .right("base", change -> Numbers.significant(change.effect().baseValue(), 4))
+                .right("new", change -> Numbers.significant(change.effect().newValue(), 4))
+                .left("unit", Change::unit)
+                .right("change", ComparisonOutput::size)
+                .right("95% interval", ComparisonOutput::interval)
+                .right("p (Holm)", change -> Numbers.probability(change.pAdjusted()))
+                .left("verdict", change -> change.verdict() + (change.gated() ? "" : " (not gated)"))
+                .left("note", ComparisonOutput::remarks);
+    }
+
+    static String size(Change change) {
+        Estimate difference = change.effect().difference();
+        return difference.hasInterval() || Double.isNaN(change.ratio().value())
+                ? absolute(difference.value())
+                : Numbers.percentChange(change.ratio().value());
+    }
+
+    static String interval(Change change) {
+        Estimate difference = change.effect().difference();
+        if (difference.hasInterval()) {
+            return absolute(difference.low()) + " to " + absolute(difference.high());
+        }
+        Estimate ratio = change.ratio();
+        return ratio.hasInterval()
+                ? Numbers.percentChange(ratio.low()) + " to " + Numbers.percentChange(ratio.high())
+                : "";
+    }
+
+    static String remarks(Change change) {
+        String forks = change.forksNeeded() > Welch.MAX_FORKS
+                ? "needs over " + Welch.MAX_FORKS + " forks"
+                : "needs about " + change.forksNeeded() + " forks";
+        return Stream.of(change.note(), change.forksNeeded() > 0 ? forks : "", Notes.labels(change.flags()))
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String absolute(double difference) {
+        return Numbers.signed(Numbers.significant(difference, 3));
+    }
+
+    private String sides() {
+        boolean sameLabel = comparison.base().label().equals(comparison.next().label());
+        return "Base " + side(comparison.base(), sameLabel) + ", new " + side(comparison.next(), sameLabel)
+                + ", threshold "
+                + Numbers.exact(100 * comparison.policy().thresholds().overall()) + "%"
+                + (comparison.policy().thresholds().rules().isEmpty() ? "" : " with exceptions");
+    }
+
+    private static String side(Run run, boolean bySource) {
+        String jdks = String.join(", ", run.jdks());
+        return (bySource ? run.source() : run.label()) + (jdks.isEmpty() ? "" : " (JDK " + jdks + ")");
+    }
+
+    private String totals() {
+        String counts = BY_URGENCY.stream()
+                .filter(verdict -> comparison.count(verdict) > 0)
+                .map(verdict -> comparison.count(verdict) + " " + verdict.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(", "));
+        String cost = Numbers.percentChange(comparison.geometricMeanCost());
+        return (counts.isEmpty() ? "No rows" : counts)
+                + (cost.isEmpty() ? "." : "; geometric mean of cost " + cost + ".");
+    }
+
+    private List<String> notes() {
+        List<String> notes = new ArrayList<>(Notes.devices(List.of(comparison.base(), comparison.next())));
+        notes.addAll(Notes.legend(comparison.changes().stream().map(Change::flags)));
+        return notes;
+    }
+}

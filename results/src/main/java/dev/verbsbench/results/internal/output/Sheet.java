@@ -1,0 +1,95 @@
+package dev.verbsbench.results.internal.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.verbsbench.results.internal.model.RowKey;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+
+/** Columns for programs, defined once for both CSV and JSON. */
+final class Sheet<T> {
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@]");
+
+    private final Map<String, Function<T, Optional<?>>> columns = new LinkedHashMap<>();
+
+    Sheet<T> text(String name, Function<T, String> cell) {
+        columns.put(name, item -> Optional.of(cell.apply(item)).filter(text -> !text.isEmpty()));
+        return this;
+    }
+
+    Sheet<T> number(String name, ToDoubleFunction<T> cell) {
+        columns.put(
+                name,
+                item -> Optional.of(cell.applyAsDouble(item))
+                        .filter(Double::isFinite)
+                        .map(Numbers::exact));
+        return this;
+    }
+
+    Sheet<T> bool(String name, Predicate<T> cell) {
+        columns.put(name, item -> Optional.of(cell.test(item)));
+        return this;
+    }
+
+    /** Adds the columns that name a row, up to its binding. */
+    Sheet<T> key(Function<T, RowKey> key) {
+        return text("benchmark", key.andThen(RowKey::benchmark))
+                .text("mode", item -> key.apply(item).mode().label())
+                .number("threads", item -> Numbers.known(key.apply(item).threads()))
+                .text("params", key.andThen(RowKey::paramsText))
+                .text("binding", key.andThen(RowKey::binding));
+    }
+
+    String csv(List<T> items) {
+        StringBuilder out = new StringBuilder();
+        try (CSVPrinter printer = new CSVPrinter(out, CSVFormat.RFC4180)) {
+            printer.printRecord(columns.keySet());
+            for (T item : items) {
+                printer.printRecord(columns.values().stream()
+                        .map(cell -> cell.apply(item).map(Sheet::csvCell).orElse(""))
+                        .toList());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString();
+    }
+
+    /** One object for each item, made only when it is written. What was not measured is null. */
+    Iterable<Map<String, Object>> objects(List<T> items) {
+        return () -> items.stream().map(this::object).iterator();
+    }
+
+    static String json(Object document) {
+        try {
+            return new ObjectMapper(JSON).writerWithDefaultPrettyPrinter().writeValueAsString(document) + "\n";
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Map<String, Object> object(T item) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        columns.forEach((name, cell) ->
+                object.put(name, cell.apply(item).map(Object.class::cast).orElse(NullNode.getInstance())));
+        return object;
+    }
+
+    /** A leading apostrophe keeps a spreadsheet from running a text as a formula. */
+    private static String csvCell(Object cell) {
+        return cell instanceof String text && FORMULA.matcher(text).lookingAt() ? "'" + text : cell.toString();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.verbsbench.results.internal.output;
+
+import dev.verbsbench.results.internal.model.RowKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Columns for people, defined once for both a terminal and Markdown. A column with nothing in it is left out. */
+final class Table<T> {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\u202a-\u202e\u2066-\u2069]");
+
+    /** An underscore inside a word is not emphasis, and benchmark names are full of them. */
+    private static final Pattern MARKUP = Pattern.compile("[\\\\`*\\[\\]|~$]|(?<![\\p{Alnum}])_|_(?![\\p{Alnum}])");
+
+    /** Wider cells overflow, so that one long parameter does not pad every line. */
+    private static final int MAX_WIDTH = 100;
+
+    private record Column(String title, boolean right, List<String> cells) {}
+
+    private final List<T> items;
+    private final List<Column> columns = new ArrayList<>();
+
+    Table(List<T> items) {
+        this.items = items;
+    }
+
+    Table<T> left(String title, Function<T, String> cell) {
+        return add(title, false, cell);
+    }
+
+    Table<T> right(String title, Function<T, String> cell) {
+        return add(title, true, cell);
+    }
+
+    /** Adds the column only if it tells rows apart. */
+    Table<T> varying(String title, Function<T, String> cell) {
+        return items.stream().map(cell).distinct().count() > 1 ? left(title, cell) : this;
+    }
+
+    /** Adds the columns that name a row, up to its binding, with short names wherever they are unambiguous. */
+    Table<T> key(Function<T, RowKey> key) {
+        Map<String, Set<String>> names = items.stream()
+                .map(key)
+                .collect(Collectors.groupingBy(
+                        RowKey::shortName, Collectors.mapping(RowKey::benchmark, Collectors.toSet())));
+        return left(
+                        "benchmark",
+                        key.andThen(row ->
+                                names.getOrDefault(row.shortName(), Set.of()).size() > 1
+                                        ? row.benchmark()
+                                        : row.shortName()))
+                .left("params", key.andThen(RowKey::paramsText))
+                .left("binding", key.andThen(RowKey::binding))
+                .varying("mode", key.andThen(row -> row.mode().label()))
+                .varying("threads", key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0)));
+    }
+
+    String plain() {
+        int[] widths = columns.stream()
+                .mapToInt(column -> Math.min(
+                        MAX_WIDTH,
+                        column.cells().stream().mapToInt(String::length).max().orElse(0)))
+                .toArray();
+        StringBuilder out = new StringBuilder();
+        for (int line = 0; line <= items.size() && !columns.isEmpty(); line++) {
+            StringJoiner cells = new StringJoiner("  ");
+            for (int i = 0; i < widths.length; i++) {
+                String cell = columns.get(i).cells().get(line);
+                String padding = " ".repeat(Math.max(0, widths[i] - cell.length()));
+                cells.add(columns.get(i).right() ? padding + cell : cell + padding);
+            }
+            out.append(cells.toString().stripTrailing()).append('\n');
+        }
+        return out.toString();
+    }
+
+    String markdown() {
+        StringBuilder out = new StringBuilder();
+        for (int line = 0; line <= items.size() && !columns.isEmpty(); line++) {
+            int index = line;
+            out.append(markdownLine(column -> escape(column.cells().get(index))));
+            if (line == 0) {
+                out.append(markdownLine(column -> column.right() ? "---:" : "---"));
+            }
+        }
+        return out.toString();
+    }
+
+    /** Text that can neither break a line nor steer a terminal. */
+    static String printable(String text) {
+        return CONTROL.matcher(text).replaceAll(" ");
+    }
+
+    /** Text that Markdown shows as it is. The word joiner keeps GitHub from notifying a user whom a label happens to name. */
+    static String escape(String text) {
+        return MARKUP.matcher(printable(text))
+                .replaceAll("\\\\$0")
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("@", "@&#8288;");
+    }
+
+    private String markdownLine(Function<Column, String> cell) {
+        return columns.stream().map(cell).collect(Collectors.joining(" | ", "| ", " |\n"));
+    }
+
+    private Table<T> add(String title, boolean right, Function<T, String> cell) {
+        List<String> cells = Stream.concat(Stream.of(title), items.stream().map(cell))
+                .map(Table::printable)
+                .toList();
+        if (cells.stream().skip(1).anyMatch(text -> !text.isEmpty())) {
+            columns.add(new Column(title, right, cells));
+        }
+        return this;
+    }
+}

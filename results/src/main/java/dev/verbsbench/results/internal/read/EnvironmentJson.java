@@ -1,0 +1,137 @@
+package dev.verbsbench.results.internal.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.internal.model.Environment;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads a run folder's environment.json. Keys that it does not know are ignored. */
+final class EnvironmentJson {
+    static final String FILE_NAME = "environment.json";
+    private static final int FORMAT_VERSION = 1;
+
+    private EnvironmentJson() {}
+
+    static Environment read(Path file) {
+        Place place = new Place(file.toString(), 0);
+        JsonNode root = tree(file, place);
+        JsonNode version = root.path("formatVersion");
+        if (!version.isInt() || version.intValue() < 1) {
+            throw place.refuse(
+                    "it has no formatVersion, so this is not a verbsbench run folder; name a result file instead");
+        }
+        if (version.intValue() > FORMAT_VERSION) {
+            throw place.refuse("format version " + version + " is newer than the " + FORMAT_VERSION
+                    + " that this verbsbench reads; upgrade it");
+        }
+        List<Environment.Jdk> jdks =
+                root.path("jdks").valueStream().map(jdk -> jdk(jdk, place)).toList();
+        if (jdks.stream().map(Environment.Jdk::label).distinct().count() < jdks.size()
+                || jdks.stream().map(Environment.Jdk::results).distinct().count() < jdks.size()) {
+            throw place.refuse("two entries of \"jdks\" have the same label or the same results file");
+        }
+        return new Environment(
+                text(root, "tool"),
+                text(root, "label"),
+                instant(root, "started", place),
+                instant(root, "finished", place),
+                text(root, "status"),
+                text(root, "seed"),
+                text(root, "suite"),
+                facts(root.path("device")),
+                facts(root.path("client")),
+                facts(root.path("peer")),
+                jdks,
+                text(root, "baselineJdk"),
+                rowFacts(root.path("rows")),
+                rowFacts(root.path("skipped")),
+                rowFacts(root.path("failed")),
+                texts(root.path("warnings")));
+    }
+
+    /** Other tools write files of this name too. */
+    static boolean isOurs(Path file) {
+        try {
+            JsonNode root = tree(file, new Place(file.toString(), 0));
+            return root.has("formatVersion") && root.has("jdks");
+        } catch (BadInputException _) {
+            return false;
+        }
+    }
+
+    private static JsonNode tree(Path file, Place place) {
+        if (!Files.isRegularFile(file)) {
+            throw place.refuse("not a regular file");
+        }
+        try (Reader text = TextFile.open(file)) {
+            return JsonInput.read(text, place, JsonInput::value);
+        } catch (IOException e) {
+            throw place.unreadable(e);
+        }
+    }
+
+    private static Environment.Jdk jdk(JsonNode jdk, Place place) {
+        String results = jdk.path("results").asText("results.json");
+        if (results.isEmpty() || results.chars().anyMatch(c -> c == '/' || c == '\\' || c < ' ')) {
+            throw place.refuse(
+                    "the results file " + Place.quote(results) + " must be a plain name inside the run folder");
+        }
+        return new Environment.Jdk(
+                jdk.path("label").asText(text(jdk, "version")),
+                text(jdk, "version"),
+                text(jdk, "vm"),
+                text(jdk, "java"),
+                texts(jdk.path("options")),
+                results);
+    }
+
+    private static List<Environment.RowFacts> rowFacts(JsonNode entries) {
+        return entries.valueStream()
+                .map(entry -> {
+                    Map<String, String> facts = new LinkedHashMap<>(facts(entry));
+                    facts.remove("benchmark");
+                    return new Environment.RowFacts(
+                            text(entry, "benchmark"), facts(entry.path("params")), Collections.unmodifiableMap(facts));
+                })
+                .toList();
+    }
+
+    private static Map<String, String> facts(JsonNode object) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        object.forEachEntry((name, value) -> {
+            if (value.isValueNode() && !value.isNull()) {
+                facts.put(name, value.asText());
+            }
+        });
+        return Collections.unmodifiableMap(facts);
+    }
+
+    private static Optional<Instant> instant(JsonNode root, String field, Place place) {
+        try {
+            return Optional.of(text(root, field))
+                    .filter(text -> !text.isEmpty())
+                    .map(Instant::parse);
+        } catch (DateTimeParseException _) {
+            throw place.refuse("\"" + field + "\" is " + Place.quote(text(root, field))
+                    + ", not a time such as 2026-01-31T12:00:00Z");
+        }
+    }
+
+    private static List<String> texts(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).toList();
+    }
+
+    private static String text(JsonNode parent, String field) {
+        return parent.path(field).asText("");
+    }
+}

@@ -1,0 +1,124 @@
+package dev.verbsbench.results.internal.read;
+
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.Run;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Reads what a user names as an input: a run folder, or a result file in any of JMH's formats. */
+public final class Inputs {
+    private Inputs() {}
+
+    /** Reads one input, and refuses it if a row comes twice. */
+    public static Run read(Path input) {
+        return read(List.of(input), false);
+    }
+
+    /**
+     * Reads several inputs as one run.
+     *
+     * @param pool whether rows that come more than once count as further forks, or are refused
+     */
+    public static Run read(List<Path> inputs, boolean pool) {
+        return Pooling.combine(inputs.stream().map(Inputs::readAsIs).toList(), pool);
+    }
+
+    /** Reads each input as a run of its own. Runs that would share a label get their paths added to it. */
+    public static List<Run> readEach(List<Path> inputs, boolean pool) {
+        List<Run> runs =
+                inputs.stream().map(input -> read(List.of(input), pool)).toList();
+        Map<String, Long> uses = runs.stream().collect(Collectors.groupingBy(Run::label, Collectors.counting()));
+        return runs.stream()
+                .map(run -> uses.getOrDefault(run.label(), 0L) == 1
+                        ? run
+                        : run.withLabel(
+                                run.source().endsWith(run.label())
+                                        ? run.source()
+                                        : run.label() + " (" + run.source() + ")"))
+                .toList();
+    }
+
+    private static Run readAsIs(Path input) {
+        Place place = new Place(input.toString(), 0);
+        if (Files.isDirectory(input)) {
+            Path environmentFile = input.resolve(EnvironmentJson.FILE_NAME);
+            if (!Files.exists(environmentFile)) {
+                throw place.refuse(
+                        "this folder has no environment.json, so it is not a run folder; name the runs or result files in it");
+            }
+            Environment environment = EnvironmentJson.read(environmentFile);
+            return folder(input, input, environment, environment.jdks());
+        }
+        return partOfFolder(input).orElseGet(() -> {
+            ResultFile file = ResultFile.read(input);
+            if (file.rows().isEmpty()) {
+                throw place.refuse("it holds no results; JMH writes none when every benchmark fails");
+            }
+            return new Run(input.toString(), name(input), file.rows(), List.of(), file.failures());
+        });
+    }
+
+    /** Naming a run folder's results.json must not lose the device, nor hide that the run failed. */
+    private static Optional<Run> partOfFolder(Path file) {
+        Path environmentFile = file.resolveSibling(EnvironmentJson.FILE_NAME);
+        if (!Files.exists(file) || !EnvironmentJson.isOurs(environmentFile)) {
+            return Optional.empty();
+        }
+        Environment environment = EnvironmentJson.read(environmentFile);
+        return environment.jdks().stream()
+                .filter(jdk -> jdk.results().equals(name(file)))
+                .findFirst()
+                .map(jdk -> folder(file, file.resolveSibling(""), environment, List.of(jdk)));
+    }
+
+    private static Run folder(Path source, Path folder, Environment environment, List<Environment.Jdk> jdks) {
+        List<String> failures = new ArrayList<>();
+        boolean complete = environment.status().equals("complete");
+        if (!complete) {
+            failures.add("the run's status is " + Place.quote(environment.status()) + ", not 'complete'");
+        }
+        environment
+                .failed()
+                .forEach(row -> failures.add(row.benchmark() + " " + row.params() + " failed: " + row.reason()));
+        List<Row> rows = new ArrayList<>();
+        for (Environment.Jdk jdk : jdks) {
+            Path file = resolve(folder, jdk.results());
+            if (Files.isRegularFile(file)) {
+                for (Row row : ResultFile.read(file).rows()) {
+                    rows.add(new Row(
+                            row.key().withJdk(jdk.label()),
+                            environment.deviceName(),
+                            row.vm(),
+                            row.metrics(),
+                            row.cutShort()));
+                }
+            } else if (complete) {
+                throw new Place(file.toString(), 0)
+                        .refuse("environment.json lists this file, but it is missing; copy the whole run folder");
+            }
+        }
+        String label = environment.label().isEmpty() ? name(folder) : environment.label();
+        return new Run(source.toString(), label, rows, List.of(environment), failures);
+    }
+
+    private static Path resolve(Path folder, String name) {
+        try {
+            return folder.resolve(name);
+        } catch (InvalidPathException _) {
+            throw new Place(folder.toString(), 0)
+                    .refuse("the file name " + Place.quote(name) + " cannot be used here; try a UTF-8 locale");
+        }
+    }
+
+    private static String name(Path path) {
+        return Objects.toString(path.toAbsolutePath().normalize().getFileName(), path.toString());
+    }
+}

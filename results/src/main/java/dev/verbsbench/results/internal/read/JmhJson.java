@@ -1,0 +1,170 @@
+package dev.verbsbench.results.internal.read;
+
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.results.internal.model.Fork;
+import dev.verbsbench.results.internal.model.Histogram;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Units;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads what JMH writes with {@code -rf json}. */
+final class JmhJson {
+    private static final long MAX_BUCKET_COUNT = 1L << 40;
+    private static final Set<String> NOT_FINITE = Set.of("nan", "+inf", "-inf", "inf", "infinity", "-infinity");
+
+    private final Place place;
+
+    private JmhJson(Place place) {
+        this.place = place;
+    }
+
+    static List<Row> read(Reader text, Place file) throws IOException {
+        return JsonInput.read(text, file, json -> {
+            if (json.currentToken() != JsonToken.START_ARRAY) {
+                throw json.place()
+                        .refuse("this JSON is not JMH's, which is an array of results; for a run, name its folder");
+            }
+            List<Row> rows = new ArrayList<>();
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                if (rows.size() == Limits.ROWS) {
+                    throw json.place().refuse("past the limit of " + Limits.ROWS + " rows; split the file");
+                }
+                rows.add(new JmhJson(json.place()).row(json.value()));
+            }
+            return rows;
+        });
+    }
+
+    private Row row(JsonNode row) {
+        RowKey key = new RowKey(
+                text(row, "benchmark"),
+                RowBuilder.mode(text(row, "mode"), place),
+                count(row, "threads"),
+                params(row),
+                row.path("jdkVersion").asText(""));
+        Metric primary = metric(Metric.PRIMARY, required(row, "primaryMetric"));
+        RowBuilder builder = new RowBuilder(key, primary, place);
+        for (Map.Entry<String, JsonNode> secondary : members(row, "secondaryMetrics")) {
+            builder.addSecondary(metric(secondary.getKey(), secondary.getValue()));
+        }
+        int iterations = count(row, "measurementIterations");
+        boolean cutShort = !primary.forks().isEmpty()
+                && (primary.forks().size() < count(row, "forks")
+                        || primary.forks().stream().anyMatch(fork -> fork.iterations().length < iterations));
+        String vm = (row.path("vmName").asText("") + " " + row.path("vmVersion").asText("")).strip();
+        return builder.build(vm, cutShort, 0);
+    }
+
+    private Map<String, String> params(JsonNode row) {
+        Map<String, String> params = new HashMap<>();
+        for (Map.Entry<String, JsonNode> param : members(row, "params")) {
+            if (!param.getValue().isValueNode()) {
+                throw place.refuse("the parameter " + Place.quote(param.getKey()) + " is not a text");
+            }
+            // JMH's CSV cannot tell an empty value from none, and a row must have one key in every format.
+            if (!param.getValue().asText("").isEmpty()) {
+                params.put(param.getKey(), param.getValue().asText());
+            }
+        }
+        return params;
+    }
+
+    private Metric metric(String name, JsonNode metric) {
+        double score = number(required(metric, "score"));
+        boolean sampled = metric.hasNonNull("rawDataHistogram");
+        List<Fork> forks = new ArrayList<>();
+        for (JsonNode iterations : array(metric.path(sampled ? "rawDataHistogram" : "rawData"))) {
+            Fork fork = sampled ? sampledFork(iterations) : fork(iterations);
+            if (Double.isFinite(fork.mean())) {
+                forks.add(fork);
+            }
+        }
+        return new Metric(name, Units.canonical(text(metric, "scoreUnit")), score, forks);
+    }
+
+    private Fork fork(JsonNode iterations) {
+        double[] scores = new double[array(iterations).size()];
+        Arrays.setAll(scores, i -> number(iterations.get(i)));
+        return Fork.of(scores);
+    }
+
+    private Fork sampledFork(JsonNode iterations) {
+        List<Histogram> histograms = new ArrayList<>();
+        for (JsonNode buckets : array(iterations)) {
+            Map<Double, Long> counts = new HashMap<>();
+            for (JsonNode bucket : array(buckets)) {
+                long count = bucket.path(1).asLong(-1);
+                if (bucket.size() != 2 || !bucket.isArray() || count < 0 || count > MAX_BUCKET_COUNT) {
+                    throw place.refuse(
+                            "rawDataHistogram holds " + Place.quote(bucket.toString()) + " in place of [value, count]");
+                }
+                if (count > 0) {
+                    counts.merge(number(bucket.get(0)), count, Long::sum);
+                }
+            }
+            histograms.add(Histogram.of(counts));
+        }
+        return Fork.sampled(histograms);
+    }
+
+    private double number(JsonNode node) {
+        if (node.isNull()
+                || (node.isTextual() && NOT_FINITE.contains(node.asText().toLowerCase(Locale.ROOT)))) {
+            return Double.NaN;
+        }
+        double value = node.isNumber() || node.isTextual() ? node.asDouble(Double.NaN) : Double.NaN;
+        if (Double.isNaN(value) || Math.abs(value) > Limits.MAGNITUDE) {
+            throw place.refuse(Place.quote(node.toString()) + " is not a number that JMH could have measured");
+        }
+        return value;
+    }
+
+    private int count(JsonNode row, String field) {
+        JsonNode node = row.path(field);
+        double value = row.hasNonNull(field) ? node.asDouble(-1) : 0;
+        if (value < 0 || value != (int) value) {
+            throw place.refuse("\"" + field + "\" is " + Place.quote(node.toString()) + ", not a count");
+        }
+        return (int) value;
+    }
+
+    private JsonNode array(JsonNode node) {
+        if (!node.isArray() && !node.isMissingNode() && !node.isNull()) {
+            throw place.refuse("the raw data holds " + Place.quote(node.toString()) + " in place of an array");
+        }
+        return node;
+    }
+
+    private Set<Map.Entry<String, JsonNode>> members(JsonNode row, String field) {
+        if (row.hasNonNull(field) && !row.get(field).isObject()) {
+            throw place.refuse("\"" + field + "\" is not an object");
+        }
+        return row.path(field).properties();
+    }
+
+    private String text(JsonNode parent, String field) {
+        JsonNode node = required(parent, field);
+        if (!node.isTextual()) {
+            throw place.refuse("\"" + field + "\" is " + Place.quote(node.toString()) + ", not a text");
+        }
+        return node.asText().strip();
+    }
+
+    private JsonNode required(JsonNode parent, String field) {
+        if (!parent.has(field)) {
+            throw place.refuse("this entry has no \"" + field + "\", so it is not a JMH result");
+        }
+        return parent.get(field);
+    }
+}

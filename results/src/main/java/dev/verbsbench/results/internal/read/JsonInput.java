@@ -1,0 +1,89 @@
+package dev.verbsbench.results.internal.read;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.Reader;
+import org.jspecify.annotations.Nullable;
+
+/** JSON read within the limits, one value at a time, so that a long array never has to fit in memory. */
+final class JsonInput extends JsonParserDelegate {
+    private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.NESTING)
+                    .maxDocumentLength(Limits.JSON_BYTES)
+                    .maxStringLength(Limits.LINE_LENGTH)
+                    .build())
+            .build());
+
+    private final Place file;
+    private int tokensInValue;
+
+    /** What to make of a document. */
+    interface Reading<T> {
+        T from(JsonInput json) throws IOException;
+    }
+
+    private JsonInput(Reader text, Place file) throws IOException {
+        super(MAPPER.createParser(text));
+        this.file = file;
+    }
+
+    /** Reads a whole document, and words Jackson's complaints for a user. */
+    static <T> T read(Reader text, Place file, Reading<T> reading) throws IOException {
+        try (JsonInput json = new JsonInput(text, file)) {
+            try {
+                json.nextToken();
+                T result = reading.from(json);
+                if (json.nextToken() != null) {
+                    throw json.place().refuse("more follows the end of the JSON; keep one document in a file");
+                }
+                return result;
+            } catch (JsonProcessingException e) {
+                throw file.at(json.currentLocation().getLineNr()).refuse(explain(e));
+            }
+        }
+    }
+
+    /** The value that starts at the current token. */
+    JsonNode value() throws IOException {
+        tokensInValue = 0;
+        JsonNode value = MAPPER.readTree(this);
+        if (value == null) {
+            throw file.refuse("the file is empty");
+        }
+        return value;
+    }
+
+    Place place() {
+        return file.at(currentTokenLocation().getLineNr());
+    }
+
+    @Override
+    public @Nullable JsonToken nextToken() throws IOException {
+        if (++tokensInValue > Limits.TOKENS_PER_ROW) {
+            throw place().refuse("one entry is past the limit of " + Limits.TOKENS_PER_ROW + " JSON tokens");
+        }
+        return super.nextToken();
+    }
+
+    private static String explain(JsonProcessingException e) {
+        String detail =
+                e.getOriginalMessage().replaceAll("(?s)(, from `| \\(for |: enable `| \\(start marker).*?(\\)|$)+", "");
+        if (e instanceof StreamConstraintsException) {
+            return "past a limit: " + detail + ")";
+        }
+        return detail.contains("end-of-input")
+                ? "the JSON ends early; the file is truncated, so copy it or run the benchmark again"
+                : "not valid JSON: " + detail;
+    }
+}

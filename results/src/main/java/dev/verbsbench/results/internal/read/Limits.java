@@ -1,0 +1,17 @@
+package dev.verbsbench.results.internal.read;
+
+/** The largest inputs that are read. Each is far above what JMH writes, and docs/results.md lists them. */
+final class Limits {
+    static final long JSON_BYTES = 512L << 20;
+    static final long TEXT_CHARACTERS = 64L << 20;
+    static final int LINES = 2_000_000;
+    static final int LINE_LENGTH = 100_000;
+    static final int NESTING = 32;
+    static final int ROWS = 200_000;
+    static final int TOKENS_PER_ROW = 4_000_000;
+
+    /** Larger scores are damage, and their squares would overflow. */
+    static final double MAGNITUDE = 1e100;
+
+    private Limits() {}
+}

@@ -1,0 +1,109 @@
+package dev.verbsbench.results.internal.read;
+
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.internal.model.Fork;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Puts inputs together. A row that comes more than once is refused, or on request becomes further forks. */
+final class Pooling {
+    private record Identity(RowKey key, String device) {}
+
+    private record Found(Row row, String source) {}
+
+    private Pooling() {}
+
+    static Run combine(List<Run> runs, boolean pool) {
+        Map<Identity, List<Found>> rows = new LinkedHashMap<>();
+        for (Run run : runs) {
+            for (Row row : run.rows()) {
+                rows.computeIfAbsent(new Identity(row.key(), row.device()), _ -> new ArrayList<>(1))
+                        .add(new Found(row, run.source()));
+            }
+        }
+        return new Run(
+                runs.stream().map(Run::source).collect(Collectors.joining(" + ")),
+                runs.stream().map(Run::label).distinct().collect(Collectors.joining(" + ")),
+                rows.values().stream()
+                        .map(found -> found.size() == 1 ? found.getFirst().row() : merge(found, pool))
+                        .toList(),
+                runs.stream().flatMap(run -> run.environments().stream()).toList(),
+                runs.stream().flatMap(run -> run.failures().stream()).toList());
+    }
+
+    private static Row merge(List<Found> found, boolean pool) {
+        Row first = found.getFirst().row();
+        Set<List<Double>> seen = new HashSet<>();
+        for (Found each : found) {
+            Row row = each.row();
+            if (!row.vm().equals(first.vm())) {
+                throw refuse(
+                        each,
+                        "comes from two virtual machines, " + Place.quote(first.vm()) + " and " + Place.quote(row.vm())
+                                + "; use compare for those");
+            }
+            List<Double> measured = row.primary().forks().stream()
+                    .flatMapToDouble(fork -> Arrays.stream(fork.iterations()))
+                    .boxed()
+                    .toList();
+            // A copy would pass for replication, and with no spread between "forks" any change looks certain.
+            if (!seen.add(measured.isEmpty() ? List.of(row.primary().score()) : measured)
+                    && (measured.size() > 1 || allSame(found))) {
+                throw refuse(each, "comes twice with the very same measurements; leave the copy out");
+            }
+        }
+        if (!pool) {
+            throw refuse(
+                    found.get(1),
+                    "is also in " + found.getFirst().source() + "; pass --pool to count both as forks of one run");
+        }
+        Map<String, List<Metric>> metrics = new LinkedHashMap<>();
+        for (Found each : found) {
+            for (Metric metric : each.row().metrics()) {
+                List<Metric> parts = metrics.computeIfAbsent(metric.name(), _ -> new ArrayList<>());
+                String unit = parts.isEmpty() ? metric.unit() : parts.getFirst().unit();
+                parts.add(metric.in(unit)
+                        .orElseThrow(() ->
+                                refuse(each, "cannot be pooled: " + metric.unit() + " does not convert to " + unit)));
+            }
+        }
+        return new Row(
+                first.key(),
+                first.device(),
+                first.vm(),
+                metrics.values().stream().map(Pooling::merge).toList(),
+                found.stream().anyMatch(each -> each.row().cutShort()));
+    }
+
+    /** A score without per-fork data still came from JVMs of its own, so it counts as one fork. */
+    private static Metric merge(List<Metric> parts) {
+        List<Fork> forks = parts.stream()
+                .flatMap(part -> part.forks().isEmpty() ? Stream.of(Fork.of(part.score())) : part.forks().stream())
+                .filter(fork -> Double.isFinite(fork.mean()))
+                .toList();
+        return new Metric(parts.getFirst().name(), parts.getFirst().unit(), Double.NaN, forks);
+    }
+
+    private static boolean allSame(List<Found> found) {
+        return found.stream()
+                        .mapToDouble(each -> each.row().primary().score())
+                        .distinct()
+                        .count()
+                == 1;
+    }
+
+    private static BadInputException refuse(Found found, String cause) {
+        return new Place(found.source(), 0).refuse(found.row().key().describe() + " " + cause);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.verbsbench.results.internal.stats;
+
+import dev.verbsbench.results.internal.model.Histogram;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.Run;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.stat.descriptive.rank.Median;
+
+/**
+ * One metric of one row, reduced. The median, the deviation and the extremes are those of the fork means; the
+ * percentiles are those of single operations, which only sample mode measures.
+ */
+public record Summary(
+        Row row,
+        Metric metric,
+        Estimate mean,
+        double median,
+        double stddev,
+        double min,
+        double max,
+        double p50,
+        double p99,
+        double p999,
+        Set<Flag> flags) {
+
+    /** Every metric of every row, in the order of the input. */
+    public static List<Summary> of(Run run) {
+        return run.rows().stream()
+                .flatMap(row -> row.metrics().stream().map(metric -> of(row, metric)))
+                .toList();
+    }
+
+    public static Summary of(Row row, Metric metric) {
+        double[] means = metric.forkMeans();
+        Histogram samples = metric.histogram();
+        return new Summary(
+                row,
+                metric,
+                Estimate.mean(metric),
+                new Median().evaluate(means),
+                means.length < 2 ? Double.NaN : Math.sqrt(StatUtils.variance(means)),
+                StatUtils.min(means),
+                StatUtils.max(means),
+                percentile(metric, samples, 50),
+                percentile(metric, samples, 99),
+                percentile(metric, samples, 99.9),
+                Flag.of(row, metric));
+    }
+
+    /** 0 if the input has no per-fork data. */
+    public int forks() {
+        return metric.forks().size();
+    }
+
+    private static double percentile(Metric metric, Histogram samples, double percent) {
+        return Histogram.resolves(samples.count(), percent)
+                ? samples.percentile(percent)
+                : metric.percentiles().getOrDefault(percent, Double.NaN);
+    }
+}
