@@ -102,6 +102,7 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
                         "the runs come from different hosts or CPUs, which the forks' spread does not cover; --gate-on paired.ratio compares the ratio to C instead");
             }
         }
+        warnings.addAll(policy.thresholds().unusedRules(List.of(base, next)));
         for (String metric : policy.gateOn()) {
             long without = next.rows().stream()
                     .filter(row -> row.metric(metric).isEmpty())

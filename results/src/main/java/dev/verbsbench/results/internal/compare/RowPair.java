@@ -4,15 +4,16 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A row of the base and its counterpart; at least one of them is there. */
@@ -28,7 +29,7 @@ record RowPair(Optional<Row> base, Optional<Row> next) {
         IdentityHashMap<Row, Row> partners = new IdentityHashMap<>();
         pairUp(base, next, partners, row -> List.of(key.apply(row), row.device()), (_, _) -> true);
         pairUp(base, next, partners, key::apply, (_, _) -> true);
-        pairUp(base, next, partners, row -> abridged(key.apply(row)), RowPair::oneAbridgesTheOther);
+        pairUp(base, next, partners, row -> abridged(key.apply(row)), RowPair::sameBenchmark);
         IdentityHashMap<Row, Row> bases = new IdentityHashMap<>();
         partners.forEach((nextRow, baseRow) -> bases.put(baseRow, nextRow));
         return Stream.concat(
@@ -65,20 +66,16 @@ record RowPair(Optional<Row> base, Optional<Row> next) {
                 });
     }
 
-    /** JMH's text table drops or shortens the package, and leaves out the threads. */
+    /** What is left of a key in JMH's text table, or in a CSV whose header was retyped in another letter case. */
     private static RowKey abridged(RowKey key) {
-        return new RowKey(key.shortName(), key.mode(), 0, key.params(), key.jdk());
+        Map<String, String> params = new HashMap<>();
+        key.params().forEach((name, value) -> params.put(name.toLowerCase(Locale.ROOT), value));
+        return new RowKey(key.shortName(), key.mode(), 0, params, key.jdk());
     }
 
-    private static boolean oneAbridgesTheOther(RowKey first, RowKey second) {
-        return abridges(first, second) || abridges(second, first);
-    }
-
-    private static boolean abridges(RowKey table, RowKey full) {
-        List<String> brief = List.of(table.benchmark().split("\\.", -1)).reversed();
-        List<String> whole = List.of(full.benchmark().split("\\.", -1)).reversed();
-        return table.threads() == 0
-                && brief.size() <= whole.size()
-                && IntStream.range(0, brief.size()).allMatch(i -> whole.get(i).startsWith(brief.get(i)));
+    private static boolean sameBenchmark(RowKey first, RowKey second) {
+        return first.abridges(second)
+                || second.abridges(first)
+                || (first.benchmark().equals(second.benchmark()) && first.threads() == second.threads());
     }
 }

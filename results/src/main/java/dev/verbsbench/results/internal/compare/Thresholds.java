@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,6 +40,15 @@ public record Thresholds(double overall, List<Rule> rules) {
                 .findFirst()
                 .map(Rule::fraction)
                 .orElse(overall);
+    }
+
+    /** A warning for each rule that matches no row, as a mistyped one would. */
+    public List<String> unusedRules(List<Run> runs) {
+        return rules.stream()
+                .filter(rule ->
+                        runs.stream().flatMap(run -> run.rows().stream()).noneMatch(row -> rule.matches(row.key())))
+                .map(rule -> "the threshold for '" + rule.pattern() + "' matches no row")
+                .toList();
     }
 
     private static void check(double fraction) {

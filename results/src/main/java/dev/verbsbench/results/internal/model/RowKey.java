@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,15 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
         Map<String, String> others = new TreeMap<>(params);
         others.remove(BINDING);
         return new RowKey(benchmark, mode, threads, others, jdk);
+    }
+
+    /** Whether this may be the other's name in JMH's text table, which drops or shortens the package and has no threads. */
+    public boolean abridges(RowKey full) {
+        List<String> brief = List.of(benchmark.split("\\.", -1)).reversed();
+        List<String> whole = List.of(full.benchmark.split("\\.", -1)).reversed();
+        return threads == 0
+                && brief.size() <= whole.size()
+                && IntStream.range(0, brief.size()).allMatch(i -> whole.get(i).startsWith(brief.get(i)));
     }
 
     /** The row as a message names it. */

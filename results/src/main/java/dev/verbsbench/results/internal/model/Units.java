@@ -38,6 +38,13 @@ public final class Units {
         return NANOSECONDS.containsKey(lower.replace(PER_OP, "").replace(OPS_PER, "")) ? lower : unit;
     }
 
+    /** Whether JMH gives scores of that mode in this unit. */
+    public static boolean suits(String unit, Mode mode) {
+        return mode == Mode.THROUGHPUT
+                ? !Double.isNaN(factor(unit, "ops/s"))
+                : !Double.isNaN(factor(unit, "s/op")) && (unit.endsWith(PER_OP) || mode == Mode.SINGLE_SHOT);
+    }
+
     private static double nanoseconds(String time) {
         return NANOSECONDS.getOrDefault(time, Double.NaN);
     }

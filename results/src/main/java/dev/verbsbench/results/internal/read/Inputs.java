@@ -1,17 +1,22 @@
 package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads what a user names as an input: a run folder, or a result file in any of JMH's formats. */
 public final class Inputs {
@@ -44,6 +49,43 @@ public final class Inputs {
                                         ? run.source()
                                         : run.label() + " (" + run.source() + ")"))
                 .toList();
+    }
+
+    /** Refuses a metric that no row has, unless there are no rows at all. */
+    public static void requireMetric(List<Run> runs, String metric) {
+        Set<String> names = runs.stream()
+                .flatMap(run -> run.rows().stream())
+                .flatMap(row -> row.metrics().stream())
+                .map(Metric::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        if (!names.isEmpty() && !names.contains(metric)) {
+            throw new Place(runs.getLast().source(), 0)
+                    .refuse("no row has the metric " + Place.quote(metric) + "; the metrics are "
+                            + String.join(", ", names));
+        }
+    }
+
+    /** Whether the file is one of the inputs, or holds the measurements of a run folder among them. */
+    public static boolean contain(List<Path> inputs, Path file) {
+        return Files.exists(file) && inputs.stream().flatMap(Inputs::files).anyMatch(input -> isSameFile(input, file));
+    }
+
+    private static Stream<Path> files(Path input) {
+        if (!Files.isDirectory(input)) {
+            return Stream.of(input);
+        }
+        Path environment = input.resolve(EnvironmentJson.FILE_NAME);
+        return Stream.concat(
+                Stream.of(environment),
+                EnvironmentJson.read(environment).jdks().stream().map(jdk -> resolve(input, jdk.results())));
+    }
+
+    private static boolean isSameFile(Path first, Path second) {
+        try {
+            return Files.exists(first) && Files.isSameFile(first, second);
+        } catch (IOException e) {
+            throw new Place(first.toString(), 0).unreadable(e);
+        }
     }
 
     private static Run readAsIs(Path input) {

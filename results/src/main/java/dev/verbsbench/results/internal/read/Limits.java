@@ -6,6 +6,7 @@ final class Limits {
     static final long TEXT_CHARACTERS = 64L << 20;
     static final int LINES = 2_000_000;
     static final int LINE_LENGTH = 100_000;
+    static final int LINES_ABOVE_HEADER = 1000;
     static final int NESTING = 32;
     static final int ROWS = 200_000;
     static final int TOKENS_PER_ROW = 4_000_000;

@@ -61,10 +61,6 @@ final class RowBuilder {
         return MIDDLE_DOT.matcher(label).replaceFirst("");
     }
 
-    RowKey key() {
-        return key;
-    }
-
     void addSecondary(Metric metric) {
         Matcher percentile = PERCENTILE.matcher(metric.name());
         if (key.mode() == Mode.SAMPLE_TIME && percentile.matches() && isPrimaryLabel(percentile.group(1))) {

@@ -1,0 +1,81 @@
+package dev.verbsbench.results.internal.cli;
+
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.internal.io.AtomicFile;
+import dev.verbsbench.results.internal.output.Notes;
+import dev.verbsbench.results.internal.read.Inputs;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that every result command has, and the printing that they steer. */
+final class CommonOptions {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            order = 90,
+            description = "Write to this file, atomically, instead of standard output.")
+    private @Nullable Path output;
+
+    @Option(
+            names = "--pool",
+            order = 91,
+            description = "Count a row that comes more than once as further forks, instead of refusing it.")
+    boolean pool;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 99,
+            description = "Show this help.")
+    boolean help;
+
+    /** Picks by the value of --format, before any input is read. */
+    <T> T format(String name, List<Map.Entry<String, T>> formats) {
+        return formats.stream()
+                .filter(format -> format.getKey().equalsIgnoreCase(name))
+                .findFirst()
+                .map(Map.Entry::getValue)
+                .orElseThrow(() -> new ParameterException(
+                        command.commandLine(),
+                        "--format " + name + " is none of "
+                                + formats.stream().map(Map.Entry::getKey).collect(Collectors.joining(", "))));
+    }
+
+    void print(String result, List<Path> inputs) {
+        if (output == null) {
+            PrintWriter out = command.commandLine().getOut();
+            out.print(result);
+            if (out.checkError()) {
+                throw new BadInputException("cannot write to standard output; the result is incomplete");
+            }
+        } else if (Inputs.contain(inputs, output)) {
+            throw new BadInputException("-o " + output + " would overwrite an input; name another file");
+        } else {
+            AtomicFile.write(output, result);
+        }
+    }
+
+    boolean printsToFile() {
+        return output != null;
+    }
+
+    void warn(List<String> warnings) {
+        tell(Notes.warnings(warnings));
+    }
+
+    void tell(String text) {
+        command.commandLine().getErr().print(text);
+        command.commandLine().getErr().flush();
+    }
+}

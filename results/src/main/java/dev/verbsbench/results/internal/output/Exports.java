@@ -1,0 +1,107 @@
+package dev.verbsbench.results.internal.output;
+
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.model.Units;
+import dev.verbsbench.results.internal.stats.Estimate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A run as input for tools that track benchmarks. Their own JMH readers lose the direction or the parameters. */
+public final class Exports {
+    private static final String TIME = "ns/op";
+
+    private Exports() {}
+
+    /**
+     * For github-action-benchmark's {@code customSmallerIsBetter}. One file has one direction there, so a throughput
+     * becomes its time per operation.
+     */
+    public static String githubActionBenchmark(Run run) {
+        List<Map<String, Object>> entries = new ArrayList<>();
+        forEachTracked(run, (name, metric) -> {
+            Estimate mean = Estimate.mean(metric);
+            boolean rate = Units.isRate(metric.unit());
+            double value = rate ? Units.factor("ops/ns", metric.unit()) / mean.value() : mean.value();
+            if (Double.isFinite(value)) {
+                Map<String, Object> entry = new LinkedHashMap<>();
+                entry.put("name", metric.isPrimary() ? name : name + " " + metric.name());
+                entry.put("unit", rate ? TIME : metric.unit());
+                entry.put("value", Numbers.exact(value));
+                if (mean.hasInterval()) {
+                    entry.put(
+                            "range",
+                            "+- " + Numbers.significant(mean.halfWidth() * (rate ? value / mean.value() : 1), 3));
+                }
+                entry.put(
+                        "extra",
+                        "smaller is better"
+                                + (rate
+                                        ? "; the inverse of " + Numbers.significant(mean.value(), 6) + " "
+                                                + metric.unit()
+                                        : ""));
+                entries.add(entry);
+            }
+        });
+        return Sheet.json(entries);
+    }
+
+    /** Bencher Metric Format, in the units of its measures: nanoseconds for latency, operations a second for throughput. */
+    public static String bencher(Run run) {
+        Map<String, Map<String, Object>> benchmarks = new LinkedHashMap<>();
+        forEachTracked(run, (name, metric) -> {
+            Estimate mean = Estimate.mean(metric);
+            Map<String, Object> values = new LinkedHashMap<>();
+            values.put("value", Numbers.exact(mean.value()));
+            if (mean.hasInterval()) {
+                values.put("lower_value", Numbers.exact(mean.low()));
+                values.put("upper_value", Numbers.exact(mean.high()));
+            }
+            String primaryMeasure = Units.isRate(metric.unit()) ? "throughput" : "latency";
+            benchmarks
+                    .computeIfAbsent(name, _ -> new LinkedHashMap<>())
+                    .put(metric.isPrimary() ? primaryMeasure : metric.name().replace('.', '-'), values);
+        });
+        return Sheet.json(benchmarks);
+    }
+
+    /** A name that tells the row from every other of its run, and stays the same from run to run. */
+    static String name(Row row, boolean withJdk) {
+        RowKey key = row.key();
+        return Stream.of(
+                        key.benchmark(),
+                        key.paramsText(),
+                        key.binding().isEmpty() ? "" : "binding=" + key.binding(),
+                        key.mode().label(),
+                        key.threads() > 1 ? "threads=" + key.threads() : "",
+                        withJdk ? "jdk=" + key.jdk() : "",
+                        row.device().isEmpty() ? "" : "device=" + row.device())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" "));
+    }
+
+    /** Neither tool converts units, so a change of JMH's time unit must not reach them. */
+    private static void forEachTracked(Run run, BiConsumer<String, Metric> action) {
+        boolean severalJdks = run.jdks().size() > 1;
+        for (Row row : run.rows()) {
+            for (Metric metric : row.metrics()) {
+                boolean tracked = Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO, "p50", "p99")
+                                .contains(metric.name())
+                        || metric.unit().equals("B/op");
+                if (tracked && !Double.isNaN(metric.mean())) {
+                    action.accept(
+                            name(row, severalJdks),
+                            metric.in(TIME).or(() -> metric.in("ops/s")).orElse(metric));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.verbsbench.results.internal.output;
+
+import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Change;
+import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.Outcome;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** A comparison as a JUnit report, which has a failure or an error exactly when the gate does not pass. */
+public final class JunitXml {
+    private static final Pattern NOT_XML = Pattern.compile("[\\p{Cs}\ufffe\uffff]");
+
+    /** Its result is the name of the element inside it, or empty if it passed. */
+    private record TestCase(String className, String name, String result, String message) {}
+
+    private JunitXml() {}
+
+    /** One test case for each gated change, and one for the gate as a whole. */
+    public static String of(Comparison comparison) {
+        boolean severalJdks =
+                comparison.base().jdks().size() > 1 || comparison.next().jdks().size() > 1;
+        List<TestCase> cases = new ArrayList<>();
+        comparison.gated().forEach(change -> cases.add(testCase(change, comparison.fails(change), severalJdks)));
+        Outcome outcome = comparison.outcome();
+        String message = Stream.concat(Stream.of(outcome.message()), comparison.warnings().stream())
+                .collect(Collectors.joining("; "));
+        cases.add(new TestCase(
+                "verbsbench", "the runs could be judged", outcome.exitStatus() > 1 ? "error" : "", message));
+        try {
+            return write(cases);
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException("writing XML to memory failed", e);
+        }
+    }
+
+    private static TestCase testCase(Change change, boolean fails, boolean severalJdks) {
+        boolean cleared = change.verdict() == Verdict.EQUIVALENT || change.verdict() == Verdict.IMPROVED;
+        String interval = ComparisonOutput.interval(change);
+        String message = Stream.of(
+                        change.verdict().name(),
+                        ComparisonOutput.size(change),
+                        interval.isEmpty() ? "" : "(" + interval + ")",
+                        ComparisonOutput.remarks(change))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" "));
+        String unfailed = cleared ? "" : "skipped";
+        return new TestCase(
+                change.key().benchmark(),
+                Exports.name(change.row(), severalJdks) + " " + change.metric(),
+                fails ? "failure" : unfailed,
+                message);
+    }
+
+    private static String write(List<TestCase> cases) throws XMLStreamException {
+        StringWriter text = new StringWriter();
+        XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+        xml.writeStartDocument("UTF-8", "1.0");
+        xml.writeCharacters("\n");
+        xml.writeStartElement("testsuite");
+        xml.writeAttribute("name", "verbsbench compare");
+        xml.writeAttribute("tests", String.valueOf(cases.size()));
+        xml.writeAttribute("failures", count(cases, "failure"));
+        xml.writeAttribute("errors", count(cases, "error"));
+        xml.writeAttribute("skipped", count(cases, "skipped"));
+        for (TestCase testCase : cases) {
+            xml.writeCharacters("\n  ");
+            xml.writeStartElement("testcase");
+            xml.writeAttribute("classname", legal(testCase.className()));
+            xml.writeAttribute("name", legal(testCase.name()));
+            if (!testCase.result().isEmpty()) {
+                xml.writeEmptyElement(testCase.result());
+                xml.writeAttribute("message", legal(testCase.message()));
+            }
+            xml.writeStartElement("system-out");
+            xml.writeCharacters(legal(testCase.message()));
+            xml.writeEndElement();
+            xml.writeEndElement();
+        }
+        xml.writeCharacters("\n");
+        xml.writeEndDocument();
+        xml.close();
+        return text + "\n";
+    }
+
+    private static String count(List<TestCase> cases, String result) {
+        return String.valueOf(cases.stream()
+                .filter(testCase -> testCase.result().equals(result))
+                .count());
+    }
+
+    private static String legal(String text) {
+        return NOT_XML.matcher(Table.printable(text)).replaceAll("?");
+    }
+}
