@@ -8,6 +8,7 @@ import dev.verbsbench.results.internal.output.ComparisonOutput;
 import dev.verbsbench.results.internal.output.OverheadOutput;
 import dev.verbsbench.results.internal.output.SummaryOutput;
 import dev.verbsbench.results.internal.read.Inputs;
+import dev.verbsbench.results.internal.report.Report;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -75,5 +76,6 @@ public final class RunFolder {
         AtomicFile.write(dir.resolve("overhead.csv"), new OverheadOutput(run).csv());
         comparison.ifPresent(
                 judged -> AtomicFile.write(dir.resolve("comparison.csv"), new ComparisonOutput(judged).csv()));
+        AtomicFile.write(dir.resolve("report.html"), Report.html(run, comparison));
     }
 }

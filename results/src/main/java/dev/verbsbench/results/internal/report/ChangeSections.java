@@ -1,0 +1,262 @@
+package dev.verbsbench.results.internal.report;
+
+import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Change;
+import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.JdkVerdicts;
+import dev.verbsbench.results.internal.compare.Outcome;
+import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.output.Numbers;
+import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.Mark;
+import dev.verbsbench.results.internal.report.Chart.Point;
+import dev.verbsbench.results.internal.report.Chart.Trace;
+import dev.verbsbench.results.internal.report.Page.Banner;
+import dev.verbsbench.results.internal.report.Page.Figure;
+import dev.verbsbench.results.internal.report.Page.Section;
+import dev.verbsbench.results.internal.report.Table.Cell;
+import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.stats.Welch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Verdicts: of the run against a baseline run, and of each JDK against the baseline JDK. */
+final class ChangeSections {
+    private static final String REGRESSIONS = "regressions";
+    private static final String JDKS = "jdks";
+
+    private static final List<Verdict> WORST_FIRST = List.of(
+            Verdict.REGRESSED,
+            Verdict.IMPROVED,
+            Verdict.MISSING,
+            Verdict.INCOMPARABLE,
+            Verdict.INCONCLUSIVE,
+            Verdict.UNREPLICATED,
+            Verdict.ADDED,
+            Verdict.EQUIVALENT);
+
+    private ChangeSections() {}
+
+    static Banner banner(Comparison comparison) {
+        Tone tone = switch (comparison.outcome()) {
+            case PASSED ->
+                comparison.count(Verdict.INCONCLUSIVE)
+                                        + comparison.count(Verdict.UNREPLICATED)
+                                        + comparison.count(Verdict.MISSING)
+                                        + comparison.count(Verdict.INCOMPARABLE)
+                                == 0
+                        ? Tone.GOOD
+                        : Tone.QUIET;
+            case REGRESSION, NOT_CLEARED -> Tone.BAD;
+            default -> Tone.WARN;
+        };
+        String headline = switch (comparison.outcome()) {
+            case PASSED -> "No regression found";
+            case REGRESSION -> "Regression";
+            case NOT_CLEARED -> "Not cleared";
+            default -> "Not judged";
+        };
+        return new Banner(
+                tone, headline + " against " + comparison.base().label() + ".", tally(comparison.gated()), REGRESSIONS);
+    }
+
+    static Section againstBaseline(Subject subject, Comparison comparison) {
+        Run base = comparison.base();
+        String cost = Numbers.percentChange(comparison.geometricMeanCost());
+        String about =
+                Names.join(jdks(base), base.environment().map(Subject::device).orElse(""));
+        List<String> lead = new ArrayList<>();
+        lead.add("Against " + base.label() + (about.isEmpty() ? "" : " (" + about + ")") + ": "
+                + tally(comparison.gated())
+                + (cost.isEmpty() ? "" : " Geometric mean of the change in cost: " + cost + "."));
+        lead.add(rule(comparison.policy()));
+        if (comparison.outcome() != Outcome.PASSED && comparison.outcome() != Outcome.REGRESSION) {
+            lead.add("The compare command says " + comparison.outcome().message() + ".");
+        }
+        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), "Against " + base.label(), subject);
+    }
+
+    static Section againstBaselineJdk(Subject subject) {
+        JdkVerdicts verdicts = JdkVerdicts.of(subject.run());
+        List<Change> changes = List.copyOf(verdicts.changes().values());
+        String against = "Against JDK " + verdicts.baselineJdk();
+        List<String> lead = List.of(
+                against + ": " + tally(changes),
+                rule(Policy.DEFAULT) + " Rows that were paired with C are judged on their ratio to C.");
+        return section(JDKS, "JDKs", lead, changes, against, subject);
+    }
+
+    private static String jdks(Run run) {
+        String jdks = String.join(", ", run.jdks());
+        return jdks.isEmpty() ? "" : "JDK " + jdks;
+    }
+
+    private static String rule(Policy policy) {
+        return "A change counts when it is beyond "
+                + Numbers.fixed(100 * policy.thresholds().overall(), 2).replaceAll("\\.?0+$", "") + "%"
+                + (policy.thresholds().rules().isEmpty() ? "" : ", or its row's own threshold,")
+                + " and significant over forks (Welch's test, Holm's correction).";
+    }
+
+    private static String tally(List<Change> changes) {
+        return changes.isEmpty()
+                ? "no rows."
+                : Groups.by(worstFirst(changes), Change::verdict).stream()
+                        .map(same -> same.size() + " " + word(same.getFirst().verdict()))
+                        .collect(Collectors.joining(", ", "", "."));
+    }
+
+    private static List<Change> worstFirst(List<Change> changes) {
+        return changes.stream()
+                .sorted(Comparator.comparingInt((Change change) -> WORST_FIRST.indexOf(change.verdict()))
+                        .thenComparingDouble(
+                                change -> -Math.abs(Math.log(change.ratio().value()))))
+                .toList();
+    }
+
+    private static Section section(
+            String id, String title, List<String> lead, List<Change> changes, String against, Subject subject) {
+        List<Change> sorted = worstFirst(changes);
+        Names names = new Names(Stream.concat(
+                        subject.rows().stream().map(Row::key), changes.stream().map(Change::key))
+                .toList());
+        List<Change> drawn = sorted.stream()
+                .filter(change -> change.verdict() != Verdict.INCOMPARABLE && !absolute(change))
+                .toList();
+        List<Chart> charts = Groups.paged(against, drawn, (heading, part) -> chart(heading, part, names, subject))
+                .toList();
+        Table table = Table.of(
+                "Every row, the worst first. Base and new are the values that were tested, usually geometric means of forks.",
+                Names.headings("Metric", "Verdict", "Change", "Base", "New", "Unit", "p (Holm)", "Remarks"),
+                sorted.stream().map(change -> cells(change, names)).toList());
+        return new Section(id, title, lead, List.of(new Figure(charts)), List.of(table));
+    }
+
+    private static Chart chart(String title, List<Change> changes, Names names, Subject subject) {
+        Map<Verdict, List<Point>> points = new LinkedHashMap<>();
+        for (int i = 0; i < changes.size(); i++) {
+            Change change = changes.get(i);
+            Estimate ratio = change.ratio();
+            String size = Numbers.percentChange(ratio.value());
+            points.computeIfAbsent(change.verdict(), _ -> new ArrayList<>())
+                    .add(Point.of(
+                            i,
+                            new Estimate(100 * (ratio.value() - 1), 100 * (ratio.low() - 1), 100 * (ratio.high() - 1)),
+                            size,
+                            Digits.score(change.effect().baseValue()) + " → "
+                                    + Digits.score(change.effect().newValue()) + " " + unit(change) + "\n"
+                                    + Names.join(size, Digits.interval(ratio, Numbers::percentChange))));
+        }
+        List<Trace> traces = points.entrySet().stream()
+                .map(entry -> new Trace(word(entry.getKey()), colour(entry.getKey()), entry.getValue()))
+                .toList();
+        boolean band = Groups.by(changes, Change::threshold).size() == 1;
+        double threshold = band ? 100 * changes.getFirst().threshold() : 0;
+        String axis = Groups.by(changes, Change::higherIsBetter).size() > 1
+                ? "% change (higher is better only for throughput)"
+                : Subject.axisTitle(
+                        changes.stream().allMatch(change -> change.metric().equals(Metric.PAIRED_RATIO))
+                                ? "% change of the ratio to C"
+                                : "% change",
+                        changes.getFirst().higherIsBetter());
+        String whiskers = changes.stream().anyMatch(Change::judged)
+                ? "95% intervals over forks"
+                : "no intervals: they need two forks a side";
+        return Chart.of(
+                        Kind.DOTS,
+                        title,
+                        Names.join(whiskers, band ? "the band is the threshold" : "", subject.device()),
+                        axis,
+                        traces)
+                .along(
+                        "",
+                        changes.stream()
+                                .map(change -> Names.join(
+                                        names.full(change.key()),
+                                        Groups.by(changes, Change::metric).size() > 1 ? change.metric() : ""))
+                                .toList())
+                .marked(List.of(new Mark(-threshold, threshold, ""), new Mark(0, 0, "")), "");
+    }
+
+    private static List<Cell> cells(Change change, Names names) {
+        double p = change.pAdjusted();
+        List<String> remarks = new ArrayList<>(List.of(change.note()));
+        if (change.forksNeeded() > 0) {
+            remarks.add(
+                    change.forksNeeded() > Welch.MAX_FORKS
+                            ? "over " + Welch.MAX_FORKS + " forks to settle"
+                            : "about " + change.forksNeeded() + " forks to settle");
+        }
+        change.flags().forEach(flag -> remarks.add(flag.label()));
+        return names.cells(
+                change.key(),
+                Cell.text(metric(change)),
+                verdict(change.verdict()),
+                size(change),
+                Digits.cell(change.effect().baseValue()),
+                Digits.cell(change.effect().newValue()),
+                Cell.text(unit(change)),
+                Cell.number(p, p < 0.001 ? "< 0.001" : Numbers.fixed(p, 3)),
+                Cell.text(Names.join(remarks.toArray(String[]::new))).with(Tone.QUIET));
+    }
+
+    /** A metric that can be zero was tested on its difference, not on its ratio. */
+    private static boolean absolute(Change change) {
+        return change.effect().difference().hasInterval()
+                || !Double.isFinite(change.ratio().value());
+    }
+
+    private static Cell size(Change change) {
+        if (change.verdict() == Verdict.INCOMPARABLE) {
+            return Cell.EMPTY;
+        }
+        Estimate size = absolute(change) ? change.effect().difference() : change.ratio();
+        DoubleFunction<String> format =
+                absolute(change) ? value -> Digits.signed(Digits.plain(value)) : Numbers::percentChange;
+        return Cell.number(size.value(), format.apply(size.value()), Digits.interval(size, format));
+    }
+
+    /** Empty where the unit says it all. */
+    private static String metric(Change change) {
+        return Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO).contains(change.metric()) ? "" : change.metric();
+    }
+
+    private static String unit(Change change) {
+        return change.metric().equals(Metric.PAIRED_RATIO) ? "× C" : change.unit();
+    }
+
+    static Cell verdict(Verdict verdict) {
+        return Cell.text(word(verdict))
+                .with(
+                        switch (verdict) {
+                            case REGRESSED -> Tone.BAD;
+                            case IMPROVED -> Tone.GOOD;
+                            case EQUIVALENT, ADDED -> Tone.QUIET;
+                            default -> Tone.WARN;
+                        });
+    }
+
+    private static String colour(Verdict verdict) {
+        return switch (verdict) {
+            case REGRESSED -> "bad";
+            case IMPROVED -> "good";
+            case EQUIVALENT -> "muted";
+            default -> "series-1";
+        };
+    }
+
+    private static String word(Verdict verdict) {
+        return verdict.name().toLowerCase(Locale.ROOT);
+    }
+}

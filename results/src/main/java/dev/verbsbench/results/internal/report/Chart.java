@@ -1,0 +1,112 @@
+package dev.verbsbench.results.internal.report;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.verbsbench.results.internal.stats.Estimate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What charts.js draws. A chart carries its own title and caveats, so that it still makes sense when saved alone.
+ *
+ * @param categories the names of the positions, or empty if positions are numbers
+ * @param finding a sentence beneath the chart, or empty
+ */
+record Chart(
+        Kind kind,
+        String title,
+        String subtitle,
+        String positionTitle,
+        String valueTitle,
+        List<String> categories,
+        List<Trace> series,
+        List<Mark> marks,
+        String finding) {
+
+    /** As many rows as fit on a screen. */
+    static final int MAX_ROWS = 20;
+
+    /** As many as page.css has colours. */
+    static final int MAX_SERIES = 8;
+
+    /** Bars and dots lie sideways, one row for each category. */
+    enum Kind {
+        BARS,
+        DOTS,
+        LINES
+    }
+
+    /**
+     * A value with its interval, if it has one.
+     *
+     * @param at a number, or the index of a category
+     * @param label drawn beside it
+     * @param note shown under the pointer
+     */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    record Point(
+            double at,
+            double value,
+            @Nullable Double low,
+            @Nullable Double high,
+            String label,
+            String note) {
+        static Point of(double at, Estimate estimate, String label, String note) {
+            return Double.isFinite(estimate.halfWidth())
+                    ? new Point(at, estimate.value(), estimate.low(), estimate.high(), label, note)
+                    : new Point(at, estimate.value(), null, null, label, note);
+        }
+
+        static Point of(double at, Estimate estimate, String unit) {
+            return of(at, estimate, "", Digits.withInterval(estimate, unit));
+        }
+    }
+
+    /** One series; {@code colour} names a variable of page.css. */
+    record Trace(String name, String colour, List<Point> points) {
+        private static final Map<String, String> BINDING_COLOURS = Map.of(
+                "c", "muted",
+                "jni", "series-1",
+                "jna", "series-4",
+                "jextract", "series-3",
+                "ffm", "series-0",
+                "ffm-critical", "series-2");
+
+        Trace {
+            points = points.stream()
+                    .filter(point -> Double.isFinite(point.value()))
+                    .toList();
+        }
+
+        /** A binding has the same colour in every chart; other series are coloured in turn. */
+        static List<Trace> coloured(Map<String, List<Point>> named) {
+            boolean bindings = BINDING_COLOURS.keySet().containsAll(named.keySet());
+            List<Trace> traces = new ArrayList<>();
+            named.forEach((name, points) -> traces.add(new Trace(
+                    name,
+                    bindings ? BINDING_COLOURS.getOrDefault(name, "") : "series-" + traces.size() % MAX_SERIES,
+                    points)));
+            return traces;
+        }
+    }
+
+    /** A band along the horizontal axis, or a line if it has no width. */
+    record Mark(double from, double to, String label) {}
+
+    Chart {
+        series = series.stream().filter(trace -> !trace.points().isEmpty()).toList();
+    }
+
+    static Chart of(Kind kind, String title, String subtitle, String valueTitle, List<Trace> series) {
+        return new Chart(kind, title, subtitle, "", valueTitle, List.of(), series, List.of(), "");
+    }
+
+    Chart along(String axisTitle, List<String> names) {
+        return new Chart(kind, title, subtitle, axisTitle, valueTitle, names, series, marks, finding);
+    }
+
+    Chart marked(List<Mark> bands, String sentence) {
+        return new Chart(kind, title, subtitle, positionTitle, valueTitle, categories, series, bands, sentence);
+    }
+}

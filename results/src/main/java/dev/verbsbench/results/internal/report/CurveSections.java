@@ -1,0 +1,182 @@
+package dev.verbsbench.results.internal.report;
+
+import dev.verbsbench.results.internal.model.Histogram;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.Point;
+import dev.verbsbench.results.internal.report.Chart.Trace;
+import dev.verbsbench.results.internal.report.Page.Figure;
+import dev.verbsbench.results.internal.report.Page.Section;
+import dev.verbsbench.results.internal.stats.Estimate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Curves that set rivals side by side: against a numeric parameter, and against the percentile. */
+final class CurveSections {
+    /** Charts are drawn as the page loads, so the figures past this many share one frame. */
+    private static final int MAX_FIGURES = 12;
+
+    private static final List<Double> PERCENTS = List.of(50.0, 90.0, 95.0, 99.0, 99.9, 99.99, 99.999);
+
+    private final Subject subject;
+    private final Names names;
+
+    CurveSections(Subject subject) {
+        this.subject = subject;
+        this.names = subject.names();
+    }
+
+    Section againstParameters() {
+        List<List<Chart>> frames = new ArrayList<>();
+        Set<String> swept = new TreeSet<>(Comparator.reverseOrder());
+        for (List<Row> family : Groups.by(subject.rows(), this::family)) {
+            List<String> params = family.stream()
+                    .flatMap(row -> row.key().withoutBinding().params().keySet().stream())
+                    .distinct()
+                    .toList();
+            for (String param : params) {
+                List<Chart> charts = sweeps(family, param);
+                if (!charts.isEmpty()) {
+                    frames.add(charts);
+                    swept.add(param);
+                }
+            }
+        }
+        boolean verbs = subject.run().environment().isPresent()
+                && Set.of("size", "batch").containsAll(swept);
+        return new Section(
+                "curves",
+                verbs ? "Cost against " + String.join(" and ", swept) : "Scores against parameters",
+                List.of(),
+                figures(frames),
+                List.of());
+    }
+
+    Section percentiles() {
+        List<Row> sampled = subject.rows().stream()
+                .filter(row -> row.key().mode() == Mode.SAMPLE_TIME)
+                .toList();
+        List<List<Chart>> frames = Groups.by(sampled, this::family).stream()
+                .map(family -> Groups.by(family, row -> setting(row, row.key())).stream()
+                        .flatMap(rivals -> Groups.split(rivals, Chart.MAX_SERIES).stream())
+                        .map(this::percentileChart)
+                        .toList())
+                .toList();
+        return new Section(
+                "latency",
+                "Latency percentiles",
+                List.of("The times that JMH sampled, from all forks together. A curve ends where there are too few"
+                        + " samples for the next percentile."),
+                figures(frames),
+                List.of());
+    }
+
+    /** The rivals are the bindings of one benchmark or, where there are no bindings, the methods of one class. */
+    private String family(Row row) {
+        return row.key().binding().isEmpty() ? names.type(row.key()) : names.benchmark(row.key());
+    }
+
+    private static String rival(Row row) {
+        return row.key().binding().isEmpty()
+                ? Names.method(row.key())
+                : row.key().binding();
+    }
+
+    /** What the rows of one chart have in common. */
+    private List<String> setting(Row row, RowKey key) {
+        return List.of(names.variant(key.withoutBinding()), row.primary().unit());
+    }
+
+    private List<Chart> sweeps(List<Row> family, String param) {
+        List<Row> numeric = family.stream()
+                .filter(row -> !Double.isNaN(Groups.number(row, param)))
+                .toList();
+        return Groups.by(numeric, row -> setting(row, Groups.without(row.key(), param))).stream()
+                .flatMap(rows -> Groups.split(Groups.by(rows, CurveSections::rival), Chart.MAX_SERIES).stream())
+                .filter(lines -> lines.stream().anyMatch(line -> line.size() > 1))
+                .map(lines -> sweep(lines, param))
+                .toList();
+    }
+
+    private Chart sweep(List<List<Row>> lines, String param) {
+        Map<String, List<Point>> points = new LinkedHashMap<>();
+        lines.forEach(line -> points.put(rival(line.getFirst()), curve(line, param)));
+        Row first = lines.getFirst().getFirst();
+        boolean bytes = param.equals("size") && subject.run().environment().isPresent();
+        return Chart.of(
+                        Kind.LINES,
+                        Names.join(
+                                family(first) + " by " + param,
+                                names.variant(Groups.without(first.key(), param).withoutBinding())),
+                        subject.caption(lines.stream().flatMap(List::stream).toList()),
+                        Subject.axisTitle(first),
+                        Trace.coloured(points))
+                .along(bytes ? "size (bytes)" : param, List.of());
+    }
+
+    /** The rows' scores, from left to right. */
+    static List<Point> curve(List<Row> rows, String param) {
+        return rows.stream()
+                .map(row -> Point.of(
+                        Groups.number(row, param),
+                        Estimate.mean(row.primary()),
+                        row.primary().unit()))
+                .sorted(Comparator.comparingDouble(Point::at))
+                .toList();
+    }
+
+    private Chart percentileChart(List<Row> rivals) {
+        Map<String, List<Point>> points = new LinkedHashMap<>();
+        rivals.forEach(row -> points.put(rival(row), percentileCurve(row.primary())));
+        Row first = rivals.getFirst();
+        List<Trace> traces = Trace.coloured(points);
+        double last = traces.stream()
+                .flatMap(trace -> trace.points().stream())
+                .mapToDouble(Point::at)
+                .max()
+                .orElse(0);
+        return Chart.of(
+                        Kind.LINES,
+                        Names.join(family(first), names.variant(first.key().withoutBinding())),
+                        Names.join("samples of all forks together", subject.device()),
+                        Subject.axisTitle(first),
+                        traces)
+                .along(
+                        "percentile",
+                        PERCENTS.stream()
+                                .limit((long) last + 1)
+                                .map(percent -> ("p" + percent).replace(".0", ""))
+                                .toList());
+    }
+
+    private static List<Point> percentileCurve(Metric metric) {
+        Histogram samples = metric.histogram();
+        return IntStream.range(0, PERCENTS.size())
+                .mapToObj(i -> {
+                    double percent = PERCENTS.get(i);
+                    double time = Histogram.resolves(samples.count(), percent)
+                            ? samples.percentile(percent)
+                            : metric.percentiles().getOrDefault(percent, Double.NaN);
+                    return Point.of(i, Estimate.point(time), metric.unit());
+                })
+                .toList();
+    }
+
+    static List<Figure> figures(List<List<Chart>> frames) {
+        int own = Math.min(frames.size(), MAX_FIGURES - 1);
+        List<Chart> rest = frames.stream().skip(own).flatMap(List::stream).toList();
+        return Stream.concat(frames.stream().limit(own), Stream.of(rest))
+                .map(Figure::new)
+                .toList();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.verbsbench.results.internal.report;
+
+import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Change;
+import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.output.Numbers;
+import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.Mark;
+import dev.verbsbench.results.internal.report.Chart.Trace;
+import dev.verbsbench.results.internal.report.Page.Section;
+import dev.verbsbench.results.internal.report.Table.Cell;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Inline against non-inline sends, and the size at which the cheaper of the two changes. */
+final class InlineSection {
+    private static final String INLINE = "inline";
+    private static final String SIZE = "size";
+
+    private InlineSection() {}
+
+    /** One benchmark's two curves, with the verdict on inline against non-inline at each size. */
+    private record Sweep(RowKey key, List<Row> plain, List<Row> inline, List<Change> changes) {
+
+        static Sweep of(Run run, List<Row> rows) {
+            List<Row> plain = side(rows, "false");
+            List<Row> inline = side(rows, "true");
+            Comparison comparison = Comparison.of(run.withRows(plain), run.withRows(inline), Policy.DEFAULT);
+            return new Sweep(sweepKey(rows.getFirst()), plain, inline, comparison.gated());
+        }
+
+        /** The rows of one side, without the parameter that would keep them from matching the other's. */
+        private static List<Row> side(List<Row> rows, String inline) {
+            return rows.stream()
+                    .filter(row -> inline.equals(row.key().params().get(INLINE)))
+                    .map(row -> new Row(
+                            Groups.without(row.key(), INLINE), row.device(), row.vm(), row.metrics(), row.cutShort()))
+                    .toList();
+        }
+
+        List<Double> sizes(Verdict... verdicts) {
+            return changes.stream()
+                    .filter(change -> List.of(verdicts).contains(change.verdict()))
+                    .map(change -> Groups.number(change.row(), SIZE))
+                    .sorted()
+                    .toList();
+        }
+
+        /** Two noisy curves cross anywhere, so this needs a significant win for each, on either side of the band. */
+        Optional<Mark> crossover() {
+            List<Double> cheaper = sizes(Verdict.IMPROVED);
+            List<Double> dearer = sizes(Verdict.REGRESSED);
+            return gap(cheaper, dearer).or(() -> gap(dearer, cheaper));
+        }
+
+        private static Optional<Mark> gap(List<Double> below, List<Double> above) {
+            return below.isEmpty() || above.isEmpty() || below.getLast() > above.getFirst()
+                    ? Optional.empty()
+                    : Optional.of(new Mark(below.getLast(), above.getFirst(), "crossover"));
+        }
+
+        String finding() {
+            return crossover()
+                    .map(band -> "between " + bytes(List.of(band.from())) + " and " + bytes(List.of(band.to())))
+                    .orElse(changes.stream().anyMatch(Change::judged) ? "none shown" : "too few forks to tell");
+        }
+    }
+
+    static Section of(Subject subject) {
+        List<Row> rows = subject.rows().stream()
+                .filter(row -> row.key().params().containsKey(INLINE) && !Double.isNaN(Groups.number(row, SIZE)))
+                .toList();
+        List<Sweep> sweeps = Groups.by(
+                        rows, row -> List.of(sweepKey(row), row.primary().unit()))
+                .stream()
+                .map(group -> Sweep.of(subject.run(), group))
+                .filter(sweep -> !sweep.plain().isEmpty() && !sweep.inline().isEmpty())
+                .toList();
+        List<List<Chart>> frames = Groups.by(sweeps, sweep -> sweep.key().benchmark()).stream()
+                .map(same -> same.stream().map(sweep -> chart(sweep, subject)).toList())
+                .toList();
+        return new Section(
+                "inline",
+                "Inline against non-inline",
+                List.of("The two are compared at each size by the rule for regressions. A crossover is named only where"
+                        + " one of them is significantly cheaper below it, and the other above it."),
+                CurveSections.figures(frames),
+                List.of(Table.of(
+                        "Where inline pays",
+                        Names.headings(
+                                "Crossover", "Inline cheaper at", "Inline dearer at", "Equivalent at", "Undecided at"),
+                        sweeps.stream()
+                                .map(sweep -> cells(sweep, subject.names()))
+                                .toList())));
+    }
+
+    private static RowKey sweepKey(Row row) {
+        return Groups.without(Groups.without(row.key(), INLINE), SIZE);
+    }
+
+    private static Chart chart(Sweep sweep, Subject subject) {
+        List<Trace> traces = List.of(
+                new Trace("inline", "series-6", CurveSections.curve(sweep.inline(), SIZE)),
+                new Trace("non-inline", "muted", CurveSections.curve(sweep.plain(), SIZE)));
+        return Chart.of(
+                        Kind.LINES,
+                        subject.names().full(sweep.key()),
+                        subject.caption(Stream.concat(sweep.plain().stream(), sweep.inline().stream())
+                                .toList()),
+                        Subject.axisTitle(sweep.plain().getFirst()),
+                        traces)
+                .along("size (bytes)", List.of())
+                .marked(sweep.crossover().stream().toList(), "Crossover: " + sweep.finding() + ".");
+    }
+
+    private static List<Cell> cells(Sweep sweep, Names names) {
+        return names.cells(
+                sweep.key(),
+                Cell.text(sweep.finding()),
+                Cell.text(bytes(sweep.sizes(Verdict.IMPROVED))),
+                Cell.text(bytes(sweep.sizes(Verdict.REGRESSED))),
+                Cell.text(bytes(sweep.sizes(Verdict.EQUIVALENT))),
+                Cell.text(bytes(sweep.sizes(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED))));
+    }
+
+    private static String bytes(List<Double> sizes) {
+        return sizes.isEmpty()
+                ? ""
+                : sizes.stream().map(size -> Numbers.fixed(size, 0)).collect(Collectors.joining(", ", "", " B"));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.verbsbench.results.internal.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What page.mustache shows. Every string is plain text, which the template escapes. */
+record Page(String title, List<Fact> summary, List<Banner> banners, List<Section> sections) {
+
+    /** A named value. */
+    record Fact(String name, String value) {}
+
+    /** A line above everything else; {@code section} is the id of the section that says more. */
+    record Banner(
+            Tone tone,
+            String headline,
+            String text,
+            @Nullable String section) {}
+
+    /** The facts about one thing, such as a host. */
+    record Card(String heading, List<Fact> facts) {}
+
+    /** One frame on the page, in which the reader picks among the charts. */
+    record Figure(List<Chart> charts) {
+        Figure {
+            charts = charts.stream().filter(chart -> !chart.series().isEmpty()).toList();
+        }
+    }
+
+    /** One question and its answer. */
+    record Section(
+            String id, String title, List<String> lead, List<Figure> figures, List<Table> tables, List<Card> cards) {
+
+        Section {
+            figures = figures.stream().filter(f -> !f.charts().isEmpty()).toList();
+            tables = tables.stream().filter(t -> !t.rows().isEmpty()).toList();
+            cards = cards.stream().filter(c -> !c.facts().isEmpty()).toList();
+        }
+
+        Section(String id, String title, List<String> lead, List<Figure> figures, List<Table> tables) {
+            this(id, title, lead, figures, tables, List.of());
+        }
+
+        boolean hasContent() {
+            return !(figures.isEmpty() && tables.isEmpty() && cards.isEmpty());
+        }
+    }
+}

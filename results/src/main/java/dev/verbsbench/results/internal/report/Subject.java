@@ -1,0 +1,57 @@
+package dev.verbsbench.results.internal.report;
+
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.Run;
+import java.util.Comparator;
+import java.util.List;
+
+/** The run that the page is about, with its rows in the page's order. */
+record Subject(Run run, List<Row> rows, Names names) {
+
+    static Subject of(Run run) {
+        List<String> jdks = jdks(run);
+        List<Row> rows = run.rows().stream()
+                .sorted(Comparator.comparing(
+                        Row::key, Groups.KEY_ORDER.thenComparingInt(key -> jdks.indexOf(key.jdk()))))
+                .toList();
+        return new Subject(run, rows, new Names(rows.stream().map(Row::key).toList()));
+    }
+
+    /** The baseline JDK first. */
+    static List<String> jdks(Run run) {
+        String baseline = run.baselineJdk();
+        return run.jdks().stream()
+                .sorted(Comparator.comparing(jdk -> !jdk.equals(baseline)))
+                .toList();
+    }
+
+    /** What a chart of this run must say when it travels without the page. */
+    String device() {
+        return run.environment().map(Subject::device).orElse("");
+    }
+
+    static String device(Environment environment) {
+        return switch (environment.deviceKind()) {
+            case "builtin" -> "built-in device, not a NIC";
+            case "emulated" -> "emulated device " + environment.deviceName() + ", not a NIC";
+            default -> environment.deviceName();
+        };
+    }
+
+    /** Says what the whiskers of a chart of these rows are, and on which device. */
+    String caption(List<Row> shown) {
+        boolean intervals = shown.stream().anyMatch(row -> row.primary().forks().size() > 1);
+        return Names.join(
+                intervals ? "95% intervals over " + Digits.forks(shown) : "no intervals: they need two forks",
+                device());
+    }
+
+    static String axisTitle(Row row) {
+        return axisTitle(row.primary().unit(), row.higherIsBetter(row.primary()));
+    }
+
+    static String axisTitle(String unit, boolean higherIsBetter) {
+        return unit + (higherIsBetter ? " (higher is better)" : " (lower is better)");
+    }
+}
