@@ -3,25 +3,34 @@ package dev.verbsbench.results.internal.cli;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.compare.Thresholds;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.io.AtomicFile;
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.read.Inputs;
 import dev.verbsbench.results.internal.report.Report;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code report INPUT... -o FILE.html [--baseline RUN]}. */
 @Command(
         name = "report",
         sortOptions = false,
+        abbreviateSynopsis = true,
         footerHeading = "%nExamples:%n",
         footer = {
             "  report jmh-result.json -o report.html",
@@ -30,6 +39,9 @@ import picocli.CommandLine.Parameters;
         },
         description = "Write one self-contained HTML page with charts. It is not a gate: a regression still exits 0.")
 public final class ReportCommand implements Callable<Integer> {
+
+    @Spec
+    private CommandSpec spec;
 
     @Parameters(
             arity = "1..*",
@@ -41,19 +53,36 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             required = true,
+            order = 1,
             paramLabel = "FILE.html",
             description = "The page to write.")
     private Path output = Path.of("");
 
-    @Option(names = "--baseline", paramLabel = "RUN", description = "Compare with this run folder or result file.")
+    @Option(
+            names = "--baseline",
+            order = 2,
+            paramLabel = "RUN",
+            description = "Compare with this run folder or result file.")
     private @Nullable Path baseline;
 
-    @Option(names = "--pool", description = "Count a row that comes twice in one input as further forks.")
+    @Mixin
+    private ThresholdOption threshold;
+
+    @Option(
+            names = "--gate-on",
+            paramLabel = "METRIC",
+            split = ",",
+            order = 12,
+            description = "The metrics to judge against the baseline (default: primary).")
+    private List<String> gateOn = new ArrayList<>();
+
+    @Option(names = "--pool", order = 91, description = "Count a row that comes twice in one input as further forks.")
     private boolean pool;
 
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
+            order = 99,
             description = "Show this help.")
     boolean help;
 
@@ -63,27 +92,42 @@ public final class ReportCommand implements Callable<Integer> {
         if (!output.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.html?")) {
             throw new BadInputException("will not write a page to " + output + ": give -o a name that ends in .html");
         }
-        AtomicFile.write(output, html());
+        if (Inputs.contain(
+                Stream.concat(inputs.stream(), Stream.ofNullable(baseline)).toList(), output)) {
+            throw new BadInputException("-o " + output + " would overwrite an input; name another file");
+        }
+        if (baseline == null && !gateOn.isEmpty()) {
+            throw new BadInputException("--gate-on needs a run to judge against; add --baseline RUN");
+        }
+        AtomicFile.write(output, html(threshold.thresholds()));
         return 0;
     }
 
-    private String html() {
+    private String html(Thresholds thresholds) {
         List<Run> runs = Inputs.readEach(inputs, pool);
+        spec.commandLine().getErr().print(Notes.warnings(thresholds.unusedRules(runs)));
+        spec.commandLine().getErr().flush();
         if (runs.size() == 1) {
-            return Report.html(runs.getFirst(), compare(runs.getFirst()));
+            return Report.html(runs.getFirst(), compare(runs.getFirst(), thresholds));
         }
-        History history = History.of(runs);
+        History history = History.of(runs, Metric.PRIMARY, thresholds);
         boolean parts = runs.stream().allMatch(run -> run.environments().isEmpty())
                 && history.series().stream().allMatch(series -> series.points().size() == 1);
         if (parts) {
             Run whole = Inputs.read(inputs, pool);
-            return Report.html(whole, compare(whole));
+            return Report.html(whole, compare(whole, thresholds));
         }
-        return Report.html(history, compare(history.runs().getLast()));
+        return Report.html(history, compare(history.runs().getLast(), thresholds));
     }
 
-    private Optional<Comparison> compare(Run run) {
-        return Optional.ofNullable(baseline)
-                .map(base -> Comparison.of(Inputs.read(List.of(base), pool), run, Policy.DEFAULT));
+    private Optional<Comparison> compare(Run run, Thresholds thresholds) {
+        if (baseline == null) {
+            return Optional.empty();
+        }
+        Run base = Inputs.read(List.of(baseline), pool);
+        gateOn.forEach(metric -> Inputs.requireMetric(List.of(base, run), metric));
+        Policy policy =
+                new Policy(thresholds, gateOn.isEmpty() ? Policy.DEFAULT.gateOn() : gateOn, false, false, false, false);
+        return Optional.of(Comparison.of(base, run, policy));
     }
 }

@@ -88,7 +88,7 @@ final class ChangeSections {
     }
 
     static Section againstBaselineJdk(Subject subject) {
-        JdkVerdicts verdicts = JdkVerdicts.of(subject.run());
+        JdkVerdicts verdicts = subject.jdkVerdicts();
         List<Change> changes = List.copyOf(verdicts.changes().values());
         String against = "Against JDK " + verdicts.baselineJdk();
         List<String> lead = List.of(
@@ -106,7 +106,8 @@ final class ChangeSections {
         return "A change counts when it is beyond "
                 + Numbers.fixed(100 * policy.thresholds().overall(), 2).replaceAll("\\.?0+$", "") + "%"
                 + (policy.thresholds().rules().isEmpty() ? "" : ", or its row's own threshold,")
-                + " and significant over forks (Welch's test, Holm's correction).";
+                + " and significant over forks (Welch's test, Holm's correction)."
+                + " Rows tested on a ratio show geometric means.";
     }
 
     private static String tally(List<Change> changes) {
@@ -137,7 +138,7 @@ final class ChangeSections {
         List<Chart> charts = Groups.paged(against, drawn, (heading, part) -> chart(heading, part, names, subject))
                 .toList();
         Table table = Table.of(
-                "Every row, the worst first. Base and new are the values that were tested, usually geometric means of forks.",
+                "Every row, by verdict and size of change",
                 Names.headings("Metric", "Verdict", "Change", "Base", "New", "Unit", "p (Holm)", "Remarks"),
                 sorted.stream().map(change -> cells(change, names)).toList());
         return new Section(id, title, lead, List.of(new Figure(charts)), List.of(table));
@@ -170,9 +171,7 @@ final class ChangeSections {
                                 ? "% change of the ratio to C"
                                 : "% change",
                         changes.getFirst().higherIsBetter());
-        String whiskers = changes.stream().anyMatch(Change::judged)
-                ? "95% intervals over forks"
-                : "no intervals: they need two forks a side";
+        String whiskers = changes.stream().anyMatch(Change::judged) ? "95% intervals over forks" : Subject.NO_INTERVALS;
         return Chart.of(
                         Kind.DOTS,
                         title,
@@ -256,7 +255,7 @@ final class ChangeSections {
         };
     }
 
-    private static String word(Verdict verdict) {
+    static String word(Verdict verdict) {
         return verdict.name().toLowerCase(Locale.ROOT);
     }
 }

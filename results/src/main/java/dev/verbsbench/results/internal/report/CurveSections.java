@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -67,7 +68,7 @@ final class CurveSections {
                 .filter(row -> row.key().mode() == Mode.SAMPLE_TIME)
                 .toList();
         List<List<Chart>> frames = Groups.by(sampled, this::family).stream()
-                .map(family -> Groups.by(family, row -> setting(row, row.key())).stream()
+                .map(family -> bySetting(family).stream()
                         .flatMap(rivals -> Groups.split(rivals, Chart.MAX_SERIES).stream())
                         .map(this::percentileChart)
                         .toList())
@@ -75,33 +76,49 @@ final class CurveSections {
         return new Section(
                 "latency",
                 "Latency percentiles",
-                List.of("The times that JMH sampled, from all forks together. A curve ends where there are too few"
-                        + " samples for the next percentile."),
+                List.of(
+                        "A curve ends where there are too few samples for the next percentile. JMH samples whole invocations:"
+                                + " where one does many operations, a sample is their mean, which hides the tail of single ones."),
                 figures(frames),
                 List.of());
     }
 
-    /** The rivals are the bindings of one benchmark or, where there are no bindings, the methods of one class. */
+    /** The bindings of one benchmark are rivals. Without bindings, a class's methods and worded parameters are. */
     private String family(Row row) {
         return row.key().binding().isEmpty() ? names.type(row.key()) : names.benchmark(row.key());
     }
 
+    private static Map<String, String> rivalParams(Row row) {
+        Map<String, String> params = new TreeMap<>(row.key().params());
+        params.keySet().removeIf(name -> !row.key().binding().isEmpty() || !Double.isNaN(Groups.number(row, name)));
+        return params;
+    }
+
     private static String rival(Row row) {
         return row.key().binding().isEmpty()
-                ? Names.method(row.key())
+                ? Names.join(Names.method(row.key()), Names.params(rivalParams(row)))
                 : row.key().binding();
     }
 
-    /** What the rows of one chart have in common. */
-    private List<String> setting(Row row, RowKey key) {
-        return List.of(names.variant(key.withoutBinding()), row.primary().unit());
+    /** What the rows of one chart have in common, given the parameters that run along its axis. */
+    private String setting(Row row, String... swept) {
+        RowKey key = row.key().withoutBinding();
+        for (String param : Stream.concat(Stream.of(swept), rivalParams(row).keySet().stream())
+                .toList()) {
+            key = Groups.without(key, param);
+        }
+        return names.variant(key);
+    }
+
+    private List<List<Row>> bySetting(List<Row> rows, String... swept) {
+        return Groups.by(rows, row -> List.of(setting(row, swept), row.primary().unit()));
     }
 
     private List<Chart> sweeps(List<Row> family, String param) {
         List<Row> numeric = family.stream()
                 .filter(row -> !Double.isNaN(Groups.number(row, param)))
                 .toList();
-        return Groups.by(numeric, row -> setting(row, Groups.without(row.key(), param))).stream()
+        return bySetting(numeric, param).stream()
                 .flatMap(rows -> Groups.split(Groups.by(rows, CurveSections::rival), Chart.MAX_SERIES).stream())
                 .filter(lines -> lines.stream().anyMatch(line -> line.size() > 1))
                 .map(lines -> sweep(lines, param))
@@ -115,9 +132,7 @@ final class CurveSections {
         boolean bytes = param.equals("size") && subject.run().environment().isPresent();
         return Chart.of(
                         Kind.LINES,
-                        Names.join(
-                                family(first) + " by " + param,
-                                names.variant(Groups.without(first.key(), param).withoutBinding())),
+                        Names.join(family(first) + " by " + param, setting(first, param)),
                         subject.caption(lines.stream().flatMap(List::stream).toList()),
                         Subject.axisTitle(first),
                         Trace.coloured(points))
@@ -147,8 +162,8 @@ final class CurveSections {
                 .orElse(0);
         return Chart.of(
                         Kind.LINES,
-                        Names.join(family(first), names.variant(first.key().withoutBinding())),
-                        Names.join("samples of all forks together", subject.device()),
+                        Names.join(family(first), setting(first)),
+                        Names.join("sampled invocations of all forks", subject.device()),
                         Subject.axisTitle(first),
                         traces)
                 .along(

@@ -19,6 +19,10 @@ final class Digits {
         return grouped(Numbers.significant(value, 4));
     }
 
+    static String fixed(double value, int decimals) {
+        return grouped(Numbers.fixed(value, decimals));
+    }
+
     static String signed(String number) {
         return number.isEmpty() || number.startsWith("-") ? number : "+" + number;
     }

@@ -100,7 +100,7 @@ final class HistorySection {
                 .toList();
         String whiskers = points.stream().anyMatch(point -> point.mean().hasInterval())
                 ? "95% intervals over forks"
-                : "no intervals: they need two forks";
+                : Subject.NO_INTERVALS;
         String device = history.runs()
                 .get(points.getLast().run())
                 .environment()

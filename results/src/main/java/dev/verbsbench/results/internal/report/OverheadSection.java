@@ -1,5 +1,6 @@
 package dev.verbsbench.results.internal.report;
 
+import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Effect;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.output.Numbers;
@@ -46,7 +47,8 @@ final class OverheadSection {
                 "overhead",
                 "Binding overhead",
                 List.of(
-                        "What each binding adds to the same loop in C. Every fork alternates the two, so both meet the same machine."),
+                        "What each binding adds to the same loop in C. Every fork alternates the two, so both meet the same machine."
+                                + " In the table, a grey figure's interval includes zero."),
                 List.of(new Figure(primitives.stream().map(this::chart).toList())),
                 List.of(matrix(primitives)));
     }
@@ -128,7 +130,7 @@ final class OverheadSection {
                 cells.add(line.stream()
                         .filter(overhead -> binding(overhead).equals(binding))
                         .findFirst()
-                        .map(OverheadSection::cell)
+                        .map(this::cell)
                         .orElse(Cell.EMPTY));
             }
             lines.add(cells);
@@ -154,14 +156,17 @@ final class OverheadSection {
                 .evaluate(overheads.stream().mapToDouble(Overhead::cNsPerOp).toArray());
     }
 
-    private static Cell cell(Overhead overhead) {
+    private Cell cell(Overhead overhead) {
+        String verdict = subject.jdkVerdicts()
+                .of(overhead.row())
+                .filter(change -> change.verdict() == Verdict.REGRESSED || change.verdict() == Verdict.IMPROVED)
+                .map(change -> ChangeSections.word(change.verdict()) + " vs " + change.baseJdk())
+                .orElse("");
         Estimate added = overhead.overheadNs();
+        boolean likeC = added.low() <= 0 && added.high() >= 0;
         String margin = added.hasInterval() ? " ± " + margin(added) : "";
-        return Cell.number(added.value(), added(added.value()) + margin, ratio(overhead), allocation(overhead))
-                .with(
-                        binding(overhead).equals(C)
-                                ? Tone.QUIET
-                                : heat(overhead.ratio().value()));
+        return Cell.number(added.value(), added(added.value()) + margin, ratio(overhead), allocation(overhead), verdict)
+                .with(likeC ? Tone.QUIET : heat(overhead.ratio().value()));
     }
 
     private static Tone heat(double ratio) {
@@ -183,16 +188,16 @@ final class OverheadSection {
 
     /** Never rounded to zero, which would claim an exact figure. */
     private static String margin(Estimate added) {
-        String margin = Numbers.fixed(added.halfWidth(), decimals(added.value()));
+        String margin = Digits.fixed(added.halfWidth(), decimals(added.value()));
         return margin.matches("[0.]+") ? Numbers.significant(added.halfWidth(), 1) : margin;
     }
 
     private static String times(double ratio) {
-        return Numbers.fixed(ratio, decimals(ratio));
+        return Digits.fixed(ratio, decimals(ratio));
     }
 
     private static String added(double nanoseconds) {
-        return Digits.signed(Numbers.fixed(nanoseconds, decimals(nanoseconds)));
+        return Digits.signed(Digits.fixed(nanoseconds, decimals(nanoseconds)));
     }
 
     private static String ratio(Overhead overhead) {

@@ -67,8 +67,11 @@ final class ScoreSections {
         return new Section(
                 "forks",
                 "Spread of forks",
-                List.of("Each dot is one JVM. Forks that fall into two groups often mean that the JIT compiled the code"
-                        + " in two ways. No fork is ever left out of a score."),
+                widestFirst.isEmpty()
+                        ? List.of()
+                        : List.of(
+                                "Each dot is one JVM. Forks that fall into two groups often mean that the JIT compiled the code"
+                                        + " in two ways. No fork is ever left out of a score."),
                 List.of(new Figure(Groups.paged("Forks, the widest spread first", widestFirst, this::dots)
                         .toList())),
                 List.of(Table.of("Rows to distrust", Names.headings("Flag", "Meaning"), flagged)));

@@ -1,5 +1,6 @@
 package dev.verbsbench.results.internal.report;
 
+import dev.verbsbench.results.internal.compare.JdkVerdicts;
 import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
@@ -7,7 +8,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The run that the page is about, with its rows in the page's order. */
-record Subject(Run run, List<Row> rows, Names names) {
+record Subject(Run run, List<Row> rows, Names names, JdkVerdicts jdkVerdicts) {
+    static final String NO_INTERVALS = "no intervals: they need data from two forks";
 
     static Subject of(Run run) {
         List<String> jdks = jdks(run);
@@ -15,7 +17,7 @@ record Subject(Run run, List<Row> rows, Names names) {
                 .sorted(Comparator.comparing(
                         Row::key, Groups.KEY_ORDER.thenComparingInt(key -> jdks.indexOf(key.jdk()))))
                 .toList();
-        return new Subject(run, rows, new Names(rows.stream().map(Row::key).toList()));
+        return new Subject(run, rows, new Names(rows.stream().map(Row::key).toList()), JdkVerdicts.of(run));
     }
 
     /** The baseline JDK first. */
@@ -42,9 +44,7 @@ record Subject(Run run, List<Row> rows, Names names) {
     /** Says what the whiskers of a chart of these rows are, and on which device. */
     String caption(List<Row> shown) {
         boolean intervals = shown.stream().anyMatch(row -> row.primary().forks().size() > 1);
-        return Names.join(
-                intervals ? "95% intervals over " + Digits.forks(shown) : "no intervals: they need two forks",
-                device());
+        return Names.join(intervals ? "95% intervals over " + Digits.forks(shown) : NO_INTERVALS, device());
     }
 
     static String axisTitle(Row row) {

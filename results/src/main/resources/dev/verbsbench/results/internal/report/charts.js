@@ -48,7 +48,8 @@ const charts = (() => {
     const values = points.map((point) => point.value);
     const [smallest, largest] = [least(values), most(values)];
     const ends = points.flatMap((point) => (point.low === undefined ? [] : [point.low, point.high]));
-    if (chart.kind === "LINES" && smallest > 0 && largest / smallest > 30) {
+    // ECharts rounds the ticks of a log axis to ten decimals, so smaller ones would be zero.
+    if (chart.kind === "LINES" && smallest >= 1e-9 && largest / smallest > 30) {
       const power = (round, value) => 10 ** round(Math.log10(value));
       return { type: "log", min: power(Math.floor, smallest), max: power(Math.ceil, largest) };
     }
@@ -243,10 +244,11 @@ const charts = (() => {
       legend: {
         show: hasLegend(chart),
         left: 5,
-        top: headingHeight(chart, width),
+        top: headingHeight(chart, width) + 3,
         itemWidth: sideways(chart) ? 12 : 20,
         itemHeight: 10,
         itemGap: 12,
+        itemStyle: { opacity: sideways(chart) ? 0.8 : 1 },
         textStyle: font(12, "ink"),
         formatter: (name) => shorten(chart.series[name.slice(1)].name, width - 70),
         data: chart.series.map((_, index) => "s" + index),

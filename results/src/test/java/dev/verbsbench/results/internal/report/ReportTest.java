@@ -73,6 +73,7 @@ class ReportTest {
         assertThat(page.select("header > .banner strong").eachText())
                 .containsExactly("Built-in device, not a NIC.", "Regression against main.");
         assertThat(firstRow(page, "regressions")).contains("PostPoll.postAndPoll batch=1", "ffm", "regressed");
+        assertThat(page.select("#overhead tbody tr").get(1).text()).contains("improved vs 25");
         assertThat(firstRow(page, "jdks")).contains("jextract", "22", "improved");
         assertThat(chart(page, "overhead").get("title").asText()).isEqualTo("PostPoll.postAndPoll · batch=1");
         assertThat(chart(page, "overhead").get("subtitle").asText()).contains("not a NIC");
@@ -103,6 +104,17 @@ class ReportTest {
     }
 
     @Test
+    void anOverheadThatCouldBeZeroIsGreyHoweverLargeItsRatio() throws IOException {
+        Document page = report(folder(new MadeUpRun(1)
+                .paired("A.b", Map.of("binding", "jni"), 10, 40)
+                .forks(2, 1)
+                .paired("A.b", Map.of("binding", "ffm"), 10, 40)));
+
+        assertThat(page.select("#overhead td:gt(1)").eachAttr("class"))
+                .containsExactly("number heat-3", "number quiet");
+    }
+
+    @Test
     void anotherProjectsFileGetsOnlyTheSectionsItHasDataFor() throws IOException {
         Document page = report(
                 new MadeUpRun(1).forks(1, 0).plain("A.b", Map.of(), 12_345).writeFile(dir.resolve("a.json")));
@@ -121,6 +133,17 @@ class ReportTest {
         JsonNode curve = chart(report(folder(run)), "curves");
         assertThat(curve.findValuesAsText("at")).containsExactly("8.0", "64.0", "512.0");
         assertThat(curve.findValuesAsText("value")).containsExactly("16.0", "128.0", "1024.0");
+    }
+
+    @Test
+    void withoutBindingsAWordedParameterNamesTheCurves() throws IOException {
+        MadeUpRun run = new MadeUpRun(1);
+        for (String list : List.of("array", "linked")) {
+            run.plain("A.add", Map.of("list", list, "n", 1), 10).plain("A.add", Map.of("list", list, "n", 2), 20);
+        }
+
+        assertThat(chart(report(folder(run)), "curves").findValuesAsText("name"))
+                .containsExactly("add · list=array", "add · list=linked");
     }
 
     private Document inlineSweep(int forks, double... inlineCosts) throws IOException {
@@ -178,6 +201,21 @@ class ReportTest {
         Document page = report(folder(new MadeUpRun(2).plain("A.b", Map.of(), 20)), "--baseline", base);
 
         assertThat(page.select("header > .banner.warn").text()).contains("Not judged against main. 1 unreplicated.");
+    }
+
+    @Test
+    void theVerdictsFollowTheGatesOptions() throws IOException {
+        Path base = folder(new MadeUpRun(1).paired("A.b", Map.of("binding", "ffm"), 20, 10));
+        Path slowerMachine = folder(new MadeUpRun(2).paired("A.b", Map.of("binding", "ffm"), 24, 12));
+
+        assertThat(firstRow(report(slowerMachine, "--baseline", base), "regressions"))
+                .contains("regressed");
+        assertThat(firstRow(report(slowerMachine, "--baseline", base, "--threshold", "30%"), "regressions"))
+                .contains("equivalent");
+        assertThat(firstRow(report(slowerMachine, "--baseline", base, "--gate-on", "paired.ratio"), "regressions"))
+                .contains("equivalent", "× C");
+        assertThat(firstRow(report(slowerMachine, "--baseline", base, "--gate-on", "paired.alloc"), "regressions"))
+                .contains("paired.alloc", "+0 +0 to +0", "B/op");
     }
 
     @Test
