@@ -64,7 +64,12 @@ public record Change(
 
     /** New over base. */
     public Estimate ratio() {
-        return effect.ratio();
+        return verdict == Verdict.INCOMPARABLE ? Estimate.NONE : effect.ratio();
+    }
+
+    /** New less base. */
+    public Estimate difference() {
+        return verdict == Verdict.INCOMPARABLE ? Estimate.NONE : effect.difference();
     }
 
     /** Whether there were forks enough for a test. */

@@ -22,6 +22,9 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
     private static final Set<Verdict> NOT_CLEARED =
             EnumSet.of(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED, Verdict.MISSING, Verdict.INCOMPARABLE);
 
+    /** Below this, forks that settle into one of two speeds raise false alarms; docs/statistics.md has the rates. */
+    private static final int SAFE_FORKS = 5;
+
     /** Judges every row of the two runs. */
     public static Comparison of(Run base, Run next, Policy policy) {
         List<Judge.Case> gated = new ArrayList<>();
@@ -54,8 +57,7 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
     /** The geometric mean of the gated ratios, with throughputs inverted, so that above 1 is always worse. */
     public double geometricMeanCost() {
         return Math.exp(gated().stream()
-                .filter(change -> change.verdict() != Verdict.INCOMPARABLE
-                        && change.ratio().value() > 0)
+                .filter(change -> change.ratio().value() > 0)
                 .filter(change -> change.effect().logScale() || Effect.noiseFloor(change.unit()) == 0)
                 .mapToDouble(change -> Math.log(change.ratio().value()) * (change.higherIsBetter() ? -1 : 1))
                 .average()
@@ -118,6 +120,13 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
                 && base.jdks().size() + next.jdks().size() > 2) {
             warnings.add("the JDKs differ, " + base.jdks() + " against " + next.jdks()
                     + "; pair two of them with --base-jdk and --new-jdk");
+        }
+        if (gated().stream()
+                .anyMatch(change -> change.verdict() == Verdict.REGRESSED
+                        && Math.min(change.effect().baseForks(), change.effect().newForks()) < SAFE_FORKS)) {
+            warnings.add("a regression rests on fewer than " + SAFE_FORKS
+                    + " forks a side, which can all land in a fast or a slow state by chance; confirm it with -f "
+                    + SAFE_FORKS);
         }
         long cutShort = gated().stream()
                 .filter(change -> change.flags().contains(Flag.CUT_SHORT))

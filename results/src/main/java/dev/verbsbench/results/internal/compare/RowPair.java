@@ -13,11 +13,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A row of the base and its counterpart; at least one of them is there. */
 record RowPair(Optional<Row> base, Optional<Row> next) {
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("^(\\d++)\\.0$");
+
     Row any() {
         return next.or(() -> base).orElseThrow();
     }
@@ -66,10 +69,13 @@ record RowPair(Optional<Row> base, Optional<Row> next) {
                 });
     }
 
-    /** What is left of a key in JMH's text table, or in a CSV whose header was retyped in another letter case. */
+    /** What is left of a key in JMH's text table, or in a CSV saved again with another letter case or 8.0 for 8. */
     private static RowKey abridged(RowKey key) {
         Map<String, String> params = new HashMap<>();
-        key.params().forEach((name, value) -> params.put(name.toLowerCase(Locale.ROOT), value));
+        key.params()
+                .forEach((name, value) -> params.put(
+                        name.toLowerCase(Locale.ROOT),
+                        WHOLE_NUMBER.matcher(value).replaceFirst("$1")));
         return new RowKey(key.shortName(), key.mode(), 0, params, key.jdk());
     }
 

@@ -47,9 +47,9 @@ public final class ComparisonOutput {
             .number("p", change -> change.effect().p())
             .number("p_adjusted", Change::pAdjusted)
             .text("verdict", change -> change.verdict().name())
-            .number("difference", change -> change.effect().difference().value())
-            .number("difference_low", change -> change.effect().difference().low())
-            .number("difference_high", change -> change.effect().difference().high())
+            .number("difference", change -> change.difference().value())
+            .number("difference_low", change -> change.difference().low())
+            .number("difference_high", change -> change.difference().high())
             .number("base_forks", change -> Numbers.known(change.effect().baseForks()))
             .number("new_forks", change -> Numbers.known(change.effect().newForks()))
             .number("forks_needed", change -> Numbers.known(change.forksNeeded()))
@@ -136,14 +136,14 @@ public final class ComparisonOutput {
     }
 
     static String size(Change change) {
-        Estimate difference = change.effect().difference();
+        Estimate difference = change.difference();
         return difference.hasInterval() || Double.isNaN(change.ratio().value())
                 ? absolute(difference.value())
                 : Numbers.percentChange(change.ratio().value());
     }
 
     static String interval(Change change) {
-        Estimate difference = change.effect().difference();
+        Estimate difference = change.difference();
         if (difference.hasInterval()) {
             return absolute(difference.low()) + " to " + absolute(difference.high());
         }

@@ -16,11 +16,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /** What each binding adds to C: overhead.csv, and the matrix of primitive by binding by JDK. */
 public final class OverheadOutput {
     private static final String C = "c";
+    private static final int TERMINAL_WIDTH = 120;
 
     /** One line of the matrix: a primitive on one JDK, with its bindings. */
     private record Line(RowKey key, String device, Map<String, Overhead> bindings) {}
@@ -45,11 +47,13 @@ public final class OverheadOutput {
 
     /** Empty if nothing was paired. */
     public String table() {
-        return overheads.isEmpty() ? "" : columns().plain() + Notes.plain(notes());
+        return overheads.isEmpty() ? "" : fitted() + Notes.plain(notes());
     }
 
     public String markdown() {
-        return overheads.isEmpty() ? "" : columns().markdown() + Notes.markdown(notes());
+        return overheads.isEmpty()
+                ? ""
+                : withFigures(new Table<>(lines()).key(Line::key)).markdown() + Notes.markdown(notes());
     }
 
     private Sheet<Overhead> sheet() {
@@ -116,10 +120,26 @@ public final class OverheadOutput {
                 .toList();
     }
 
-    private Table<Line> columns() {
-        Table<Line> table = new Table<>(lines())
-                .key(Line::key)
-                .varying("jdk", line -> line.key().jdk())
+    /** Where whole lines would be too wide, the benchmark becomes a heading, and over several JDKs its parameters too. */
+    private String fitted() {
+        List<Line> lines = lines();
+        String flat = withFigures(new Table<>(lines).key(Line::key)).plain();
+        if (flat.lines().allMatch(line -> line.length() <= TERMINAL_WIDTH)) {
+            return flat;
+        }
+        Function<RowKey, String> name = Table.names(lines.stream().map(Line::key));
+        boolean matrix = run.jdks().size() > 1;
+        Table<Line> rest = new Table<>(lines)
+                .left("params", line -> matrix ? "" : line.key().paramsText())
+                .varying("mode", line -> line.key().mode().label())
+                .varying("threads", line -> String.valueOf(line.key().threads()));
+        return withFigures(rest)
+                .plainUnder(line ->
+                        (name.apply(line.key()) + " " + (matrix ? line.key().paramsText() : "")).strip());
+    }
+
+    private Table<Line> withFigures(Table<Line> table) {
+        table.varying("jdk", line -> line.key().jdk())
                 .varying("device", Line::device)
                 .right(
                         "C ns",

@@ -43,18 +43,9 @@ final class Table<T> {
         return items.stream().map(cell).distinct().count() > 1 ? left(title, cell) : this;
     }
 
-    /** Adds the columns that name a row, up to its binding, with short names wherever they are unambiguous. */
+    /** Adds the columns that name a row, up to its binding. */
     Table<T> key(Function<T, RowKey> key) {
-        Map<String, Set<String>> names = items.stream()
-                .map(key)
-                .collect(Collectors.groupingBy(
-                        RowKey::shortName, Collectors.mapping(RowKey::benchmark, Collectors.toSet())));
-        return left(
-                        "benchmark",
-                        key.andThen(row ->
-                                names.getOrDefault(row.shortName(), Set.of()).size() > 1
-                                        ? row.benchmark()
-                                        : row.shortName()))
+        return left("benchmark", key.andThen(names(items.stream().map(key))))
                 .left("params", key.andThen(RowKey::paramsText))
                 .left("binding", key.andThen(RowKey::binding))
                 .varying("mode", key.andThen(row -> row.mode().label()))
@@ -62,6 +53,15 @@ final class Table<T> {
     }
 
     String plain() {
+        return plain("", _ -> "");
+    }
+
+    /** Saves width by taking what neighbouring lines share out of the columns and into a heading above them. */
+    String plainUnder(Function<T, String> heading) {
+        return plain("  ", heading);
+    }
+
+    private String plain(String indent, Function<T, String> heading) {
         int[] widths = columns.stream()
                 .mapToInt(column -> Math.min(
                         MAX_WIDTH,
@@ -69,7 +69,11 @@ final class Table<T> {
                 .toArray();
         StringBuilder out = new StringBuilder();
         for (int line = 0; line <= items.size() && !columns.isEmpty(); line++) {
-            StringJoiner cells = new StringJoiner("  ");
+            String above = line == 0 ? "" : heading.apply(items.get(line - 1));
+            if (!above.isEmpty() && (line == 1 || !above.equals(heading.apply(items.get(line - 2))))) {
+                out.append(printable(above)).append('\n');
+            }
+            StringJoiner cells = new StringJoiner("  ", indent, "");
             for (int i = 0; i < widths.length; i++) {
                 String cell = columns.get(i).cells().get(line);
                 String padding = " ".repeat(Math.max(0, widths[i] - cell.length()));
@@ -90,6 +94,13 @@ final class Table<T> {
             }
         }
         return out.toString();
+    }
+
+    /** Names rows by class and method wherever that is unambiguous among these. */
+    static Function<RowKey, String> names(Stream<RowKey> keys) {
+        Map<String, Set<String>> names = keys.collect(
+                Collectors.groupingBy(RowKey::shortName, Collectors.mapping(RowKey::benchmark, Collectors.toSet())));
+        return key -> names.getOrDefault(key.shortName(), Set.of()).size() > 1 ? key.benchmark() : key.shortName();
     }
 
     /** Text that can neither break a line nor steer a terminal. */

@@ -28,7 +28,7 @@ final class EnvironmentJson {
         JsonNode version = root.path("formatVersion");
         if (!version.isInt() || version.intValue() < 1) {
             throw place.refuse(
-                    "it has no formatVersion, so this is not a verbsbench run folder; name a result file instead");
+                    "it has no whole number as its formatVersion, so this is not a verbsbench run folder; name a result file instead");
         }
         if (version.intValue() > FORMAT_VERSION) {
             throw place.refuse("format version " + version + " is newer than the " + FORMAT_VERSION

@@ -24,6 +24,7 @@ final class JmhCsv {
     private static final Pattern HEADER_WORD = Pattern.compile("benchmark", Pattern.CASE_INSENSITIVE);
     private static final Pattern PARAM = Pattern.compile("(?i)param(?:\\s*+:[\\s_]*+|[\\s_]++)(.+)");
     private static final Pattern CONFIDENCE = Pattern.compile("99([.,])9");
+    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([., '])\\d{3}(?:\\1\\d{3}){0,2}");
     private static final Pattern COUNT = Pattern.compile("(\\d{1,15}|\\d{1,3}(?:[., ']\\d{3}){1,4})(?:[.,]0{1,2})?");
     private static final Map<String, String> OTHER_NAMES =
             Map.of("mean", "score", "units", "unit", "cnt", "samples", "mean error", "error", "score error", "error");
@@ -31,6 +32,7 @@ final class JmhCsv {
             Set.of("benchmark", "mode", "threads", "samples", "score", "error", "unit");
 
     private final Lines lines;
+    private final char delimiter;
     private final boolean resaved;
     private final Map<String, Integer> columns = new HashMap<>();
     private final Map<String, Integer> params = new HashMap<>();
@@ -39,7 +41,8 @@ final class JmhCsv {
     private Optional<Character> headerMark = Optional.empty();
     private int width;
 
-    private JmhCsv(Lines lines, boolean resaved) {
+    private JmhCsv(Lines lines, char delimiter, boolean resaved) {
+        this.delimiter = delimiter;
         this.lines = lines;
         this.resaved = resaved;
     }
@@ -50,7 +53,7 @@ final class JmhCsv {
             String line = lines.get(i);
             for (char delimiter : HEADER_WORD.matcher(line).find() ? DELIMITERS.toCharArray() : new char[0]) {
                 if (isHeader(List.of(line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter)), -1)))) {
-                    return Optional.of(new JmhCsv(lines, !line.contains("\"Benchmark\"")).readFrom(i, delimiter));
+                    return Optional.of(new JmhCsv(lines, delimiter, !line.contains("\"Benchmark\"")).readFrom(i));
                 }
             }
         }
@@ -69,7 +72,7 @@ final class JmhCsv {
         return OTHER_NAMES.getOrDefault(name, name);
     }
 
-    private List<Printed> readFrom(int header, char delimiter) {
+    private List<Printed> readFrom(int header) {
         CSVFormat format = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
@@ -108,7 +111,7 @@ final class JmhCsv {
                         "this CSV was derived from results, and is not JMH's; name the run folder or JMH's own file");
             }
             if (param.matches()
-                    ? params.put(param.group(1), i) != null
+                    ? params.put(paramName(param), i) != null
                     : KNOWN.contains(name) && columns.put(name, i) != null) {
                 throw place.refuse("the column " + Place.quote(cells.get(i)) + " comes twice");
             }
@@ -123,6 +126,21 @@ final class JmhCsv {
                         + " column; JMH writes Benchmark, Mode, Threads, Samples, Score, Score Error and Unit");
             }
         }
+    }
+
+    /** A header that was retyped in capitals has lost the name's own case. */
+    private static String paramName(Matcher header) {
+        return header.group().startsWith("PARAM") ? header.group(1).toLowerCase(Locale.ROOT) : header.group(1);
+    }
+
+    /** JMH quotes its header. Without those quotes the file has been through a spreadsheet, which reformats values. */
+    private String paramValue(String value, Place place) {
+        if (resaved && GROUPED.matcher(value).matches() && (value.indexOf('.') < 0 || delimiter == ';')) {
+            throw place.refuse(
+                    "cannot tell whether the parameter " + Place.quote(value)
+                            + " is a number that a spreadsheet grouped; save it without grouping, or use the file as JMH wrote it");
+        }
+        return resaved && (value.equals("TRUE") || value.equals("FALSE")) ? value.toLowerCase(Locale.ROOT) : value;
     }
 
     private void row(List<String> cells, int index) {
@@ -144,12 +162,7 @@ final class JmhCsv {
         params.forEach((param, column) -> {
             String value = column < cells.size() ? cells.get(column) : "";
             if (!value.isEmpty()) {
-                // A spreadsheet writes booleans back in capitals.
-                values.put(
-                        param,
-                        resaved && (value.equals("TRUE") || value.equals("FALSE"))
-                                ? value.toLowerCase(Locale.ROOT)
-                                : value);
+                values.put(param, paramValue(value, place));
             }
         });
         int threads = (int) Math.min(Integer.MAX_VALUE, count(cells, "threads", place));

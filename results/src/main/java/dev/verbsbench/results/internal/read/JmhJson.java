@@ -17,11 +17,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads what JMH writes with {@code -rf json}. */
 final class JmhJson {
     private static final long MAX_BUCKET_COUNT = 1L << 40;
     private static final Set<String> NOT_FINITE = Set.of("nan", "+inf", "-inf", "inf", "infinity", "-infinity");
+
+    /** Older JMH indents inside strings too; current versions never write a control character. */
+    private static final Pattern STRAY_LINE_BREAK = Pattern.compile("\\r?\\n *+");
 
     private final Place place;
 
@@ -74,7 +78,9 @@ final class JmhJson {
             }
             // JMH's CSV cannot tell an empty value from none, and a row must have one key in every format.
             if (!param.getValue().asText("").isEmpty()) {
-                params.put(param.getKey(), param.getValue().asText());
+                params.put(
+                        param.getKey(),
+                        STRAY_LINE_BREAK.matcher(param.getValue().asText()).replaceAll(""));
             }
         }
         return params;

@@ -111,11 +111,15 @@ final class JmhTable {
     /** Takes the words from the name to the mode. Values can hold spaces, so the columns decide while they are intact. */
     private static Map<String, String> params(String line, List<MatchResult> words, Header header, Place place) {
         int count = header.params().size();
-        boolean aligned = words.getLast().end() == header.modeEnd()
+        // A console that garbles the middle dot in a name into two characters moves the rest of the line.
+        boolean garbled = words.getFirst().group().chars().anyMatch(c -> c > Byte.MAX_VALUE);
+        int shift = garbled ? words.getLast().end() - header.modeEnd() : 0;
+        List<Integer> ends = header.paramEnds().stream().map(end -> end + shift).toList();
+        boolean aligned = words.getLast().end() == header.modeEnd() + shift
                 && count > 0
-                && header.paramEnds().getFirst() > words.getFirst().end()
-                && header.paramEnds().getLast() >= words.get(words.size() - 2).end()
-                && header.paramEnds().stream().allMatch(end -> line.charAt(end) == ' ');
+                && ends.getFirst() > words.getFirst().end()
+                && ends.getLast() >= words.get(words.size() - 2).end()
+                && ends.stream().allMatch(end -> line.charAt(end) == ' ');
         if (!aligned && words.size() != count + 2) {
             throw place.refuse("this row does not line up with the header's " + count
                     + " parameters; keep JMH's spacing, or use its JSON");
@@ -124,9 +128,9 @@ final class JmhTable {
         int start = words.getFirst().end();
         for (int i = 0; i < count; i++) {
             String value = aligned
-                    ? line.substring(start, header.paramEnds().get(i)).strip()
+                    ? line.substring(start, ends.get(i)).strip()
                     : words.get(i + 1).group();
-            start = header.paramEnds().get(i);
+            start = ends.get(i);
             if (!value.isEmpty() && !value.equals("N/A")) {
                 params.put(header.params().get(i), value);
             }

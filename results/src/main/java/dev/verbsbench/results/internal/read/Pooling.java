@@ -8,6 +8,7 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ final class Pooling {
     private Pooling() {}
 
     static Run combine(List<Run> runs, boolean pool) {
+        refuseCopies(runs);
         Map<Identity, List<Found>> rows = new LinkedHashMap<>();
         for (Run run : runs) {
             for (Row row : run.rows()) {
@@ -57,16 +59,16 @@ final class Pooling {
                     .flatMapToDouble(fork -> Arrays.stream(fork.iterations()))
                     .boxed()
                     .toList();
-            // A copy would pass for replication, and with no spread between "forks" any change looks certain.
-            if (!seen.add(measured.isEmpty() ? List.of(row.primary().score()) : measured)
-                    && (measured.size() > 1 || allSame(found))) {
+            if (measured.size() > 1 && !seen.add(measured)) {
                 throw refuse(each, "comes twice with the very same measurements; leave the copy out");
             }
         }
         if (!pool) {
+            String other = found.getFirst().source();
             throw refuse(
                     found.get(1),
-                    "is also in " + found.getFirst().source() + "; pass --pool to count both as forks of one run");
+                    (other.equals(found.get(1).source()) ? "comes twice" : "is also in " + other)
+                            + "; pass --pool to count both as forks of one run");
         }
         Map<String, List<Metric>> metrics = new LinkedHashMap<>();
         for (Found each : found) {
@@ -95,12 +97,21 @@ final class Pooling {
         return new Metric(parts.getFirst().name(), parts.getFirst().unit(), Double.NaN, forks);
     }
 
-    private static boolean allSame(List<Found> found) {
-        return found.stream()
-                        .mapToDouble(each -> each.row().primary().score())
-                        .distinct()
-                        .count()
-                == 1;
+    /** A copy would pass for replication, and with no spread between its "forks" any change would look certain. */
+    private static void refuseCopies(List<Run> runs) {
+        Map<List<?>, Run> seen = new HashMap<>();
+        for (Run run : runs.size() > 1 ? runs : List.<Run>of()) {
+            Run original = seen.put(
+                    run.rows().stream()
+                            .map(row -> List.of(
+                                    row.key(), row.device(), row.primary().mean()))
+                            .toList(),
+                    run);
+            if (original != null && !run.rows().isEmpty()) {
+                throw new Place(run.source(), 0)
+                        .refuse("it has the very same measurements as " + original.source() + "; leave the copy out");
+            }
+        }
     }
 
     private static BadInputException refuse(Found found, String cause) {

@@ -4,6 +4,9 @@ import org.apache.commons.math3.distribution.TDistribution;
 
 /** Student's t distribution. */
 final class Student {
+    /** Enough for the twelve digits that files carry. */
+    private static final double QUANTILE_ACCURACY = 1e-13;
+
     private Student() {}
 
     /** How many standard errors a 95% interval reaches to either side. */
@@ -17,6 +20,6 @@ final class Student {
 
     /** Without a random generator, which would cost more to seed than the rest of a row's statistics. */
     private static TDistribution distribution(double degreesOfFreedom) {
-        return new TDistribution(null, degreesOfFreedom);
+        return new TDistribution(null, degreesOfFreedom, QUANTILE_ACCURACY);
     }
 }

@@ -1,0 +1,89 @@
+package dev.verbsbench.results.internal.figures;
+
+import dev.verbsbench.results.internal.output.Numbers;
+import dev.verbsbench.results.internal.read.ReaderFuzzTest;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Prints the figures that the docs give for this module. {@code scripts/results-figures} runs it. */
+public final class Figures {
+    private static final List<Integer> FORKS = List.of(2, 3, 4, 5, 10, 20);
+    private static final List<Double> SLOWDOWNS = List.of(1.1, 1.2, 1.5);
+
+    private Figures() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        switch (args[0]) {
+            case "gate" -> gate();
+            case "history" -> history();
+            case "timing" -> Timing.print();
+            case "fuzz" -> fuzz(100_000);
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+
+    private static void gate() {
+        header("false alarms", FORKS.stream().map(forks -> forks + " forks"));
+        for (Noise noise : Noise.values()) {
+            line(noise.label(), FORKS.stream().map(forks -> percent(Simulation.falseAlarms(noise, forks, 5000), 1)));
+        }
+        header("caught", FORKS.stream().map(forks -> forks + " forks"));
+        for (Noise noise : Noise.values()) {
+            for (double slowdown : SLOWDOWNS) {
+                line(
+                        noise.label() + ", +" + percent(slowdown - 1, 0),
+                        FORKS.stream().map(forks -> percent(Simulation.power(noise, forks, slowdown, 500), 0)));
+            }
+        }
+    }
+
+    private static void history() {
+        header(
+                "forks",
+                Stream.concat(
+                        Stream.of("false step, 15 runs", "false step, 100 runs"),
+                        SLOWDOWNS.stream().map(slowdown -> "delay, +" + percent(slowdown - 1, 0))));
+        for (Noise noise : Noise.values()) {
+            line(
+                    noise.label(),
+                    Stream.concat(
+                            Stream.of(15, 100).map(runs -> percent(Simulation.falseSteps(noise, runs, 10_000), 2)),
+                            SLOWDOWNS.stream()
+                                    .map(slowdown -> Simulation.delays(noise, slowdown, 200))
+                                    .map(delays -> delay(delays[99]) + " (" + delay(delays[179]) + ")")));
+        }
+    }
+
+    private static void fuzz(int cases) {
+        int refused = 0;
+        for (int seed = 0; seed < cases; seed++) {
+            try {
+                refused += ReaderFuzzTest.refusalOfMutant(seed).isPresent() ? 1 : 0;
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError("seed " + seed, e);
+            }
+        }
+        System.out.println(cases + " damaged files: " + refused + " refused, the others read, no crash");
+    }
+
+    private static String delay(int runs) {
+        return runs > Simulation.MAX_DELAY ? "over " + Simulation.MAX_DELAY : String.valueOf(runs);
+    }
+
+    private static String percent(double share, int decimals) {
+        return Numbers.fixed(100 * share, decimals) + "%";
+    }
+
+    private static void header(String first, Stream<String> titles) {
+        List<String> all = titles.toList();
+        System.out.println();
+        line(first, all.stream());
+        line("---", all.stream().map(_ -> "---:"));
+    }
+
+    private static void line(String first, Stream<String> cells) {
+        System.out.println(cells.collect(Collectors.joining(" | ", "| " + first + " | ", " |")));
+    }
+}
