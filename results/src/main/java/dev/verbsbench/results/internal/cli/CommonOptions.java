@@ -56,7 +56,8 @@ final class CommonOptions {
         if (output == null) {
             PrintWriter out = command.commandLine().getOut();
             out.print(result);
-            if (out.checkError()) {
+            // System.out keeps a full disk to itself, even from a writer around it.
+            if (out.checkError() || System.out.checkError()) {
                 throw new BadInputException("cannot write to standard output; the result is incomplete");
             }
         } else if (Inputs.contain(inputs, output)) {

@@ -36,6 +36,13 @@ public record Change(
         Set<Flag> flags,
         String note) {
 
+    /** What to tell the reader of a change that {@link #needsConfirming}. */
+    public static final String CONFIRM =
+            "with fewer than 5 forks a side, a regression can be chance; confirm it with -f 5";
+
+    /** Below this, forks that settle into one of two speeds raise false alarms; docs/statistics.md has the rates. */
+    private static final int SAFE_FORKS = 5;
+
     /** The new row, or the base's if there is none. */
     public Row row() {
         return newRow.or(() -> baseRow).orElseThrow();
@@ -70,6 +77,10 @@ public record Change(
     /** New less base. */
     public Estimate difference() {
         return verdict == Verdict.INCOMPARABLE ? Estimate.NONE : effect.difference();
+    }
+
+    public boolean needsConfirming() {
+        return verdict == Verdict.REGRESSED && Math.min(effect.baseForks(), effect.newForks()) < SAFE_FORKS;
     }
 
     /** Whether there were forks enough for a test. */

@@ -22,9 +22,6 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
     private static final Set<Verdict> NOT_CLEARED =
             EnumSet.of(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED, Verdict.MISSING, Verdict.INCOMPARABLE);
 
-    /** Below this, forks that settle into one of two speeds raise false alarms; docs/statistics.md has the rates. */
-    private static final int SAFE_FORKS = 5;
-
     /** Judges every row of the two runs. */
     public static Comparison of(Run base, Run next, Policy policy) {
         List<Judge.Case> gated = new ArrayList<>();
@@ -121,12 +118,8 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
             warnings.add("the JDKs differ, " + base.jdks() + " against " + next.jdks()
                     + "; pair two of them with --base-jdk and --new-jdk");
         }
-        if (gated().stream()
-                .anyMatch(change -> change.verdict() == Verdict.REGRESSED
-                        && Math.min(change.effect().baseForks(), change.effect().newForks()) < SAFE_FORKS)) {
-            warnings.add("a regression rests on fewer than " + SAFE_FORKS
-                    + " forks a side, which can all land in a fast or a slow state by chance; confirm it with -f "
-                    + SAFE_FORKS);
+        if (gated().stream().anyMatch(Change::needsConfirming)) {
+            warnings.add(Change.CONFIRM);
         }
         long cutShort = gated().stream()
                 .filter(change -> change.flags().contains(Flag.CUT_SHORT))

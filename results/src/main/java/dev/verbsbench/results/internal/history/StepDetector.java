@@ -23,6 +23,10 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
 public final class StepDetector {
     private static final double ALPHA = 0.001;
     private static final int PERMUTATIONS = 9999;
+
+    /** If so many shuffles all fall short, the rest would almost never change the answer. */
+    private static final int CLEAR_AFTER = 2999;
+
     private static final long SEED = 1;
     private static final int MIN_LEVEL = 2;
     private static final int MIN_WINDOW = 5;
@@ -34,11 +38,13 @@ public final class StepDetector {
 
     /** The steps that exceed both the relative threshold and the absolute floor. */
     public static List<Shift> find(double[] values, double threshold, double floor) {
-        if (values.length < Series.MIN_POINTS) {
+        double lowest = StatUtils.min(values);
+        boolean tooFlat = lowest > 0 && StatUtils.max(values) - lowest <= Math.max(threshold * lowest, floor);
+        if (values.length < Series.MIN_POINTS || tooFlat) {
             return List.of();
         }
         NavigableMap<Integer, Double> cuts = new TreeMap<>();
-        split(floor == 0 && StatUtils.min(values) > 0 ? Estimate.logs(values) : values, 0, values.length, cuts);
+        split(floor == 0 && lowest > 0 ? Estimate.logs(values) : values, 0, values.length, cuts);
         ToDoubleFunction<Shift> excess = shift ->
                 Math.abs(shift.after() - shift.before()) - Math.max(threshold * Math.abs(shift.before()), floor);
         while (true) {
@@ -97,6 +103,9 @@ public final class StepDetector {
         SplittableRandom random = new SplittableRandom(SEED);
         int asLarge = 1;
         for (int round = 0; round < PERMUTATIONS; round++) {
+            if (round == CLEAR_AFTER && asLarge == 1) {
+                return 1 / (round + 1.0);
+            }
             for (int i = values.length - 1; i > 0; i--) {
                 int other = random.nextInt(i + 1);
                 double kept = values[i];

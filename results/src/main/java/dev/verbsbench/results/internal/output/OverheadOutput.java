@@ -217,6 +217,9 @@ public final class OverheadOutput {
         } else if (run.jdks().size() > 1) {
             notes.add("No verdicts: the baseline JDK " + verdicts.baselineJdk() + " has none of these rows.");
         }
+        if (verdicts.changes().values().stream().anyMatch(Change::needsConfirming)) {
+            notes.add("Caution: " + Change.CONFIRM + ".");
+        }
         return notes;
     }
 }

@@ -120,6 +120,7 @@ final class JmhCsv {
                 headerMark = Optional.of(confidence.group(1).charAt(0));
             }
         }
+        Limits.checkParameters(params.size(), place);
         for (String needed : List.of("benchmark", "mode", "score", "unit")) {
             if (!columns.containsKey(needed)) {
                 throw place.refuse("the header has no " + needed
@@ -170,6 +171,7 @@ final class JmhCsv {
         long samples = count(cells, "samples", place);
         String unit = cell(cells, "unit");
         CsvNumbers.Cell score = new CsvNumbers.Cell(cell(cells, "score"), place);
+        Limits.checkRows(rows.size(), place);
         numbers.add(score);
         numbers.add(new CsvNumbers.Cell(cell(cells, "error"), place));
         rows.add(style -> Printed.of(place, key, samples, style.parse(score), unit));

@@ -41,9 +41,7 @@ final class JmhJson {
             }
             List<Row> rows = new ArrayList<>();
             while (json.nextToken() != JsonToken.END_ARRAY) {
-                if (rows.size() == Limits.ROWS) {
-                    throw json.place().refuse("past the limit of " + Limits.ROWS + " rows; split the file");
-                }
+                Limits.checkRows(rows.size(), json.place());
                 rows.add(new JmhJson(json.place()).row(json.value()));
             }
             return rows;

@@ -40,6 +40,7 @@ final class JmhTable {
                 List<MatchResult> params = PARAM.matcher(line.substring(0, title.start(1)))
                         .results()
                         .toList();
+                Limits.checkParameters(params.size(), lines.place(i));
                 header = new Header(
                         params.stream().map(param -> param.group(1)).toList(),
                         params.stream().map(MatchResult::end).toList(),
@@ -52,7 +53,10 @@ final class JmhTable {
                                     "cannot read " + Place.quote(line.strip())
                                             + " as a row of the table; the file is truncated, or the line was wrapped or edited");
                 }
-                row.ifPresent(rows::add);
+                if (row.isPresent()) {
+                    Limits.checkRows(rows.size(), lines.place(i));
+                    rows.add(row.get());
+                }
             }
         }
         return header == null ? Optional.empty() : Optional.of(rows);

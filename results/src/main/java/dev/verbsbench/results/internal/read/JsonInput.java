@@ -80,11 +80,12 @@ final class JsonInput extends JsonParserDelegate {
     }
 
     private static String explain(JsonProcessingException e) {
-        String detail =
-                e.getOriginalMessage().replaceAll("(?s)(, from `| \\(for |: enable `| \\(start marker).*?(\\)|$)+", "");
         if (e instanceof StreamConstraintsException) {
-            return "past a limit: " + detail + ")";
+            return "past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*", ")");
         }
+        // What follows these words is advice to Jackson's callers, not to ours.
+        String detail =
+                e.getOriginalMessage().replaceFirst("(?s)( \\(for |: enable `| \\(start marker|: maybe a ).*", "");
         return detail.contains("end-of-input")
                 ? "the JSON ends early; the file is truncated, so copy it or run the benchmark again"
                 : "not valid JSON: " + detail;

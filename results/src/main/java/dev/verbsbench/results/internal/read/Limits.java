@@ -4,15 +4,29 @@ package dev.verbsbench.results.internal.read;
 final class Limits {
     static final long JSON_BYTES = 512L << 20;
     static final long TEXT_CHARACTERS = 64L << 20;
-    static final int LINES = 2_000_000;
+    static final int LINES = 1_000_000;
     static final int LINE_LENGTH = 100_000;
     static final int LINES_ABOVE_HEADER = 1000;
     static final int NESTING = 32;
     static final int ROWS = 200_000;
+    static final int PARAMETERS = 200;
     static final int TOKENS_PER_ROW = 4_000_000;
 
     /** Larger scores are damage, and their squares would overflow. */
     static final double MAGNITUDE = 1e100;
 
     private Limits() {}
+
+    /** To be called before each further row, with the number read so far. */
+    static void checkRows(int rows, Place place) {
+        if (rows >= ROWS) {
+            throw place.refuse("past the limit of " + ROWS + " rows; split the file");
+        }
+    }
+
+    static void checkParameters(int parameters, Place place) {
+        if (parameters > PARAMETERS) {
+            throw place.refuse("past the limit of " + PARAMETERS + " parameters");
+        }
+    }
 }

@@ -60,9 +60,7 @@ record Printed(Place place, RowKey key, String label, long samples, double score
         Map<RowKey, List<Printed>> waiting = new LinkedHashMap<>();
         for (Printed line : lines) {
             if (line.label().isEmpty()) {
-                if (groups.size() == Limits.ROWS) {
-                    throw line.place().refuse("past the limit of " + Limits.ROWS + " rows; split the file");
-                }
+
                 groups.add(new Group(line, Objects.requireNonNullElseGet(waiting.remove(line.key()), ArrayList::new)));
                 latest.put(line.key(), groups.getLast());
             } else {

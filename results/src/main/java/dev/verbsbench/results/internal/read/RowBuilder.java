@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Collects one row's metrics from any format, and gives them the same names and shape whichever it was. */
 final class RowBuilder {
     /** JMH's name for a percentile in sample mode, such as {@code p0.99}; older versions put the method first. */
-    private static final Pattern PERCENTILE =
-            Pattern.compile("(?:(.*?)(?:[^\\p{ASCII}]|[?:])+)?p(0[.,]\\d{2,6}|1[.,]00)");
+    private static final Pattern PERCENTILE = Pattern.compile("(?:(.*?)[\\P{ASCII}?:]{1,4})?p(0[.,]\\d{2,6}|1[.,]00)");
 
     /** Before 1.37 a profiler's metric starts with a middle dot, which consoles garble in many ways. */
     private static final Pattern MIDDLE_DOT = Pattern.compile("^(?:\u00b7|[^\\p{ASCII}]{1,2}(?=[a-z]+\\.)|\\?)");

@@ -61,7 +61,7 @@ public final class Figures {
         for (int seed = 0; seed < cases; seed++) {
             try {
                 refused += ReaderFuzzTest.refusalOfMutant(seed).isPresent() ? 1 : 0;
-            } catch (RuntimeException | AssertionError e) {
+            } catch (RuntimeException | AssertionError | StackOverflowError e) {
                 throw new AssertionError("seed " + seed, e);
             }
         }

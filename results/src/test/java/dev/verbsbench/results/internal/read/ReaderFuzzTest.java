@@ -81,12 +81,11 @@ public class ReaderFuzzTest {
         for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
             int start = random.nextInt(text.length() + 1);
             int end = Math.min(text.length(), start + random.nextInt(random.nextInt(4) == 0 ? 200 : 4));
-            text.replace(
-                    start,
-                    end,
-                    random.nextInt(8) == 0
-                            ? text.substring(start, end).repeat(2)
-                            : FRAGMENTS.get(random.nextInt(FRAGMENTS.size())));
+            String piece = random.nextInt(8) == 0
+                    ? text.substring(start, end).repeat(2)
+                    : FRAGMENTS.get(random.nextInt(FRAGMENTS.size()));
+            // Long runs find the patterns that recurse or backtrack.
+            text.replace(start, end, piece.repeat(random.nextInt(100) == 0 ? 20_000 / (piece.length() + 1) : 1));
         }
         try {
             Run run = Pooling.combine(

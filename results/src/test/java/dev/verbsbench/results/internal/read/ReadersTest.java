@@ -209,8 +209,11 @@ class ReadersTest {
                 Arguments.of(json + json, "more follows"),
                 Arguments.of(json.replace("\"thrpt\"", "\"fast\""), "'fast' is none of"),
                 Arguments.of(json.replaceFirst("\"score\" : ", "$0-"), "negative"),
-                Arguments.of("[".repeat(100_000), "limit"),
+                Arguments.of(
+                        "[".repeat(100_000), "limit: Document nesting depth (33) exceeds the maximum allowed (32)"),
                 Arguments.of("x".repeat(200_000), "limit"),
+                Arguments.of("\n".repeat(Limits.LINES + 1), "limit"),
+                Arguments.of(TABLE.replace("(size)", "(p) ".repeat(Limits.PARAMETERS + 1)), "200 parameters"),
                 Arguments.of(log.substring(0, log.length() / 2), "ends before JMH's table"),
                 Arguments.of(log.substring(0, log.indexOf("o.e.queues.Ring.both ")), "the table of results lacks it"),
                 Arguments.of(
