@@ -1,0 +1,71 @@
+package dev.verbsbench.bench.internal.boot;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** Starts verbsbench here, or on the newest installed JDK when this one is too old. */
+public final class Boot {
+    private static final String RERUN = "verbsbench.rerun";
+    private static final int BAD_USAGE = 2;
+
+    private Boot() {}
+
+    public static void main(String[] args) throws Throwable {
+        int feature = Runtime.version().feature();
+        if (feature >= InstalledJdks.OLDEST_SUPPORTED) {
+            try {
+                Class.forName("dev.verbsbench.bench.internal.cli.Main")
+                        .getMethod("main", String[].class)
+                        .invoke(null, (Object) args);
+            } catch (InvocationTargetException e) {
+                throw Objects.requireNonNullElse(e.getCause(), e);
+            }
+            return;
+        }
+        String need =
+                "verbsbench needs Java " + InstalledJdks.OLDEST_SUPPORTED + " or later, and this is Java " + feature;
+        List<Path> homes = InstalledJdks.supported();
+        if (homes.isEmpty() || Boolean.getBoolean(RERUN)) {
+            System.err.println(
+                    need + ". Install a newer JDK, and point JAVA_HOME at it if it is not under /usr/lib/jvm.");
+            System.exit(BAD_USAGE);
+        }
+        Path java = InstalledJdks.java(homes.get(homes.size() - 1));
+        System.err.println(need + "; rerunning with " + java);
+        try {
+            System.exit(rerun(java, args));
+        } catch (IOException e) {
+            System.err.println("That JDK does not start (" + e.getMessage() + "). Run the jar with another.");
+            System.exit(BAD_USAGE);
+        }
+    }
+
+    private static int rerun(Path java, String[] args) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(java.toString(), "-D" + RERUN + "=true"));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-jar", System.getProperty("java.class.path")));
+        command.addAll(Arrays.asList(args));
+        Process child = new ProcessBuilder(command).inheritIO().start();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(child)));
+        return child.waitFor();
+    }
+
+    /** Gives the child time to save what has finished. */
+    private static void stop(Process child) {
+        child.destroy();
+        try {
+            if (!child.waitFor(15, TimeUnit.SECONDS)) {
+                child.destroyForcibly();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

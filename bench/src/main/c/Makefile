@@ -1,0 +1,12 @@
+# Builds the C and JNI twins: make OUT=<folder> [WERROR=-Werror]
+ifeq ($(OUT),)
+$(error Name the output folder: make OUT=<folder>)
+endif
+
+# Nothing links to libibverbs: the data path is inline, and other verbs come as pointers from the library in use.
+.PHONY: library
+library:
+	mkdir -p "$(OUT)"
+	jni=$$(../../../../scripts/lib/jni-include) && \
+	$(CC) -std=gnu11 -O2 -g -fPIC -fno-plt -falign-functions=64 -Wall -Wextra $(WERROR) -shared -Wl,-z,defs \
+	    -isystem "$$jni" -isystem "$$jni/linux" -o "$(OUT)/libverbsbench-twins.so" $(sort $(wildcard *.c))

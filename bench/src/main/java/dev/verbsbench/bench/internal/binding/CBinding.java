@@ -1,0 +1,142 @@
+package dev.verbsbench.bench.internal.binding;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verbsbench.bindings.CompletionStatus;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.Patience;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+
+/** The loops of loops.c, each entered once for a whole invocation: the floor. */
+final class CBinding implements Binding {
+    @Override
+    public QueueLoops queueLoops(Queues queues) {
+        return new Loops(queues);
+    }
+
+    @Override
+    public RegionLoops regionLoops(Regions regions) {
+        long[] head = {
+            regions.function("ibv_reg_mr_iova2"),
+            regions.function("ibv_dereg_mr"),
+            regions.domain().address(),
+            regions.start(0),
+            Regions.stride(regions.size()),
+            regions.size()
+        };
+        long struct = Arena.global()
+                .allocateFrom(JAVA_LONG, Arrays.copyOf(head, head.length + regions.count()))
+                .address();
+        MemorySegment register = Twins.function("twin_register");
+        MemorySegment deregister = Twins.function("twin_deregister");
+        return new RegionLoops() {
+            @Override
+            public void register() {
+                run(register, struct, regions.count(), 0);
+            }
+
+            @Override
+            public void deregister() {
+                run(deregister, struct, regions.count(), 0);
+            }
+        };
+    }
+
+    @Override
+    public IntConsumer emptyCalls() {
+        MemorySegment loop = Twins.function("twin_call");
+        long nothing = Twins.function("shim_nothing").address();
+        return calls -> run(loop, nothing, calls, 0);
+    }
+
+    /** The fields of {@code struct queues}. */
+    static long[] fields(Queues queues) {
+        Endpoint endpoint = queues.endpoint();
+        return new long[] {
+            endpoint.queuePair().address(),
+            queues.sends().address(),
+            queues.receives().address(),
+            endpoint.sendQueue().address(),
+            endpoint.receiveQueue().address(),
+            queues.completions().address(),
+            queues.completions().capacity(),
+            Deadline.limit().toNanos()
+        };
+    }
+
+    static int run(MemorySegment loop, long a, long b, long c) {
+        long result = Twins.call(loop, a, b, c);
+        if (result < 0) {
+            throw failure((int) (-result >>> 32), (int) -result);
+        }
+        return (int) result;
+    }
+
+    /** In the order of {@code enum failure}. */
+    private static RuntimeException failure(int failure, int value) {
+        String where = "in the C twin";
+        return switch (failure) {
+            case 1 -> new VerbsException("ibv_post_send", value, where);
+            case 2 -> new VerbsException("ibv_post_recv", value, where);
+            case 3 -> new FixtureException("ibv_poll_cq returned " + value + " " + where);
+            case 4 -> CompletionStatus.failure(value);
+            case 5 -> Patience.expired();
+            case 6 -> new VerbsException("ibv_start_poll", value, where);
+            case 7 -> JavaQueueLoops.notEmpty();
+            case 8 -> new FixtureException("a message arrived with the wrong length, " + value + " bytes");
+            case 9 -> new VerbsException("ibv_reg_mr", value, where + "; check the limit that `ulimit -l` shows");
+            case 10 -> new VerbsException("ibv_dereg_mr", value, where);
+            default -> new IllegalStateException("failure " + failure + " " + where);
+        };
+    }
+
+    private static final class Loops implements QueueLoops {
+        private final MemorySegment postSend = Twins.function("twin_post_send");
+        private final MemorySegment postRecv = Twins.function("twin_post_recv");
+        private final MemorySegment pollEmpty = Twins.function("twin_poll_empty");
+        private final MemorySegment pollReady = Twins.function("twin_poll_ready");
+        private final MemorySegment postPoll = Twins.function("twin_post_poll");
+        private final MemorySegment pollExtended = Twins.function("twin_poll_extended");
+        private final long struct;
+
+        Loops(Queues queues) {
+            struct = Arena.global().allocateFrom(JAVA_LONG, fields(queues)).address();
+        }
+
+        @Override
+        public void postSend(int calls) {
+            run(postSend, struct, calls, 0);
+        }
+
+        @Override
+        public void postRecv(int calls) {
+            run(postRecv, struct, calls, 0);
+        }
+
+        @Override
+        public void pollEmpty(int calls) {
+            run(pollEmpty, struct, calls, 0);
+        }
+
+        @Override
+        public void pollReady(int completions) {
+            run(pollReady, struct, completions, 0);
+        }
+
+        @Override
+        public void postPoll(int calls) {
+            run(postPoll, struct, calls, 0);
+        }
+
+        @Override
+        public void pollExtended(int completions, long stamps) {
+            run(pollExtended, struct, completions, stamps);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.verbsbench.bench.internal.binding;
+
+import dev.verbsbench.bindings.HostMemory;
+import dev.verbsbench.bindings.ProtectionDomain;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.Owner;
+
+/**
+ * Equal parts of one allocation, each starting on a page of its own.
+ *
+ * @param owner closes what a binding makes for them
+ * @param domain where they are registered
+ * @param memory the allocation
+ * @param size bytes in a part
+ * @param count the number of parts
+ */
+public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, long size, int count) {
+    public static final long PAGE = 4096;
+
+    public static Regions allocate(Owner owner, ProtectionDomain domain, long size, int count) {
+        return new Regions(owner, domain, owner.own(HostMemory.allocate(stride(size) * count)), size, count);
+    }
+
+    /** A page between parts keeps the kernel from merging their mappings, which would make neighbours cost differently. */
+    public static long stride(long size) {
+        return (Math.ceilDiv(size, PAGE) + 1) * PAGE;
+    }
+
+    long offset(int index) {
+        return index * stride(size);
+    }
+
+    long start(int index) {
+        return memory.address() + offset(index);
+    }
+
+    long function(String name) {
+        return domain.device().verbs().function(name).address();
+    }
+
+    VerbsException failure(String call, int errno) {
+        return new VerbsException(
+                call, errno, count + " regions of " + size + " bytes; check the limit that `ulimit -l` shows");
+    }
+}

@@ -1,0 +1,41 @@
+package dev.verbsbench.bench.internal.cli;
+
+import dev.verbsbench.results.BadInputException;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.PatternSyntaxException;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** JMH's options that print something and run nothing. */
+final class JmhListings {
+    private JmhListings() {}
+
+    /** Whether the arguments asked for one of them. */
+    static boolean print(List<String> arguments) throws IOException {
+        try {
+            CommandLineOptions jmh = new CommandLineOptions(arguments.toArray(String[]::new));
+            Runner runner = new Runner(jmh, OutputFormatFactory.createFormatInstance(System.out, VerboseMode.NORMAL));
+            if (jmh.shouldHelp()) {
+                jmh.showHelp();
+                System.out.println("\nThese are JMH's options. --help lists verbsbench's own options and commands.");
+            } else if (jmh.shouldList()) {
+                runner.list();
+            } else if (jmh.shouldListWithParams()) {
+                runner.listWithParams(jmh);
+            } else if (jmh.shouldListProfilers()) {
+                jmh.listProfilers();
+            } else if (jmh.shouldListResultFormats()) {
+                jmh.listResultFormats();
+            } else {
+                return false;
+            }
+            return true;
+        } catch (CommandLineOptionException | PatternSyntaxException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+    }
+}

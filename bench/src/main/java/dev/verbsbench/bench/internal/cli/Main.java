@@ -1,0 +1,104 @@
+package dev.verbsbench.bench.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verbsbench.bench.internal.run.Run;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.internal.cli.CompareCommand;
+import dev.verbsbench.results.internal.cli.HistoryCommand;
+import dev.verbsbench.results.internal.cli.ReportCommand;
+import dev.verbsbench.results.internal.cli.SummarizeCommand;
+import java.io.PrintWriter;
+import java.lang.reflect.Field;
+import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Picks the command, and turns what it throws into a message and an exit status. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        allowJmhItsUnsafe();
+        System.exit(execute(args));
+    }
+
+    static int execute(String... args) {
+        RunCommand run = new RunCommand();
+        CommandLine line = new CommandLine(run)
+                .addSubcommand(new ServerCommand())
+                .addSubcommand(new SummarizeCommand())
+                .addSubcommand(new CompareCommand())
+                .addSubcommand(new HistoryCommand())
+                .addSubcommand(new ReportCommand())
+                .addSubcommand(new SelfCheckCommand())
+                .addSubcommand(new BuiltinLibraryCommand())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setParameterExceptionHandler(
+                        (e, _) -> complain(e.getMessage() + "; --help lists the options", ExitStatus.BAD_USAGE))
+                .setExecutionExceptionHandler((e, _, _) -> complain(e));
+        line.getCommandSpec().version(Run.tool());
+        if (args.length > 0 && line.getSubcommands().containsKey(args[0])) {
+            return line.execute(args);
+        }
+        return line.execute(takeOurs(line, args, run.jmhArguments()));
+    }
+
+    /** Separates our own long options from the rest, which is JMH's. */
+    private static String[] takeOurs(CommandLine line, String[] args, List<String> rest) {
+        List<String> ours = new ArrayList<>();
+        for (int i = 0; i < args.length; i++) {
+            OptionSpec option = args[i].startsWith("--")
+                    ? line.getCommandSpec().optionsMap().get(args[i].split("=", 2)[0])
+                    : null;
+            if (option == null) {
+                rest.add(args[i]);
+            } else if (option.arity().max() > 0 && !args[i].contains("=") && i + 1 < args.length) {
+                ours.add(args[i]);
+                ours.add(args[++i]);
+            } else {
+                ours.add(args[i]);
+            }
+        }
+        return ours.toArray(String[]::new);
+    }
+
+    private static int complain(Exception e) {
+        if (e instanceof BadInputException || e instanceof InvalidPathException) {
+            return complain(String.valueOf(e.getMessage()), ExitStatus.BAD_USAGE);
+        }
+        if (e instanceof FixtureException || e instanceof VerbsException) {
+            return complain(String.valueOf(e.getMessage()), ExitStatus.FAILED);
+        }
+        // Anything else is a bug, and whoever reports it needs the place.
+        e.printStackTrace(System.err);
+        return ExitStatus.FAILED;
+    }
+
+    private static int complain(String message, int status) {
+        System.err.println("verbsbench: " + message);
+        return status;
+    }
+
+    /**
+     * From JDK 24, JMH's use of Unsafe draws a warning that only a command-line flag turns off, and a manifest cannot
+     * carry that flag. Marking the warning as given spares starting a second JVM for it.
+     */
+    private static void allowJmhItsUnsafe() {
+        try {
+            Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
+            warned.setAccessible(true);
+            warned.setBoolean(null, true);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            // A JDK without the field either does not warn, or warns and does no harm.
+            return;
+        }
+    }
+}

@@ -1,0 +1,232 @@
+package dev.verbsbench.bench.internal.cli;
+
+import dev.verbsbench.bench.internal.plan.JmhArguments;
+import dev.verbsbench.bench.internal.plan.Jvms;
+import dev.verbsbench.bench.internal.plan.Plan;
+import dev.verbsbench.bench.internal.plan.Selection;
+import dev.verbsbench.bench.internal.plan.Suite;
+import dev.verbsbench.bench.internal.run.Run;
+import dev.verbsbench.bench.internal.run.RunOptions;
+import dev.verbsbench.bindings.Verbs;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.RunFolder;
+import dev.verbsbench.results.internal.read.Inputs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.profile.ProfilerException;
+import org.openjdk.jmh.profile.ProfilerFactory;
+import org.openjdk.jmh.runner.options.ProfilerConfig;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The jar without a command: measure. */
+@Command(
+        name = "java -jar benchmarks.jar",
+        sortOptions = false,
+        customSynopsis = {
+            "java -jar benchmarks.jar [REGEX...] [JMH OPTION...] [OPTION...]",
+            "       java -jar benchmarks.jar COMMAND [--help]"
+        },
+        description =
+                "Measure what RDMA verbs cost from Java, and how much of that is the binding and the JDK. -h lists JMH's options, and -lp the benchmarks.%n",
+        commandListHeading = "%nCommands:%n",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:done; what the device cannot run was skipped",
+            "1:a regression against --baseline",
+            "2:bad usage; nothing was run",
+            "3:a benchmark or the peer failed, or nothing could be run"
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  java -jar benchmarks.jar",
+            "  java -jar benchmarks.jar PostSend -p binding=ffm,jni -p size=64 --peer node2",
+            "  java -jar benchmarks.jar PostPoll --jdk all",
+            "  java -jar benchmarks.jar --baseline runs/main"
+        })
+final class RunCommand implements Callable<Integer> {
+    private final List<String> jmhArguments = new ArrayList<>();
+
+    @Option(
+            names = "--suite",
+            paramLabel = "NAME",
+            description = "quick, standard or full (default: quick, or standard with a REGEX).")
+    private @Nullable Suite suite;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "The run folder, which must be new or empty (default: a dated one under runs/).")
+    private @Nullable Path out;
+
+    @Option(
+            names = "--label",
+            paramLabel = "TEXT",
+            description = "The run's name in reports and histories, such as a commit.")
+    private @Nullable String label;
+
+    @Mixin
+    private DeviceOptions device;
+
+    @Option(
+            names = "--peer",
+            paramLabel = "HOST[:PORT]",
+            description = "A running server, whose token is in VERBSBENCH_TOKEN (default: start one on loopback).")
+    private @Nullable String peer;
+
+    @Option(
+            names = "--jdk",
+            paramLabel = "[LABEL=]PATH",
+            description = "A JDK's home or java, or all for those installed. Repeat it to compare JDKs.")
+    private List<String> jdks = new ArrayList<>();
+
+    @Option(
+            names = "--jvm-variant",
+            paramLabel = "LABEL=OPTIONS",
+            description = "JVM options to compare like a JDK, such as 'c1=-XX:TieredStopAtLevel=1'. Repeatable.")
+    private List<String> variants = new ArrayList<>();
+
+    @Option(
+            names = "--baseline-jdk",
+            paramLabel = "PATH",
+            description = "The JDK, by path or label, that the others are judged against (default: the first).")
+    private @Nullable String baselineJdk;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "RUN",
+            description = "Compare with an earlier run at the end, and exit as compare does.")
+    private @Nullable Path baseline;
+
+    @Option(
+            names = "--cpu",
+            paramLabel = "LIST",
+            description =
+                    "CPUs for the benchmark's threads, such as 2 or 3-5,7, or none (default: cores near the device).")
+    private @Nullable String cpus;
+
+    @Option(names = "--peer-cpu", paramLabel = "LIST", description = "The same for a peer that the run starts.")
+    private @Nullable String peerCpus;
+
+    @Option(
+            names = "--no-pairing",
+            description = "Leave out the phase that alternates each binding with C, as for a profile of a whole fork.")
+    private boolean unpaired;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "The seed of the forks' order (default: random; the run folder records it).")
+    private long seed = new SplittableRandom().nextInt(Integer.MAX_VALUE);
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    private boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    private boolean version;
+
+    List<String> jmhArguments() {
+        return jmhArguments;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        JmhArguments jmh = JmhArguments.parse(jmhArguments);
+        Suite chosen = suite != null ? suite : jmh.patterns().isEmpty() ? Suite.QUICK : Suite.STANDARD;
+        if (JmhListings.print(jmhArguments)) {
+            return ExitStatus.DONE;
+        }
+        PeerAddress address = checkUsage(jmh);
+        Plan plan = new Plan(
+                jmh, chosen, Selection.of(jmhArguments, chosen), Jvms.of(jdks, variants, baselineJdk, jmh), seed);
+        if (plan.forks() == 0
+                && (!jdks.isEmpty()
+                        || !variants.isEmpty()
+                        || baselineJdk != null
+                        || jmh.getJvm().hasValue())) {
+            throw new BadInputException(
+                    "-f 0 runs inside this JVM, so no other JDK or options can apply; use at least one fork");
+        }
+        Run.Outcome outcome = Run.carryOut(
+                plan, new RunOptions(device.choice(), address, cpus, peerCpus, !unpaired, out, label), System.err);
+        print(outcome);
+        int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());
+        return outcome.measured() && outcome.failures().isEmpty() ? gate : ExitStatus.FAILED;
+    }
+
+    /** Finds now what would otherwise spoil a run at its first fork, or at its very end. */
+    private @Nullable PeerAddress checkUsage(JmhArguments jmh) {
+        if (baseline != null) {
+            Inputs.read(baseline);
+        }
+        if (peer != null && peerCpus != null) {
+            throw new BadInputException("--peer-cpu is for a peer that the run starts; give the server its own --cpu");
+        }
+        if (jmh.getMeasurementBatchSize().orElse(1) != 1) {
+            System.err.println(
+                    "Warning: with -bs, JMH's score is for that many operations, while the paired metrics stay per operation.");
+        }
+        Stream.concat(
+                        jmh.resultFile().stream(),
+                        Optional.ofNullable(jmh.getOutput().orElse(null)).map(Path::of).stream())
+                .forEach(this::requireWritable);
+        try {
+            for (ProfilerConfig profiler : jmh.profilers()) {
+                ProfilerFactory.getProfilerOrException(profiler);
+            }
+            Verbs.requireSupportedPlatform();
+            Deadline.limit();
+            return peer == null ? null : PeerAddress.parse(peer);
+        } catch (ProfilerException e) {
+            throw new BadInputException(e.getMessage() + "\n-lprof lists the profilers");
+        } catch (FixtureException | VerbsException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void requireWritable(Path file) {
+        Path folder = file.toAbsolutePath().normalize().getParent();
+        boolean inRunFolder = out != null && out.toAbsolutePath().normalize().equals(folder);
+        if (folder == null
+                || Files.isDirectory(file)
+                || !(inRunFolder || (Files.isDirectory(folder) && Files.isWritable(folder)))) {
+            throw new BadInputException(
+                    "cannot write " + file + "; name a file in a folder that exists and is writable");
+        }
+    }
+
+    private static void print(Run.Outcome outcome) {
+        if (outcome.measured()) {
+            RunFolder folder = RunFolder.open(outcome.folder());
+            Stream.of(outcome.profilerText(), folder.summaryTable(), folder.overheadTable())
+                    .filter(text -> !text.isEmpty())
+                    .forEach(text -> System.out.println("\n" + text.stripTrailing()));
+            System.err.println();
+        }
+        outcome.notes().forEach(System.err::println);
+        outcome.failures().forEach(System.err::println);
+        System.err.println((outcome.measured()
+                        ? "Results and report.html are in "
+                        : "Nothing was measured. The reasons are also in ")
+                + outcome.folder());
+    }
+
+    private static int compare(Path baseline, Path folder) {
+        RunFolder.open(folder).writeDerivedFiles(baseline);
+        System.out.println();
+        return Main.execute("compare", "--", baseline.toString(), folder.toString());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.verbsbench.bench.internal.fork;
+
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.profile.InternalProfiler;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.ScalarResult;
+
+/**
+ * Runs the paired phase after each iteration, and reports the benchmarks' secondary metrics. The launcher puts it first,
+ * and JMH stops profilers in reverse, so the phase lies outside JMH's clock and every other internal profiler's counts.
+ */
+public final class ForkProfiler implements InternalProfiler {
+    /** The fact in which a fork leaves {@link Twins#clockProbe}. */
+    public static final String CLOCK_PROBE = "clockProbe";
+
+    private static final long MIN_PHASE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** How long the phase lasts after an iteration of that length. */
+    public static long phaseNanos(long iterationNanos) {
+        return Math.max(iterationNanos / 4, MIN_PHASE_NANOS);
+    }
+
+    /** Frees what a failed benchmark left in this JVM, since JMH tears nothing down after an exception. */
+    public static void abandonAll() {
+        for (Workload workload : Workload.all()) {
+            try {
+                workload.close();
+            } catch (RuntimeException e) {
+                // The failure that led here is the one to report.
+                continue;
+            }
+        }
+    }
+
+    @Override
+    public String getDescription() {
+        return "Pairs the binding with its C twin";
+    }
+
+    @Override
+    public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
+        Workload.all().forEach(Workload::resetMetrics);
+    }
+
+    @Override
+    public List<ScalarResult> afterIteration(
+            BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        List<Workload> workloads = List.copyOf(Workload.all());
+        if (workloads.stream().anyMatch(Workload::hasFailed)) {
+            return List.of();
+        }
+        Metrics metrics = new Metrics();
+        workloads.forEach(workload -> workload.report(metrics));
+        // Warm-up iterations pair too, so that nothing is compiled or loaded for it during measurement.
+        long nanos = phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
+        BenchmarkThreads.onEach(() -> workloads.forEach(workload -> workload.pairHere(nanos, metrics)));
+        workloads.stream().filter(Workload::hasEnded).forEach(Workload::close);
+        return metrics.results();
+    }
+}

@@ -1,0 +1,135 @@
+package dev.verbsbench.bench.internal.fork;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.binding.Twins;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
+
+/** The life of every benchmark's state. A subclass builds its fixture once, and says what an invocation is on it. */
+@State(Scope.Thread)
+public abstract class Workload {
+    /** Operations in a data-path invocation, unless the device's queues are smaller. */
+    public static final int OPS = 1024;
+    /** Bytes in a message where the size is no parameter. */
+    public static final long MESSAGE_SIZE = 64;
+
+    private static final List<Workload> OPEN = new CopyOnWriteArrayList<>();
+
+    private ForkSettings settings;
+    private Trial trial;
+    private Thread thread;
+    private Invocation invocation;
+    private @Nullable Pairing pairing;
+    private volatile boolean failed;
+    private volatile boolean ended;
+
+    /** Builds the fixture, and returns how to make an invocation on it for any binding. */
+    protected abstract Function<Binding, Invocation> build(Trial on);
+
+    /** Adds the secondary metrics of the iteration that has just ended. */
+    protected void report(Metrics metrics) {}
+
+    /** Forgets what {@link #report} would say, before an iteration. */
+    protected void resetMetrics() {}
+
+    @Setup(Level.Trial)
+    public final void open(BenchmarkParams params) {
+        open(ForkSettings.current(), params.getParam("binding"), params.getOpsPerInvocation());
+    }
+
+    final void open(ForkSettings with, String binding, int ops) {
+        settings = with;
+        thread = Thread.currentThread();
+        trial = new Trial(with, ops);
+        failed = true;
+        OPEN.add(this);
+        Function<Binding, Invocation> invocations = build(trial);
+        invocation = InjectedDelay.around(invocations.apply(Binding.named(binding)), trial);
+        if (with.paired()) {
+            pairing = new Pairing(invocation, invocations.apply(Binding.named("c")), trial);
+        }
+        failed = false;
+    }
+
+    @Setup(Level.Invocation)
+    public final void before() {
+        run(invocation.before());
+    }
+
+    /** The timed region. */
+    public final void invoke() {
+        try {
+            invocation.timed().run();
+        } catch (RuntimeException e) {
+            throw failure(e);
+        }
+    }
+
+    @TearDown(Level.Invocation)
+    public final void after() {
+        run(invocation.after());
+    }
+
+    /** Closing waits for {@link ForkProfiler}, which pairs once more after the last iteration. */
+    @TearDown(Level.Trial)
+    public final void end() {
+        ended = true;
+    }
+
+    private void run(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            throw failure(e);
+        }
+    }
+
+    private RuntimeException failure(RuntimeException seen) {
+        failed = true;
+        return trial.explain(seen);
+    }
+
+    static List<Workload> all() {
+        return OPEN;
+    }
+
+    final boolean hasFailed() {
+        return failed;
+    }
+
+    final boolean hasEnded() {
+        return ended;
+    }
+
+    final Trial trial() {
+        return trial;
+    }
+
+    /** Pairs, if this is the state's own thread. */
+    final void pairHere(long nanos, Metrics metrics) {
+        Pairing phase = pairing;
+        if (phase != null && Thread.currentThread().equals(thread)) {
+            run(() -> phase.measure(nanos, metrics));
+            if (ended) {
+                trial.facts().put(ForkProfiler.CLOCK_PROBE, String.valueOf(Twins.clockProbe()));
+            }
+        }
+    }
+
+    final void close() {
+        OPEN.remove(this);
+        try {
+            settings.leaveFacts(trial.facts());
+        } finally {
+            trial.close();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.verbsbench.bench.internal.plan;
+
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.annotations.Mode;
+
+/**
+ * One benchmark with one value for each parameter.
+ *
+ * @param benchmark JMH's full name
+ * @param mode the one mode
+ * @param params sorted by name
+ */
+public record Row(String benchmark, Mode mode, SortedMap<String, String> params) {
+    static final String BINDING = "binding";
+
+    /** Class and method. */
+    String shortName() {
+        return benchmark.substring(benchmark.lastIndexOf('.', benchmark.lastIndexOf('.') - 1) + 1);
+    }
+
+    /** The class. */
+    String family() {
+        return family(benchmark);
+    }
+
+    static String family(String benchmark) {
+        String owner = benchmark.substring(0, benchmark.lastIndexOf('.'));
+        return owner.substring(owner.lastIndexOf('.') + 1);
+    }
+
+    public String binding() {
+        return params.getOrDefault(BINDING, "");
+    }
+
+    long number(String name, long otherwise) {
+        String value = params.get(name);
+        return value == null ? otherwise : Long.parseLong(value);
+    }
+
+    public boolean needsPeer() {
+        return !Set.of("PostPoll", "NativeCall", "MrRegistration").contains(family());
+    }
+
+    /** The row without its binding. Rows that share it are compared, and so run side by side. */
+    public String subject() {
+        return shortName()
+                + (mode == Mode.AverageTime ? "" : " " + mode.shortLabel())
+                + params.entrySet().stream()
+                        .filter(param -> !param.getKey().equals(BINDING))
+                        .map(param -> " " + param.getKey() + "=" + param.getValue())
+                        .collect(Collectors.joining());
+    }
+
+    @Override
+    public String toString() {
+        return subject() + " binding=" + binding();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.verbsbench.bench.internal.run;
+
+import dev.verbsbench.bench.internal.fork.BenchmarkThreads;
+import dev.verbsbench.bench.internal.fork.ForkProfiler;
+import dev.verbsbench.bench.internal.fork.ForkSettings;
+import dev.verbsbench.bench.internal.plan.JmhArguments;
+import dev.verbsbench.bench.internal.plan.Jvm;
+import dev.verbsbench.bench.internal.plan.Jvms;
+import dev.verbsbench.bench.internal.plan.Plan;
+import dev.verbsbench.bench.internal.plan.Row;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Has JMH run one fork of one row, under a deadline. */
+final class Forks {
+    private final Plan plan;
+    private final Stage stage;
+    private final PrintStream log;
+    private final Map<String, String> properties = new TreeMap<>();
+
+    Forks(Plan plan, Stage stage, PrintStream log) {
+        this.plan = plan;
+        this.stage = stage;
+        this.log = log;
+        properties.put(ForkSettings.PROPERTY, stage.settings().folder().toString());
+        if (plan.ownsThreads()) {
+            properties.putAll(BenchmarkThreads.properties());
+        }
+        if (plan.forks() == 0) {
+            properties.forEach(System::setProperty);
+        }
+    }
+
+    /** Throws {@link FixtureException} with the cause when the fork fails. */
+    BenchmarkResult run(Row row, int ops, Jvm jvm, boolean first) {
+        if (row.needsPeer()) {
+            stage.checkPeer();
+        }
+        int warmupForks = first ? plan.warmupForks() : 0;
+        Duration limit = limit().multipliedBy(1L + warmupForks);
+        CompletableFuture<Boolean> inTime =
+                new CompletableFuture<Boolean>().completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS);
+        CompletableFuture<Void> _ = inTime.thenAccept(finished -> {
+            if (!finished) {
+                kill();
+            }
+        });
+        try {
+            VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL);
+            Collection<RunResult> results = new Runner(
+                            options(row, ops, jvm, warmupForks),
+                            OutputFormatFactory.createFormatInstance(log, verbosity))
+                    .run();
+            return results.stream()
+                    .flatMap(result -> result.getBenchmarkResults().stream())
+                    .filter(fork -> fork.getIterationResults().size() == plan.iterations())
+                    .findFirst()
+                    .orElseThrow(() ->
+                            new FixtureException("the fork ended before its last iteration; JMH's log has its output"));
+        } catch (RunnerException | RuntimeException e) {
+            ForkProfiler.abandonAll();
+            throw new FixtureException(
+                    inTime.getNow(true)
+                            ? cause(e)
+                            : "the fork was killed after " + limit.toSeconds() + " s without finishing; "
+                                    + Deadline.VARIABLE + " scales this limit",
+                    e);
+        } finally {
+            inTime.complete(true);
+        }
+    }
+
+    /** Far more than a healthy fork takes. Each wait inside it has a deadline of its own; this one is for a stuck driver or JVM. */
+    private Duration limit() {
+        int iterations = plan.warmups() + plan.iterations();
+        Duration perIteration = Duration.ofNanos(
+                        plan.jmh().getTimeout().orElse(TimeValue.NONE).convertTo(TimeUnit.NANOSECONDS))
+                .plus(Deadline.limit());
+        boolean bulk = !plan.jmh().getWarmupIncludes().isEmpty();
+        return plan.forkTime()
+                .multipliedBy(2)
+                .plus(perIteration.multipliedBy(iterations + 3L))
+                .multipliedBy(bulk ? 10 : 1);
+    }
+
+    /** Kills every process that this one has started, except the peer. */
+    void kill() {
+        ProcessHandle.current()
+                .descendants()
+                .filter(child -> !stage.ownPeer().equals(Optional.of(child)))
+                .forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private Options options(Row row, int ops, Jvm jvm, int warmupForks) {
+        List<String> flags = new ArrayList<>(Jvm.quietFlags(jvm.feature()));
+        flags.add("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
+        properties.forEach((name, value) -> flags.add("-D" + name + "=" + value));
+        JmhArguments jmh = plan.jmh();
+        ChainedOptionsBuilder options = new OptionsBuilder()
+                .parent(jmh)
+                .include("^" + Pattern.quote(row.benchmark()) + "$")
+                .mode(row.mode())
+                .operationsPerInvocation(ops)
+                .forks(Math.min(plan.forks(), 1))
+                .warmupForks(warmupForks)
+                .warmupIterations(plan.warmups())
+                .measurementIterations(plan.iterations())
+                .threads(plan.threads())
+                .shouldFailOnError(true)
+                .jvm(jvm.java().toString())
+                .jvmArgsPrepend(
+                        jvm.known(jmh.getJvmArgsPrepend().orElse(List.of())).toArray(String[]::new))
+                .jvmArgs(jvm.known(Jvms.mainOptions(jmh)).toArray(String[]::new))
+                .jvmArgsAppend(Stream.concat(
+                                jvm.known(jmh.getJvmArgsAppend().orElse(List.of())).stream(), jvm.options().stream())
+                        .toArray(String[]::new))
+                .addProfiler(ForkProfiler.class)
+                .addProfiler(ForkFlags.class, String.join("\n", flags));
+        if (row.mode() != Mode.SingleShotTime) {
+            options.warmupTime(plan.warmupTime()).measurementTime(plan.iterationTime());
+        }
+        jmh.profilers().forEach(profiler -> options.addProfiler(profiler.getKlass(), profiler.getOpts()));
+        row.params().forEach(options::param);
+        return options.build();
+    }
+
+    /** JMH wraps the benchmark's exception several times, as a cause or as a suppressed one. */
+    private static String cause(Throwable thrown) {
+        if (thrown instanceof FixtureException || thrown instanceof VerbsException) {
+            return String.valueOf(thrown.getMessage());
+        }
+        Throwable inner = thrown.getSuppressed().length > 0 ? thrown.getSuppressed()[0] : thrown.getCause();
+        return inner == null ? thrown + "; JMH's log has more" : cause(inner);
+    }
+}

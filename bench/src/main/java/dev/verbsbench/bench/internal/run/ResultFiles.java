@@ -1,0 +1,100 @@
+package dev.verbsbench.bench.internal.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.verbsbench.bench.internal.plan.Jvm;
+import dev.verbsbench.results.internal.io.AtomicFile;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.format.ResultFormatFactory;
+import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.WorkloadParams;
+
+/** The finished rows of each JVM, written by JMH's own writers as if JMH had run their forks in one go. */
+final class ResultFiles {
+    private final Map<Jvm, List<RunResult>> rows = new LinkedHashMap<>();
+
+    ResultFiles(List<Jvm> jvms) {
+        jvms.forEach(jvm -> rows.put(jvm, new ArrayList<>()));
+    }
+
+    void add(Jvm jvm, List<BenchmarkResult> forks) {
+        BenchmarkParams one = forks.getFirst().getParams();
+        WorkloadParams params = new WorkloadParams();
+        one.getParamsKeys().forEach(name -> params.put(name, one.getParam(name), 0));
+        BenchmarkParams all = new BenchmarkParams(
+                one.getBenchmark(),
+                one.generatedBenchmark(),
+                one.shouldSynchIterations(),
+                one.getThreads(),
+                one.getThreadGroups(),
+                one.getThreadGroupLabels(),
+                one.getForks() * forks.size(),
+                one.getWarmupForks(),
+                one.getWarmup(),
+                one.getMeasurement(),
+                one.getMode(),
+                params,
+                one.getTimeUnit(),
+                one.getOpsPerInvocation(),
+                one.getJvm(),
+                one.getJvmArgs(),
+                one.getJdkVersion(),
+                one.getVmName(),
+                one.getVmVersion(),
+                one.getJmhVersion(),
+                one.getTimeout());
+        Objects.requireNonNull(rows.get(jvm)).add(new RunResult(all, forks));
+    }
+
+    boolean isEmpty() {
+        return rows.values().stream().allMatch(List::isEmpty);
+    }
+
+    /** The file itself, or with several JVMs its name with this one's label before the extension. */
+    Path fileOf(Jvm jvm, Path file) {
+        String name = file.getFileName().toString();
+        int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+        return rows.size() == 1
+                ? file
+                : file.resolveSibling(name.substring(0, dot) + "-" + jvm.label() + name.substring(dot));
+    }
+
+    void write(Path file, ResultFormatType format) {
+        rows.forEach((jvm, results) -> {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            ResultFormatFactory.getInstance(format, new PrintStream(bytes, true, UTF_8))
+                    .writeOut(results);
+            AtomicFile.write(fileOf(jvm, file), bytes.toByteArray());
+        });
+    }
+
+    /** What profilers such as stack and perfasm say in words. */
+    String profilerText() {
+        StringBuilder text = new StringBuilder();
+        rows.forEach((jvm, results) ->
+                results.forEach(result -> result.getSecondaryResults().forEach((label, secondary) -> {
+                    if (Double.isNaN(secondary.getScore())
+                            && !secondary.extendedInfo().isBlank()) {
+                        text.append(result.getParams().id())
+                                .append(" on ")
+                                .append(jvm.label())
+                                .append(", ")
+                                .append(label)
+                                .append(":\n")
+                                .append(secondary.extendedInfo())
+                                .append('\n');
+                    }
+                })));
+        return text.toString();
+    }
+}

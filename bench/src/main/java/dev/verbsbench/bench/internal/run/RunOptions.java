@@ -1,0 +1,26 @@
+package dev.verbsbench.bench.internal.run;
+
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where and how a plan is carried out.
+ *
+ * @param device the device
+ * @param peer a running server, or null to start one
+ * @param cpus the benchmark's CPUs as the user wrote them, or null to choose
+ * @param peerCpus the same for a peer that the run starts
+ * @param paired whether to pair each binding with its C twin
+ * @param out the run folder, or null for a new one under {@code runs/}
+ * @param label the run's name in results
+ */
+public record RunOptions(
+        DeviceChoice device,
+        @Nullable PeerAddress peer,
+        @Nullable String cpus,
+        @Nullable String peerCpus,
+        boolean paired,
+        @Nullable Path out,
+        @Nullable String label) {}

@@ -1,0 +1,203 @@
+package dev.verbsbench.bench.internal.run;
+
+import dev.verbsbench.bench.internal.binding.Twins;
+import dev.verbsbench.bench.internal.fork.ForkSettings;
+import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bench.internal.plan.Placement;
+import dev.verbsbench.bench.internal.plan.Plan;
+import dev.verbsbench.bench.internal.plan.Probe;
+import dev.verbsbench.bench.internal.plan.Row;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.results.BadInputException;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that forks need, set up and proved once: the device, the peer, the CPUs and the machine's JMH lock. */
+final class Stage {
+    private final Map<String, String> device;
+    private final Map<String, String> client = HostFacts.collect();
+    private final Map<String, String> peerFacts = new LinkedHashMap<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final ForkSettings settings;
+    private final Probe probe;
+    private @Nullable Control session;
+    private @Nullable ProcessHandle ownPeer;
+
+    Stage(Owner owner, Plan plan, RunOptions options) {
+        Adapter adapter = owner.own(asUsage(() -> Adapter.open(options.device())));
+        PeerAddress address = options.peer();
+        boolean startsPeer = address == null && plan.rows().stream().anyMatch(Row::needsPeer);
+        Placement placement = asUsage(() -> Placement.of(
+                options.cpus(), options.peerCpus(), adapter.device().name(), plan.threads(), startsPeer));
+        JmhLock.take(owner);
+        device = adapter.facts();
+        Optional.ofNullable(device.remove("rdmaCore")).ifPresent(version -> client.put("rdmaCore", version));
+
+        Peer peer = null;
+        if (address != null) {
+            peer = new Peer(address, Token.fromEnvironment(), Token.nonce());
+        } else if (startsPeer) {
+            OwnPeer own = owner.own(OwnPeer.start(adapter.choice(), placement.peer(), Token.nonce()));
+            ownPeer = own.handle();
+            peer = own.peer();
+        }
+        int maxDepth = peer == null ? proveAlone(adapter) : prove(owner, adapter, peer);
+
+        Optional<String> twinsProblem = Twins.problem();
+        boolean paired = options.paired() && twinsProblem.isEmpty() && plan.ownsThreads();
+        if (options.paired() && !paired) {
+            warnings.add("nothing is paired with C: "
+                    + twinsProblem.orElse("-Djmh.executor leaves the benchmark threads to JMH, unpinned"));
+        }
+        probe = new Probe(
+                adapter,
+                maxDepth,
+                plan.threads(),
+                plan.jmh().getOperationsPerInvocation().orElse(null),
+                twinsProblem);
+        device.put("maxInline", String.valueOf(probe.maxInline()));
+        List<Integer> cpus = plan.ownsThreads() ? placement.benchmark() : List.of();
+        client.put("pinnedTo", cpus.isEmpty() ? "none" : Cpus.format(cpus));
+        checkPlacement(cpus, plan.threads());
+        settings = new ForkSettings(privateFolder(owner), adapter.choice(), peer, cpus, paired);
+        settings.publish();
+    }
+
+    /** A wrong device or CPU is the user's to change, and nothing has run yet. */
+    private static <T> T asUsage(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (FixtureException | VerbsException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private int proveAlone(Adapter adapter) {
+        try (Owner trial = new Owner()) {
+            notePath(Endpoint.selfConnected(trial, adapter, Shape.plain(1, Workload.MESSAGE_SIZE)));
+        }
+        return adapter.maxDepth();
+    }
+
+    private int prove(Owner owner, Adapter adapter, Peer peer) {
+        Peer.Visit visit = peer.visit(owner);
+        session = visit.control();
+        peerFacts.putAll(visit.welcome().fields());
+        String theirs = visit.welcome().text("device.name");
+        if (adapter.isBuiltin() != theirs.equals(DeviceChoice.BUILTIN)
+                || !visit.welcome().text("device.linkLayer").equals(device.get("linkLayer"))) {
+            throw new FixtureException("this host's " + adapter.device().name() + " cannot talk to the peer's " + theirs
+                    + "; choose matching devices with --device");
+        }
+        if (adapter.isBuiltin() && !peerIsHere()) {
+            throw new FixtureException("the built-in device works within one host, and the peer is on "
+                    + peerFacts.get("host") + "; leave out --peer, or use a NIC on both");
+        }
+        try (Owner trial = new Owner()) {
+            notePath(peer.link(trial, adapter, Shape.plain(1, Workload.MESSAGE_SIZE))
+                    .endpoint());
+        }
+        return (int) Math.min(adapter.maxDepth(), visit.welcome().number("device.maxDepth", 2, Integer.MAX_VALUE));
+    }
+
+    private void notePath(Endpoint endpoint) {
+        device.putAll(endpoint.facts());
+        device.remove("inlineGranted");
+    }
+
+    private void checkPlacement(List<Integer> cpus, int threads) {
+        String theirs = peerFacts.getOrDefault("pinnedTo", "none");
+        if (!peerIsHere()) {
+            return;
+        }
+        if (Cpus.allowed().size() < 2 * threads
+                || (!theirs.equals("none")
+                        && Cpus.parse(theirs).stream().limit(threads).anyMatch(cpus::contains))) {
+            warnings.add(
+                    "the benchmark and its peer share a CPU, so each waits for the other; use fewer threads, other CPUs or a second host");
+        }
+    }
+
+    private static Path privateFolder(Owner owner) {
+        try {
+            Path folder = Files.createTempDirectory(
+                    "verbsbench-run",
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            owner.own(() -> {
+                try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+                    for (Path file : files) {
+                        Files.delete(file);
+                    }
+                }
+                Files.delete(folder);
+            });
+            return folder;
+        } catch (IOException e) {
+            throw new FixtureException(
+                    "cannot make a temporary folder (" + e + "); name a writable one with java -Djava.io.tmpdir=DIR",
+                    e);
+        }
+    }
+
+    boolean peerIsHere() {
+        return Objects.equals(peerFacts.get("host"), client.get("host"));
+    }
+
+    /** Throws once the peer is known to be gone. */
+    void checkPeer() {
+        if (session != null) {
+            session.check();
+        }
+    }
+
+    Optional<ProcessHandle> ownPeer() {
+        return Optional.ofNullable(ownPeer);
+    }
+
+    ForkSettings settings() {
+        return settings;
+    }
+
+    Probe probe() {
+        return probe;
+    }
+
+    Map<String, String> device() {
+        return device;
+    }
+
+    Map<String, String> client() {
+        return client;
+    }
+
+    Map<String, String> peer() {
+        return peerFacts;
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.verbsbench.bench.verbs;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.binding.QueueLoops;
+import dev.verbsbench.bench.internal.binding.Queues;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Metrics;
+import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bindings.DeviceAttributes;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * The extended completion queue, one completion at a time. The difference between the two benchmarks is the cost of
+ * reading a timestamp.
+ *
+ * <p>Timed: {@code ibv_start_poll}, the status, the read if there is one, and {@code ibv_end_poll}. Not timed: the burst
+ * of messages from the peer, which has ended before, and working out the gaps. The gaps are those within a burst, so they
+ * tell how fast the peer and the device deliver and nothing about the binding.
+ */
+public class CqTimestamp extends VerbsBenchmark {
+    /** Completions to read with their timestamps. */
+    @State(Scope.Thread)
+    public static class Stamped extends EveryBinding {
+        private @Nullable Gaps gaps;
+
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            DeviceAttributes device = on.adapter().device().attributes();
+            Gaps seen = new Gaps(device.timestampMask(), device.clockKhz());
+            gaps = seen;
+            MemorySegment stamps = Arena.global().allocate(JAVA_LONG, on.ops());
+            return bursts(on, stamps.address(), () -> seen.addBurst(stamps));
+        }
+
+        @Override
+        protected void report(Metrics metrics) {
+            Objects.requireNonNull(gaps).report(metrics);
+        }
+
+        @Override
+        protected void resetMetrics() {
+            Objects.requireNonNull(gaps).reset();
+        }
+    }
+
+    /** The same queue, stamping too where the device can, so that only the read differs. */
+    @State(Scope.Thread)
+    public static class Unread extends EveryBinding {
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            return bursts(on, 0, Invocation.NOTHING);
+        }
+    }
+
+    private static Function<Binding, Invocation> bursts(Trial on, long stamps, Runnable after) {
+        boolean stamping = on.adapter().device().attributes().timestampMask() != 0;
+        Link link = on.link(new Shape(
+                on.depth(),
+                Workload.MESSAGE_SIZE,
+                0,
+                stamping ? Shape.ReceiveQueue.TIMESTAMPED : Shape.ReceiveQueue.EXTENDED));
+        Queues queues = Queues.of(link.endpoint(), 1, true, false);
+        int completions = on.ops();
+        Runnable fill = () -> {
+            link.endpoint().postReceives(completions);
+            link.orderBurst(completions);
+            link.awaitPeer();
+            link.endpoint().requireNoSendCompletion();
+        };
+        return way -> {
+            QueueLoops loops = way.queueLoops(queues);
+            return new Invocation(fill, () -> loops.pollExtended(completions, stamps), after);
+        };
+    }
+
+    @Benchmark
+    public void withRead(Stamped queue) {
+        queue.invoke();
+    }
+
+    @Benchmark
+    public void withoutRead(Unread queue) {
+        queue.invoke();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.binding.QueueLoops;
+import dev.verbsbench.bench.internal.binding.Queues;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.function.Function;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * Signalled sends to the peer, with and without {@code IBV_SEND_INLINE}. Both get the same queue pair, with inline room
+ * for the size. Inline costs a copy in the post and spares the NIC a DMA read; the built-in device has no DMA to spare,
+ * so it cannot show where the two cross on hardware.
+ */
+public class InlineSend extends VerbsBenchmark {
+    /** The parameters of both benchmarks. */
+    @State(Scope.Thread)
+    public abstract static class Messages extends EveryBinding {
+        @Param({"16", "64", "256", "512"})
+        public long size;
+
+        @Param({"true", "false"})
+        public boolean inline;
+
+        final Function<Binding, Invocation> sending(Trial on, boolean waiting) {
+            Link link = on.link(new Shape(on.depth(), size, size, Shape.ReceiveQueue.PLAIN));
+            Queues queues = Queues.of(link.endpoint(), 1, true, inline);
+            int calls = on.ops();
+            Runnable drain = () -> drainSends(link, calls, waiting ? 0 : calls);
+            return way -> {
+                QueueLoops loops = way.queueLoops(queues);
+                return new Invocation(
+                        Invocation.NOTHING, waiting ? () -> loops.postPoll(calls) : () -> loops.postSend(calls), drain);
+            };
+        }
+    }
+
+    /** Sends that are posted back to back. */
+    @State(Scope.Thread)
+    public static class Posted extends Messages {
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            return sending(on, false);
+        }
+    }
+
+    /** Sends of which one is under way at a time. */
+    @State(Scope.Thread)
+    public static class Completed extends Messages {
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            return sending(on, true);
+        }
+    }
+
+    /** Timed: {@code ibv_post_send} alone. Not timed: the completions and the peer's receiving. */
+    @Benchmark
+    public void post(Posted messages) {
+        messages.invoke();
+    }
+
+    /** Timed: the post and polling until its completion, which on a NIC takes the peer's acknowledgement. */
+    @Benchmark
+    public void complete(Completed messages) {
+        messages.invoke();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Trial;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * The yardstick: a native function of one argument that does nothing. No device takes part.
+ *
+ * <p>Timed: the call. The {@code c} row calls it through a pointer. Around a real verb a binding can cost less than this,
+ * because the processor overlaps the two.
+ */
+public class NativeCall extends VerbsBenchmark {
+    /** The function. */
+    @State(Scope.Thread)
+    public static class Nothing extends EveryBinding {
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            int calls = on.ops();
+            return way -> {
+                IntConsumer loop = way.emptyCalls();
+                return new Invocation(Invocation.NOTHING, () -> loop.accept(calls), Invocation.NOTHING);
+            };
+        }
+    }
+
+    @Benchmark
+    public void empty(Nothing nothing) {
+        nothing.invoke();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.binding.QueueLoops;
+import dev.verbsbench.bench.internal.binding.Queues;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.function.Function;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * One post of {@code batch} signalled sends and the polls that complete them, per work request. The queue pair is
+ * connected to itself, so that no other process adds noise.
+ *
+ * <p>Timed: {@code ibv_post_send}, {@code ibv_poll_cq} and the check of each status. Not timed: posting the receives and
+ * taking their completions. On a NIC the time is mostly its loopback latency, which hides part of a binding's cost.
+ */
+public class PostPoll extends VerbsBenchmark {
+    /** A self-connected queue pair with a receive posted for every message. */
+    @State(Scope.Thread)
+    public static class Loopback extends EveryBinding {
+        @Param({"1", "16"})
+        public int batch;
+
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            Endpoint endpoint = on.selfConnected(Shape.plain(on.depth(), MESSAGE_SIZE));
+            Queues queues = Queues.of(endpoint, batch, true, false);
+            int calls = on.calls(batch);
+            Runnable fill = () -> endpoint.postReceives(on.ops());
+            Runnable drain = () -> endpoint.awaitReceives(on.ops());
+            return way -> {
+                QueueLoops loops = way.queueLoops(queues);
+                return new Invocation(fill, () -> loops.postPoll(calls), drain);
+            };
+        }
+    }
+
+    @Benchmark
+    public void postAndPoll(Loopback loopback) {
+        loopback.invoke();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.binding.QueueLoops;
+import dev.verbsbench.bench.internal.binding.Queues;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.function.Function;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * {@code ibv_post_send} to the peer, per work request.
+ *
+ * <p>Timed: the calls and their return values. Not timed: building the requests, their completions, and the peer's
+ * receiving. A NIC copies the payload after the call and the built-in device during it, so only there does size matter.
+ */
+public class PostSend extends VerbsBenchmark {
+    /** An empty send queue, and a peer with a receive posted for every message. */
+    @State(Scope.Thread)
+    public static class Sends extends EveryBinding {
+        @Param({"64", "4096"})
+        public long size;
+
+        @Param({"1", "16"})
+        public int batch;
+
+        @Param({"true", "false"})
+        public boolean signalled;
+
+        @Override
+        protected Function<Binding, Invocation> build(Trial on) {
+            Link link = on.link(Shape.plain(on.depth(), size));
+            Queues queues = Queues.of(link.endpoint(), batch, signalled, false);
+            int calls = on.calls(batch);
+            Runnable drain = signalled
+                    ? () -> drainSends(link, on.ops(), on.ops())
+                    : () -> {
+                        // Only a later completion frees the slots of unsignalled sends.
+                        link.endpoint().postSends(1);
+                        drainSends(link, on.ops() + 1, 1);
+                    };
+            return way -> {
+                QueueLoops loops = way.queueLoops(queues);
+                return new Invocation(Invocation.NOTHING, () -> loops.postSend(calls), drain);
+            };
+        }
+    }
+
+    @Benchmark
+    public void post(Sends sends) {
+        sends.invoke();
+    }
+}

@@ -1,0 +1,4 @@
+/* What jextract reads; includes.txt says which declarations it keeps. */
+#include <infiniband/verbs.h>
+#include <rdma/rdma_cma.h>
+#include <rdma/rsocket.h>

@@ -1,0 +1,25 @@
+package dev.verbsbench.bindings;
+
+import dev.verbsbench.bindings.generated.Rdma;
+
+/** What may be done to a memory region besides reading it locally. */
+public enum Access {
+    LOCAL_WRITE(Rdma.IBV_ACCESS_LOCAL_WRITE()),
+    REMOTE_WRITE(Rdma.IBV_ACCESS_REMOTE_WRITE()),
+    REMOTE_READ(Rdma.IBV_ACCESS_REMOTE_READ()),
+    REMOTE_ATOMIC(Rdma.IBV_ACCESS_REMOTE_ATOMIC());
+
+    private final int flag;
+
+    Access(int flag) {
+        this.flag = flag;
+    }
+
+    static int flags(Access... access) {
+        int flags = 0;
+        for (Access one : access) {
+            flags |= one.flag;
+        }
+        return flags;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.verbsbench.bindings;
+
+import dev.verbsbench.bindings.generated.ibv_context_ops;
+import dev.verbsbench.bindings.generated.ibv_cq;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.List;
+
+/** An {@code ibv_cq}. */
+public sealed class CompletionQueue extends Resource permits ExtendedCompletionQueue {
+    private final Device device;
+    private final MemorySegment poll;
+
+    CompletionQueue(Device device, long cq, List<Resource> parents) {
+        super(cq, parents);
+        this.device = device;
+        this.poll = device.operation(ibv_context_ops.poll_cq$offset());
+    }
+
+    final Device device() {
+        return device;
+    }
+
+    /** {@code ibv_poll_cq}: fills {@code into} from its start and returns how many entries it filled. */
+    public final int poll(Completions into) {
+        try {
+            return checked(DataPath.call(poll, address(), into.capacity(), into.address()));
+        } finally {
+            Reference.reachabilityFence(into);
+        }
+    }
+
+    /** {@link #poll} as a critical call: cheaper, but the JVM cannot reach a safepoint until it returns. */
+    public final int pollCritical(Completions into) {
+        try {
+            return checked(DataPath.callCritical(poll, address(), into.capacity(), into.address()));
+        } finally {
+            Reference.reachabilityFence(into);
+        }
+    }
+
+    private int checked(int count) {
+        if (count < 0) {
+            throw new VerbsException(
+                    "ibv_poll_cq",
+                    "ibv_poll_cq returned " + count + " on " + device.name() + "; the queue may have overrun");
+        }
+        return count;
+    }
+
+    /** {@code ibv_req_notify_cq}: asks for one event. Poll until empty afterwards, and only then sleep. */
+    public final void requestNotification() {
+        if (DataPath.longAt(address() + ibv_cq.channel$offset()) == 0) {
+            throw new IllegalStateException("this CompletionQueue has no channel: create it from a CompletionChannel");
+        }
+        int status = DataPath.call(device.operation(ibv_context_ops.req_notify_cq$offset()), address(), 0, 0);
+        if (status != 0) {
+            throw new VerbsException("ibv_req_notify_cq", status, device.name());
+        }
+    }
+
+    @Override
+    void destroy(long open) {
+        device.verbs().check("ibv_destroy_cq", device.name(), open);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.verbsbench.bindings;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verbsbench.bindings.generated.ibv_wc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.Objects;
+
+/** An array of {@code ibv_wc} that polls fill. The garbage collector frees it. */
+public final class Completions {
+    private static final long STRIDE = ibv_wc.sizeof();
+
+    private final MemorySegment array;
+    private final long address;
+    private final int capacity;
+
+    /** Room for {@code capacity} completions, which is then the most that one poll returns. */
+    public Completions(int capacity) {
+        if (capacity < 1) {
+            throw new IllegalArgumentException("room for at least one completion is needed, not " + capacity);
+        }
+        this.array = Arena.ofAuto().allocate(capacity * STRIDE, 64);
+        this.address = array.address();
+        this.capacity = capacity;
+    }
+
+    /** The number of entries. */
+    public int capacity() {
+        return capacity;
+    }
+
+    /** The address of the array, valid while this object is reachable. */
+    public long address() {
+        return address;
+    }
+
+    /** An entry's {@code ibv_wc_status}; see {@link CompletionStatus}. */
+    public int status(int index) {
+        return intField(index, ibv_wc.status$offset());
+    }
+
+    /** The value given to {@link RequestList#setId}. */
+    public long id(int index) {
+        return array.get(JAVA_LONG, index * STRIDE + ibv_wc.wr_id$offset());
+    }
+
+    /** The bytes that a successful receive got. */
+    public long byteLength(int index) {
+        return Integer.toUnsignedLong(intField(index, ibv_wc.byte_len$offset()));
+    }
+
+    /** Throws {@link VerbsException} unless the first {@code count} entries all succeeded. */
+    public void requireSuccess(int count) {
+        for (int i = 0; i < count; i++) {
+            int status = status(i);
+            if (status != CompletionStatus.SUCCESS) {
+                throw CompletionStatus.failure(status);
+            }
+        }
+    }
+
+    private int intField(int index, long field) {
+        try {
+            return DataPath.intAt(address + Objects.checkIndex(index, capacity) * STRIDE + field);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package dev.verbsbench.bindings;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_context;
+import dev.verbsbench.bindings.generated.ibv_cq_init_attr_ex;
+import dev.verbsbench.bindings.generated.ibv_device;
+import dev.verbsbench.bindings.generated.ibv_device_attr_ex;
+import dev.verbsbench.bindings.generated.ibv_gid_entry;
+import dev.verbsbench.bindings.generated.ibv_port_attr;
+import dev.verbsbench.bindings.generated.verbs_context;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** An open device: an {@code ibv_context}. */
+public final class Device extends Resource {
+    private final Verbs verbs;
+    private final String name;
+
+    Device(Verbs verbs, String name, long context) {
+        super(context, List.of());
+        this.verbs = verbs;
+        this.name = name;
+    }
+
+    /** The library that this device came from. */
+    public Verbs verbs() {
+        return verbs;
+    }
+
+    /** The device's name. */
+    public String name() {
+        return name;
+    }
+
+    /** Whether the transport is iWARP, whose queue pairs connect through rdma_cm only. */
+    public boolean isIwarp() {
+        long device = DataPath.longAt(address() + ibv_context.device$offset());
+        return DataPath.intAt(device + ibv_device.transport_type$offset()) == Rdma.IBV_TRANSPORT_IWARP();
+    }
+
+    /** {@code ibv_query_device_ex}, or {@code ibv_query_device} where the provider has no extended form. */
+    public DeviceAttributes attributes() {
+        MemorySegment attributes = ibv_device_attr_ex.allocate(Arena.ofAuto());
+        int status = extension(verbs_context.query_device_ex$offset())
+                .map(query ->
+                        (int) new ControlPath().call(query, address(), 0, attributes.address(), attributes.byteSize()))
+                .orElse(Rdma.EOPNOTSUPP());
+        if (status == Rdma.EOPNOTSUPP() || status == Rdma.ENOSYS()) {
+            attributes.fill((byte) 0);
+            verbs.check("ibv_query_device", name, address(), attributes.address());
+        } else if (status != 0) {
+            throw new VerbsException("ibv_query_device_ex", status, name);
+        }
+        return new DeviceAttributes(attributes);
+    }
+
+    /** {@code ibv_query_port}; ports count from 1. */
+    public Port port(int number) {
+        String values = name + " port " + number;
+        if (number < 1 || number > 255) {
+            throw new VerbsException("ibv_query_port", Rdma.EINVAL(), values);
+        }
+        MemorySegment attributes = ibv_port_attr.allocate(Arena.ofAuto());
+        // The exported function is the old form, which leaves newer fields unset.
+        MemorySegment query =
+                extension(verbs_context.query_port$offset()).orElseGet(() -> verbs.function("ibv_query_port"));
+        int status =
+                (int) new ControlPath().call(query, address(), number, attributes.address(), attributes.byteSize());
+        if (status != 0) {
+            throw new VerbsException("ibv_query_port", status, values);
+        }
+        return new Port(number, attributes);
+    }
+
+    /** The filled slots of a port's GID table. */
+    public List<GidEntry> gids(int port) {
+        List<GidEntry> entries = new ArrayList<>();
+        int length = port(port).gidTableLength();
+        Optional<MemorySegment> typed = verbs.find("_ibv_query_gid_ex");
+        ControlPath path = new ControlPath();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment entry = ibv_gid_entry.allocate(arena);
+            for (int index = 0; index < length; index++) {
+                entry.fill((byte) 0);
+                GidEntry.Type type = GidEntry.Type.UNKNOWN;
+                if (typed.isPresent()) {
+                    int status =
+                            (int) path.call(typed.get(), address(), port, index, entry.address(), 0, entry.byteSize());
+                    if (status != 0 && status != Rdma.ENODATA()) {
+                        throw new VerbsException(
+                                "ibv_query_gid_ex", status, name + " port " + port + " index " + index);
+                    }
+                    type = gidType(ibv_gid_entry.gid_type(entry));
+                } else {
+                    verbs.check(
+                            "ibv_query_gid",
+                            name + " port " + port + " index " + index,
+                            address(),
+                            port,
+                            index,
+                            entry.address());
+                }
+                Gid gid = Gid.of(ibv_gid_entry.gid(entry).toArray(JAVA_BYTE));
+                // An unused InfiniBand slot keeps its subnet prefix.
+                if (gid.low() != 0) {
+                    entries.add(new GidEntry(index, gid, type));
+                }
+            }
+        }
+        return List.copyOf(entries);
+    }
+
+    private static GidEntry.Type gidType(int type) {
+        if (type == Rdma.IBV_GID_TYPE_ROCE_V2()) {
+            return GidEntry.Type.ROCE_V2;
+        }
+        if (type == Rdma.IBV_GID_TYPE_ROCE_V1()) {
+            return GidEntry.Type.ROCE_V1;
+        }
+        return type == Rdma.IBV_GID_TYPE_IB() ? GidEntry.Type.INFINIBAND : GidEntry.Type.UNKNOWN;
+    }
+
+    /** {@code ibv_alloc_pd}. */
+    public ProtectionDomain allocateProtectionDomain() {
+        return new ProtectionDomain(this, verbs.create("ibv_alloc_pd", name, address()));
+    }
+
+    /** {@code ibv_create_comp_channel}. */
+    public CompletionChannel createCompletionChannel() {
+        return new CompletionChannel(this, verbs.create("ibv_create_comp_channel", name, address()));
+    }
+
+    /** {@code ibv_create_cq}, for a queue that is only polled. */
+    public CompletionQueue createCompletionQueue(int entries) {
+        long cq = verbs.create("ibv_create_cq", name + ", cqe " + entries, address(), entries);
+        return new CompletionQueue(this, cq, List.of(this));
+    }
+
+    /**
+     * {@code ibv_create_cq_ex}, with byte lengths and optionally timestamps.
+     *
+     * @throws VerbsException with EOPNOTSUPP when the device lacks extended queues or timestamps
+     */
+    public ExtendedCompletionQueue createExtendedCompletionQueue(int entries, boolean timestamps) {
+        String values = name + ", cqe " + entries + ", timestamps " + timestamps;
+        MemorySegment create = extension(verbs_context.create_cq_ex$offset())
+                .orElseThrow(() -> new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values));
+        // Some providers accept the flag and leave the reader unset.
+        if (timestamps && attributes().timestampMask() == 0) {
+            throw new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values);
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment init = ibv_cq_init_attr_ex.allocate(arena);
+            ibv_cq_init_attr_ex.cqe(init, entries);
+            ibv_cq_init_attr_ex.wc_flags(
+                    init,
+                    Rdma.IBV_WC_EX_WITH_BYTE_LEN() | (timestamps ? Rdma.IBV_WC_EX_WITH_COMPLETION_TIMESTAMP() : 0));
+            ControlPath path = new ControlPath();
+            long cq = path.call(create, address(), init.address());
+            if (cq == 0) {
+                throw new VerbsException("ibv_create_cq_ex", path.errno(), values);
+            }
+            return new ExtendedCompletionQueue(this, cq, timestamps);
+        }
+    }
+
+    /** A slot of {@code ibv_context.ops}. */
+    MemorySegment operation(long offset) {
+        return DataPath.functionAt(address() + ibv_context.ops$offset() + offset);
+    }
+
+    /** A slot of {@code verbs_context}, which ends with the context and grows at its front. */
+    private Optional<MemorySegment> extension(long offset) {
+        if (DataPath.longAt(address() + ibv_context.abi_compat$offset()) != -1) {
+            return Optional.empty();
+        }
+        long start = address() - verbs_context.context$offset();
+        if (DataPath.longAt(start + verbs_context.sz$offset()) < verbs_context.sizeof() - offset) {
+            return Optional.empty();
+        }
+        return Optional.of(DataPath.functionAt(start + offset)).filter(function -> function.address() != 0);
+    }
+
+    @Override
+    void destroy(long open) {
+        verbs.check("ibv_close_device", name, open);
+    }
+}

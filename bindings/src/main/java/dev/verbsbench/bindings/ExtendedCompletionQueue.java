@@ -1,0 +1,146 @@
+package dev.verbsbench.bindings;
+
+import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_cq_ex;
+import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@code ibv_cq_ex}, read one completion at a time between {@link #startPoll} and {@link #endPoll}. The methods
+ * named critical are cheaper, but the JVM cannot reach a safepoint until they return.
+ */
+public final class ExtendedCompletionQueue extends CompletionQueue {
+    private static final long NO_ATTRIBUTES =
+            ibv_poll_cq_attr.allocate(Arena.global()).address();
+
+    private final MemorySegment start;
+    private final MemorySegment next;
+    private final MemorySegment end;
+    private final MemorySegment readLength;
+    private final @Nullable MemorySegment readTimestamp;
+    private boolean polling;
+    private boolean current;
+
+    ExtendedCompletionQueue(Device device, long cq, boolean timestamps) {
+        super(device, cq, List.of(device));
+        start = DataPath.functionAt(cq + ibv_cq_ex.start_poll$offset());
+        next = DataPath.functionAt(cq + ibv_cq_ex.next_poll$offset());
+        end = DataPath.functionAt(cq + ibv_cq_ex.end_poll$offset());
+        readLength = DataPath.functionAt(cq + ibv_cq_ex.read_byte_len$offset());
+        readTimestamp = timestamps ? DataPath.functionAt(cq + ibv_cq_ex.read_completion_ts$offset()) : null;
+    }
+
+    /** {@code ibv_start_poll}: true when there is a completion to read, and then {@link #endPoll} must follow. */
+    public boolean startPoll() {
+        return started(DataPath.call(start, idle(), NO_ATTRIBUTES, 0));
+    }
+
+    /** {@link #startPoll} as a critical call. */
+    public boolean startPollCritical() {
+        return started(DataPath.callCritical(start, idle(), NO_ATTRIBUTES, 0));
+    }
+
+    /**
+     * {@code ibv_next_poll}: true when it moved to another completion; {@link #endPoll} must follow either way. The rxe
+     * provider before rdma-core 55 (and 44.11) corrupts the queue when this returns false, so do not use it there.
+     */
+    public boolean nextPoll() {
+        long cq = reading();
+        current = false;
+        current = found("ibv_next_poll", (int) DataPath.call(next, cq));
+        return current;
+    }
+
+    /** {@code ibv_end_poll}. */
+    public void endPoll() {
+        DataPath.call(end, ending());
+    }
+
+    /** {@link #endPoll} as a critical call. */
+    public void endPollCritical() {
+        DataPath.callCritical(end, ending());
+    }
+
+    /** The current completion's {@code ibv_wc_status}; see {@link CompletionStatus}. */
+    public int status() {
+        return DataPath.intAt(reading() + ibv_cq_ex.status$offset());
+    }
+
+    /** The value given to {@link RequestList#setId}. */
+    public long id() {
+        return DataPath.longAt(reading() + ibv_cq_ex.wr_id$offset());
+    }
+
+    /** {@code ibv_wc_read_byte_len}. */
+    public long byteLength() {
+        return Integer.toUnsignedLong((int) DataPath.call(readLength, reading()));
+    }
+
+    /** {@code ibv_wc_read_completion_ts}, in device ticks that wrap at {@link DeviceAttributes#timestampMask}. */
+    public long timestamp() {
+        return DataPath.call(timestampReader(), reading());
+    }
+
+    /** {@link #timestamp} as a critical call. */
+    public long timestampCritical() {
+        return DataPath.callCritical(timestampReader(), reading());
+    }
+
+    private MemorySegment timestampReader() {
+        if (readTimestamp == null) {
+            throw new IllegalStateException("this ExtendedCompletionQueue was created without timestamps");
+        }
+        return readTimestamp;
+    }
+
+    private boolean started(int status) {
+        boolean found = found("ibv_start_poll", status);
+        polling = found;
+        current = found;
+        return found;
+    }
+
+    private boolean found(String call, int status) {
+        if (status != 0 && status != Rdma.ENOENT()) {
+            throw new VerbsException(call, status, device().name());
+        }
+        return status == 0;
+    }
+
+    private long idle() {
+        if (polling) {
+            throw new IllegalStateException("a poll is under way: call endPoll first");
+        }
+        return address();
+    }
+
+    private long reading() {
+        if (!current) {
+            requireOpen();
+            throw new IllegalStateException("there is no current completion: startPoll must return true first");
+        }
+        return address();
+    }
+
+    private long ending() {
+        if (!polling) {
+            requireOpen();
+            throw new IllegalStateException(
+                    "no poll is under way: endPoll follows only a startPoll that returned true");
+        }
+        polling = false;
+        current = false;
+        return address();
+    }
+
+    @Override
+    void destroy(long open) {
+        if (polling) {
+            endPoll();
+        }
+        super.destroy(open);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.verbsbench.bindings;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Something native with one owner. Using it after {@link #close}, or closing it while something made from it is still
+ * open, throws {@link IllegalStateException}.
+ *
+ * <p>A resource may pass between threads, but as in C it must not be closed while another thread is using it.
+ */
+public abstract sealed class Resource implements AutoCloseable
+        permits Device,
+                ProtectionDomain,
+                HostMemory,
+                MemoryRegion,
+                CompletionChannel,
+                CompletionQueue,
+                QueuePair,
+                RequestList {
+    private static final Object FAMILY = new Object();
+
+    private final List<Resource> parents;
+    private final List<Resource> children = new ArrayList<>();
+    private long address;
+
+    @SuppressWarnings("this-escape")
+    Resource(long address, List<Resource> parents) {
+        this.address = address;
+        this.parents = parents;
+        synchronized (FAMILY) {
+            parents.forEach(parent -> parent.children.add(this));
+        }
+    }
+
+    /** The address of the C object, for calls that this API does not wrap. It is valid until {@link #close}. */
+    public long address() {
+        long open = address;
+        if (open == 0) {
+            throw closed();
+        }
+        return open;
+    }
+
+    /** Whether this has not been closed yet. */
+    public final boolean isOpen() {
+        return address != 0;
+    }
+
+    /** Frees the native object. Closing twice does nothing. */
+    @Override
+    public final void close() {
+        synchronized (FAMILY) {
+            if (address == 0) {
+                return;
+            }
+            requireNoChildren("close");
+            destroy(address);
+            address = 0;
+            parents.forEach(parent -> parent.children.remove(this));
+        }
+    }
+
+    abstract void destroy(long open);
+
+    final void requireOpen() {
+        if (address == 0) {
+            throw closed();
+        }
+    }
+
+    final void requireNoChildren(String action) {
+        if (!children.isEmpty()) {
+            throw new IllegalStateException(
+                    "cannot " + action + " this " + getClass().getSimpleName() + ": close its "
+                            + children.getLast().getClass().getSimpleName() + " first");
+        }
+    }
+
+    private IllegalStateException closed() {
+        return new IllegalStateException("this " + getClass().getSimpleName() + " is closed");
+    }
+}
