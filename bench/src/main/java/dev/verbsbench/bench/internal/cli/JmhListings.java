@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.cli;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
@@ -18,14 +19,16 @@ final class JmhListings {
     static boolean print(List<String> arguments) throws IOException {
         try {
             CommandLineOptions jmh = new CommandLineOptions(arguments.toArray(String[]::new));
-            Runner runner = new Runner(jmh, OutputFormatFactory.createFormatInstance(System.out, VerboseMode.NORMAL));
+            // Loading Runner fixes its view of the JMH lock, which a run has yet to take.
+            Supplier<Runner> runner =
+                    () -> new Runner(jmh, OutputFormatFactory.createFormatInstance(System.out, VerboseMode.NORMAL));
             if (jmh.shouldHelp()) {
                 jmh.showHelp();
                 System.out.println("\nThese are JMH's options. --help lists verbsbench's own options and commands.");
             } else if (jmh.shouldList()) {
-                runner.list();
+                runner.get().list();
             } else if (jmh.shouldListWithParams()) {
-                runner.listWithParams(jmh);
+                runner.get().listWithParams(jmh);
             } else if (jmh.shouldListProfilers()) {
                 jmh.listProfilers();
             } else if (jmh.shouldListResultFormats()) {

@@ -217,7 +217,10 @@ final class RunCommand implements Callable<Integer> {
             System.err.println();
         }
         outcome.notes().forEach(System.err::println);
-        outcome.failures().forEach(System.err::println);
+        if (!outcome.failures().isEmpty()) {
+            System.err.println("Rows that failed: " + outcome.failures().size() + ". The first: "
+                    + outcome.failures().getFirst());
+        }
         System.err.println((outcome.measured()
                         ? "Results and report.html are in "
                         : "Nothing was measured. The reasons are also in ")

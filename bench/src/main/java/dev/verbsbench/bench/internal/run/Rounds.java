@@ -88,8 +88,8 @@ final class Rounds {
             if (!stopped) {
                 String reason = String.valueOf(e.getMessage());
                 ledger.failed(cell.row, cell.jvm, reason);
-                failures.add("FAILED " + cell.row + " on " + cell.jvm.label() + ": " + reason);
-                progress.say(failures.getLast());
+                failures.add(cell.row + " on " + cell.jvm.label() + ": " + reason);
+                progress.say("FAILED " + failures.getLast());
                 if (plan.jmh().shouldFailOnError().orElse(false)) {
                     stopped = true;
                 }
