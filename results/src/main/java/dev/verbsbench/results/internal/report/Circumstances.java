@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -185,7 +186,7 @@ final class Circumstances {
             found.jdks().forEach(jdk -> cards.add(card(jdk)));
         });
         List<List<Cell>> settings = list(Environment::rows).stream()
-                .map(row -> cells(row, Names.params(row.facts())))
+                .map(row -> cells(row, settings(row)))
                 .toList();
         return new Section(
                 "environment",
@@ -194,6 +195,12 @@ final class Circumstances {
                 List.of(),
                 List.of(Table.of("Settings in force", Names.headings("Settings"), settings)),
                 cards);
+    }
+
+    private static String settings(Environment.RowFacts row) {
+        Map<String, String> facts = new LinkedHashMap<>(row.facts());
+        facts.remove("jdk");
+        return Names.params(facts);
     }
 
     private String values(Function<Row, String> part) {

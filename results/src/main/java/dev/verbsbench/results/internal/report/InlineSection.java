@@ -65,10 +65,21 @@ final class InlineSection {
                     : Optional.of(new Mark(below.getLast(), above.getFirst(), "crossover"));
         }
 
+        boolean isCurve() {
+            return plain.size() > 1 || inline.size() > 1;
+        }
+
+        boolean judged() {
+            return changes.stream().anyMatch(Change::judged);
+        }
+
         String finding() {
+            if (!isCurve()) {
+                return "one size only";
+            }
             return crossover()
                     .map(band -> "between " + bytes(List.of(band.from())) + " and " + bytes(List.of(band.to())))
-                    .orElse(changes.stream().anyMatch(Change::judged) ? "none shown" : "too few forks to tell");
+                    .orElse(judged() ? "none shown" : "too few forks to tell");
         }
     }
 
@@ -81,9 +92,13 @@ final class InlineSection {
                 .stream()
                 .map(group -> Sweep.of(subject.run(), group))
                 .filter(sweep -> !sweep.plain().isEmpty() && !sweep.inline().isEmpty())
+                .filter(sweep -> sweep.isCurve() || sweep.judged())
                 .toList();
         List<List<Chart>> frames = Groups.by(sweeps, sweep -> sweep.key().benchmark()).stream()
-                .map(same -> same.stream().map(sweep -> chart(sweep, subject)).toList())
+                .map(same -> same.stream()
+                        .filter(Sweep::isCurve)
+                        .map(sweep -> chart(sweep, subject))
+                        .toList())
                 .toList();
         return new Section(
                 "inline",

@@ -47,10 +47,16 @@ final class OverheadSection {
                 "overhead",
                 "Binding overhead",
                 List.of(
-                        "What each binding adds to the same loop in C. Every fork alternates the two, so both meet the same machine."
-                                + " In the table, a grey figure's interval includes zero."),
+                        "What each binding adds to the same loop in C. Every fork alternates the two, so both meet the same machine. "
+                                + (hasIntervals()
+                                        ? "In the table, a grey figure's interval includes zero."
+                                        : "One fork gives no intervals, so do not rank close figures; run with -f 5.")),
                 List.of(new Figure(primitives.stream().map(this::chart).toList())),
                 List.of(matrix(primitives)));
+    }
+
+    private boolean hasIntervals() {
+        return overheads.stream().anyMatch(overhead -> overhead.overheadNs().hasInterval());
     }
 
     private static RowKey primitive(Overhead overhead) {
@@ -138,8 +144,10 @@ final class OverheadSection {
         List<String> headings = new ArrayList<>(Names.headings("C itself"));
         bindings.forEach(binding -> headings.add(heading(binding)));
         return Table.of(
-                "Nanoseconds added per operation and ratio to C, with 95% intervals, and any bytes allocated",
-                headings, lines);
+                "Nanoseconds added per operation, ratio to C and any bytes allocated"
+                        + (hasIntervals() ? ", with 95% intervals" : ""),
+                headings,
+                lines);
     }
 
     private static String heading(String binding) {

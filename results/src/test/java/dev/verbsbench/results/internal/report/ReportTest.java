@@ -115,6 +115,15 @@ class ReportTest {
     }
 
     @Test
+    void oneForkClaimsNoIntervals() throws IOException {
+        Document page = report(folder(new MadeUpRun(1).forks(1, 0).paired("A.b", Map.of("binding", "jni"), 20, 5)));
+
+        assertThat(page.select("#overhead").text())
+                .contains("One fork gives no intervals", "+5.00 1.25×")
+                .doesNotContain("95%");
+    }
+
+    @Test
     void anotherProjectsFileGetsOnlyTheSectionsItHasDataFor() throws IOException {
         Document page = report(
                 new MadeUpRun(1).forks(1, 0).plain("A.b", Map.of(), 12_345).writeFile(dir.resolve("a.json")));
@@ -168,6 +177,15 @@ class ReportTest {
         assertThat(firstRow(inlineSweep(5, 98, 102), "inline")).contains("none shown");
         assertThat(firstRow(inlineSweep(5, 50, 150, 50), "inline")).contains("none shown");
         assertThat(firstRow(inlineSweep(1, 50, 150), "inline")).contains("too few forks to tell");
+    }
+
+    @Test
+    void oneSizeIsNoCurve() throws IOException {
+        Document replicated = inlineSweep(5, 50);
+
+        assertThat(firstRow(replicated, "inline")).containsExactly("A.b", "one size only", "8 B");
+        assertThat(replicated.select("#inline figure")).isEmpty();
+        assertThat(sections(inlineSweep(1, 50))).doesNotContain("inline");
     }
 
     @Test
