@@ -36,7 +36,7 @@ public final class InstalledJdks {
                     }
                 } catch (IOException | InvalidPathException e) {
                     // Most candidates do not exist.
-                    continue;
+
                 }
             }
         }
@@ -60,7 +60,7 @@ public final class InstalledJdks {
                 candidates.add(new File(new File(bin, "java").getCanonicalFile().getParent(), ".."));
             } catch (IOException e) {
                 // An unreadable entry of PATH holds no JDK for us.
-                continue;
+
             }
         }
         String user = System.getProperty("user.home");

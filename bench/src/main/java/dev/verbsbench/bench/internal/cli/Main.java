@@ -98,7 +98,7 @@ public final class Main {
             warned.setBoolean(null, true);
         } catch (ReflectiveOperationException | RuntimeException e) {
             // A JDK without the field either does not warn, or warns and does no harm.
-            return;
+
         }
     }
 }

@@ -133,10 +133,10 @@ final class RunCommand implements Callable<Integer> {
     private long seed = new SplittableRandom().nextInt(Integer.MAX_VALUE);
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
-    private boolean help;
+    boolean help;
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
-    private boolean version;
+    boolean version;
 
     List<String> jmhArguments() {
         return jmhArguments;

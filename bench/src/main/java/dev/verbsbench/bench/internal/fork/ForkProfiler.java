@@ -30,7 +30,7 @@ public final class ForkProfiler implements InternalProfiler {
                 workload.close();
             } catch (RuntimeException e) {
                 // The failure that led here is the one to report.
-                continue;
+
             }
         }
     }

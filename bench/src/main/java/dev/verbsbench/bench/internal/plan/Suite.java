@@ -13,6 +13,7 @@ public enum Suite {
     /** Finer sweeps, more forks and longer iterations. */
     FULL(new Effort(10, 5, 300, 5, 300));
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
     private final Effort effort;
 
     /**
