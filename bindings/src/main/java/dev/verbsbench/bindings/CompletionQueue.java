@@ -2,18 +2,23 @@ package dev.verbsbench.bindings;
 
 import dev.verbsbench.bindings.generated.ibv_context_ops;
 import dev.verbsbench.bindings.generated.ibv_cq;
-import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 import java.util.List;
 
 /** An {@code ibv_cq}. */
 public sealed class CompletionQueue extends Resource permits ExtendedCompletionQueue {
+    private static final MethodHandle NOTIFY = DataPath.site(DataPath.START);
+    private static final MethodHandle POLL = DataPath.site(DataPath.POLL);
+    private static final MethodHandle POLL_CRITICAL = DataPath.criticalSite(DataPath.POLL);
+
     private final Device device;
-    private final MemorySegment poll;
+    private final long poll;
 
     CompletionQueue(Device device, long cq, List<Resource> parents) {
         super(cq, parents);
         this.device = device;
+
         this.poll = device.operation(ibv_context_ops.poll_cq$offset());
     }
 
@@ -24,7 +29,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     /** {@code ibv_poll_cq}: fills {@code into} from its start and returns how many entries it filled. */
     public final int poll(Completions into) {
         try {
-            return checked(DataPath.call(poll, address(), into.capacity(), into.address()));
+            return checked(DataPath.poll(POLL, poll, address(), into.capacity(), into.address()));
         } finally {
             Reference.reachabilityFence(into);
         }
@@ -33,7 +38,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     /** {@link #poll} as a critical call: cheaper, but the JVM cannot reach a safepoint until it returns. */
     public final int pollCritical(Completions into) {
         try {
-            return checked(DataPath.callCritical(poll, address(), into.capacity(), into.address()));
+            return checked(DataPath.poll(POLL_CRITICAL, poll, address(), into.capacity(), into.address()));
         } finally {
             Reference.reachabilityFence(into);
         }
@@ -53,7 +58,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
         if (DataPath.longAt(address() + ibv_cq.channel$offset()) == 0) {
             throw new IllegalStateException("this CompletionQueue has no channel: create it from a CompletionChannel");
         }
-        int status = DataPath.call(device.operation(ibv_context_ops.req_notify_cq$offset()), address(), 0, 0);
+        int status = DataPath.start(NOTIFY, device.operation(ibv_context_ops.req_notify_cq$offset()), address(), 0);
         if (status != 0) {
             throw new VerbsException("ibv_req_notify_cq", status, device.name());
         }

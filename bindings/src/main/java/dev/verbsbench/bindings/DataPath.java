@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /**
- * Constant handles for the calls through a device's operation tables. Pointers travel as {@code long}, which spares
+ * The calls through a device's operation tables. Pointers travel as {@code long}, which spares
  * the scope checks of segments; the owning objects check that they are open instead.
  */
 @SuppressWarnings("restricted")
@@ -19,46 +19,59 @@ final class DataPath {
     /** All memory as one constant, so that the compiler folds its scope and type checks away. */
     static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
-    private static final FunctionDescriptor THREE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG);
-    private static final FunctionDescriptor ONE = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle CALL3 = Linker.nativeLinker().downcallHandle(THREE);
-    private static final MethodHandle CALL1 = Linker.nativeLinker().downcallHandle(ONE);
+    // Each verb keeps its own signature. The JVM makes one stub for each, and a stub that calls two verbs in turn
+    // costs the processor a harder branch prediction.
+    static final FunctionDescriptor POST = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    static final FunctionDescriptor POLL = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG);
+    static final FunctionDescriptor START = FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG);
+    static final FunctionDescriptor READ = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG);
+    static final FunctionDescriptor END = FunctionDescriptor.ofVoid(JAVA_LONG);
 
     private DataPath() {}
 
-    /** Linked on first use. */
-    private static final class Critical {
-        static final MethodHandle CALL3 = Linker.nativeLinker().downcallHandle(THREE, Linker.Option.critical(false));
-        static final MethodHandle CALL1 = Linker.nativeLinker().downcallHandle(ONE, Linker.Option.critical(false));
+    static MethodHandle site(FunctionDescriptor descriptor) {
+        return VerbSite.invoker(descriptor);
     }
 
-    static int call(MemorySegment function, long a, long b, long c) {
+    static MethodHandle criticalSite(FunctionDescriptor descriptor) {
+        return VerbSite.invoker(descriptor, Linker.Option.critical(false));
+    }
+
+    static int post(MethodHandle site, long function, long qp, long list, long bad) {
         try {
-            return (int) CALL3.invokeExact(function, a, b, c);
+            return (int) site.invokeExact(function, qp, list, bad);
         } catch (Throwable t) {
             throw unchecked(t);
         }
     }
 
-    static long call(MemorySegment function, long a) {
+    static int poll(MethodHandle site, long function, long cq, int entries, long array) {
         try {
-            return (long) CALL1.invokeExact(function, a);
+            return (int) site.invokeExact(function, cq, entries, array);
         } catch (Throwable t) {
             throw unchecked(t);
         }
     }
 
-    static int callCritical(MemorySegment function, long a, long b, long c) {
+    static int start(MethodHandle site, long function, long cq, long attributes) {
         try {
-            return (int) Critical.CALL3.invokeExact(function, a, b, c);
+            return (int) site.invokeExact(function, cq, attributes);
         } catch (Throwable t) {
             throw unchecked(t);
         }
     }
 
-    static long callCritical(MemorySegment function, long a) {
+    static long read(MethodHandle site, long function, long cq) {
         try {
-            return (long) Critical.CALL1.invokeExact(function, a);
+            return (long) site.invokeExact(function, cq);
+        } catch (Throwable t) {
+            throw unchecked(t);
+        }
+    }
+
+    static void end(MethodHandle site, long function, long cq) {
+        try {
+            site.invokeExact(function, cq);
         } catch (Throwable t) {
             throw unchecked(t);
         }

@@ -170,8 +170,8 @@ public final class Device extends Resource {
     }
 
     /** A slot of {@code ibv_context.ops}. */
-    MemorySegment operation(long offset) {
-        return DataPath.functionAt(address() + ibv_context.ops$offset() + offset);
+    long operation(long offset) {
+        return DataPath.longAt(address() + ibv_context.ops$offset() + offset);
     }
 
     /** A slot of {@code verbs_context}, which ends with the context and grows at its front. */

@@ -4,9 +4,8 @@ import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_cq_ex;
 import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An {@code ibv_cq_ex}, read one completion at a time between {@link #startPoll} and {@link #endPoll}. The methods
@@ -16,31 +15,40 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
     private static final long NO_ATTRIBUTES =
             ibv_poll_cq_attr.allocate(Arena.global()).address();
 
-    private final MemorySegment start;
-    private final MemorySegment next;
-    private final MemorySegment end;
-    private final MemorySegment readLength;
-    private final @Nullable MemorySegment readTimestamp;
+    private static final MethodHandle START = DataPath.site(DataPath.START);
+    private static final MethodHandle START_CRITICAL = DataPath.criticalSite(DataPath.START);
+    private static final MethodHandle NEXT = DataPath.site(DataPath.READ);
+    private static final MethodHandle END = DataPath.site(DataPath.END);
+    private static final MethodHandle END_CRITICAL = DataPath.criticalSite(DataPath.END);
+    private static final MethodHandle READ_LENGTH = DataPath.site(DataPath.READ);
+    private static final MethodHandle READ_TIMESTAMP = DataPath.site(DataPath.READ);
+    private static final MethodHandle READ_TIMESTAMP_CRITICAL = DataPath.criticalSite(DataPath.READ);
+
+    private final long start;
+    private final long next;
+    private final long end;
+    private final long readLength;
+    private final long readTimestamp;
     private boolean polling;
     private boolean current;
 
     ExtendedCompletionQueue(Device device, long cq, boolean timestamps) {
         super(device, cq, List.of(device));
-        start = DataPath.functionAt(cq + ibv_cq_ex.start_poll$offset());
-        next = DataPath.functionAt(cq + ibv_cq_ex.next_poll$offset());
-        end = DataPath.functionAt(cq + ibv_cq_ex.end_poll$offset());
-        readLength = DataPath.functionAt(cq + ibv_cq_ex.read_byte_len$offset());
-        readTimestamp = timestamps ? DataPath.functionAt(cq + ibv_cq_ex.read_completion_ts$offset()) : null;
+        start = DataPath.longAt(cq + ibv_cq_ex.start_poll$offset());
+        next = DataPath.longAt(cq + ibv_cq_ex.next_poll$offset());
+        end = DataPath.longAt(cq + ibv_cq_ex.end_poll$offset());
+        readLength = DataPath.longAt(cq + ibv_cq_ex.read_byte_len$offset());
+        readTimestamp = timestamps ? DataPath.longAt(cq + ibv_cq_ex.read_completion_ts$offset()) : 0;
     }
 
     /** {@code ibv_start_poll}: true when there is a completion to read, and then {@link #endPoll} must follow. */
     public boolean startPoll() {
-        return started(DataPath.call(start, idle(), NO_ATTRIBUTES, 0));
+        return started(DataPath.start(START, start, idle(), NO_ATTRIBUTES));
     }
 
     /** {@link #startPoll} as a critical call. */
     public boolean startPollCritical() {
-        return started(DataPath.callCritical(start, idle(), NO_ATTRIBUTES, 0));
+        return started(DataPath.start(START_CRITICAL, start, idle(), NO_ATTRIBUTES));
     }
 
     /**
@@ -50,18 +58,18 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
     public boolean nextPoll() {
         long cq = reading();
         current = false;
-        current = found("ibv_next_poll", (int) DataPath.call(next, cq));
+        current = found("ibv_next_poll", (int) DataPath.read(NEXT, next, cq));
         return current;
     }
 
     /** {@code ibv_end_poll}. */
     public void endPoll() {
-        DataPath.call(end, ending());
+        DataPath.end(END, end, ending());
     }
 
     /** {@link #endPoll} as a critical call. */
     public void endPollCritical() {
-        DataPath.callCritical(end, ending());
+        DataPath.end(END_CRITICAL, end, ending());
     }
 
     /** The current completion's {@code ibv_wc_status}; see {@link CompletionStatus}. */
@@ -76,21 +84,21 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
 
     /** {@code ibv_wc_read_byte_len}. */
     public long byteLength() {
-        return Integer.toUnsignedLong((int) DataPath.call(readLength, reading()));
+        return Integer.toUnsignedLong((int) DataPath.read(READ_LENGTH, readLength, reading()));
     }
 
     /** {@code ibv_wc_read_completion_ts}, in device ticks that wrap at {@link DeviceAttributes#timestampMask}. */
     public long timestamp() {
-        return DataPath.call(timestampReader(), reading());
+        return DataPath.read(READ_TIMESTAMP, timestampReader(), reading());
     }
 
     /** {@link #timestamp} as a critical call. */
     public long timestampCritical() {
-        return DataPath.callCritical(timestampReader(), reading());
+        return DataPath.read(READ_TIMESTAMP_CRITICAL, timestampReader(), reading());
     }
 
-    private MemorySegment timestampReader() {
-        if (readTimestamp == null) {
+    private long timestampReader() {
+        if (readTimestamp == 0) {
             throw new IllegalStateException("this ExtendedCompletionQueue was created without timestamps");
         }
         return readTimestamp;

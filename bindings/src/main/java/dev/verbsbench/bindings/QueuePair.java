@@ -9,6 +9,7 @@ import dev.verbsbench.bindings.generated.ibv_qp_attr;
 import dev.verbsbench.bindings.generated.ibv_qp_init_attr;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -28,10 +29,15 @@ public final class QueuePair extends Resource {
 
     private static final byte HOP_LIMIT = 64;
 
+    private static final MethodHandle POST_SEND = DataPath.site(DataPath.POST);
+    private static final MethodHandle POST_SEND_CRITICAL = DataPath.criticalSite(DataPath.POST);
+    private static final MethodHandle POST_RECEIVE = DataPath.site(DataPath.POST);
+    private static final MethodHandle POST_RECEIVE_CRITICAL = DataPath.criticalSite(DataPath.POST);
+
     private final Device device;
     private final Capacity capacity;
-    private final MemorySegment postSend;
-    private final MemorySegment postReceive;
+    private final long postSend;
+    private final long postReceive;
 
     /**
      * The size of a queue pair.
@@ -65,6 +71,7 @@ public final class QueuePair extends Resource {
     QueuePair(Device device, long qp, Capacity capacity, List<Resource> parents) {
         super(qp, parents);
         this.device = device;
+
         this.capacity = capacity;
         this.postSend = device.operation(ibv_context_ops.post_send$offset());
         this.postReceive = device.operation(ibv_context_ops.post_recv$offset());
@@ -82,7 +89,7 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_post_send}. On failure, the requests before the one named in the exception were posted. */
     public void post(SendList list) {
-        int status = DataPath.call(postSend, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_SEND, postSend, address(), list.address(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -90,7 +97,7 @@ public final class QueuePair extends Resource {
 
     /** {@link #post(SendList)} as a critical call. */
     public void postCritical(SendList list) {
-        int status = DataPath.callCritical(postSend, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_SEND_CRITICAL, postSend, address(), list.address(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -98,7 +105,7 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_post_recv}. On failure, the requests before the one named in the exception were posted. */
     public void post(ReceiveList list) {
-        int status = DataPath.call(postReceive, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_RECEIVE, postReceive, address(), list.address(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_recv", status, list);
         }
@@ -106,7 +113,7 @@ public final class QueuePair extends Resource {
 
     /** {@link #post(ReceiveList)} as a critical call. */
     public void postCritical(ReceiveList list) {
-        int status = DataPath.callCritical(postReceive, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_RECEIVE_CRITICAL, postReceive, address(), list.address(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_recv", status, list);
         }

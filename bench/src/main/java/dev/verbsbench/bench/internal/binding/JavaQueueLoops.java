@@ -81,9 +81,10 @@ abstract class JavaQueueLoops implements QueueLoops {
         patience.reset();
         for (int i = 0; i < calls; i++) {
             postSends();
-            for (int left = batch; left > 0; ) {
+            int left = batch;
+            do {
                 left -= checked(poll());
-            }
+            } while (left > 0);
         }
     }
 
@@ -107,8 +108,11 @@ abstract class JavaQueueLoops implements QueueLoops {
     private int checked(int found) {
         if (found == 0) {
             patience.spin();
+            return 0;
         }
-        for (int i = 0; i < found; i++) {
+        // The first stands apart because entering a compiled loop takes some thirty instructions.
+        requireSuccess(status(0));
+        for (int i = 1; i < found; i++) {
             requireSuccess(status(i));
         }
         return found;

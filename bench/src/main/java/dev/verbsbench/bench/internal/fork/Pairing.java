@@ -4,6 +4,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Alternates a binding with its C twin, an invocation at a time, so that both meet the machine at the same speed.
@@ -13,7 +14,9 @@ import java.util.SplittableRandom;
  * lands on one side only. Rare costs such as a collection so show in the primary score and not here.
  */
 final class Pairing {
+    private static final int MIN_ROUNDS = 16;
     private static final int MAX_ROUNDS = 4096;
+    private static final long MAX_OVERTIME_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     private final Invocation binding;
@@ -53,7 +56,7 @@ final class Pairing {
                 bytes += ours ? sliceBytes : 0;
             }
             rounds++;
-        } while (rounds < MAX_ROUNDS && System.nanoTime() - start < nanos);
+        } while (wantsMore(rounds, System.nanoTime() - start, nanos));
 
         Means means = middleHalf(bindingNanos, twinNanos, rounds);
         double ops = 2.0 * trial.ops();
@@ -63,6 +66,11 @@ final class Pairing {
         metrics.mean("paired.c", means.twin() / ops, "ns/op");
         metrics.mean("paired.alloc", bytes / (ops * rounds), "B/op");
         InjectedDelay.report(trial, metrics);
+    }
+
+    /** A stall can use up the phase within a round, and trimming needs others to tell it from. */
+    static boolean wantsMore(int rounds, long elapsed, long planned) {
+        return rounds < MIN_ROUNDS ? elapsed < planned + MAX_OVERTIME_NANOS : rounds < MAX_ROUNDS && elapsed < planned;
     }
 
     private long slice(Invocation invocation) {
