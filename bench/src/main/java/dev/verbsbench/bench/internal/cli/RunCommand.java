@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.profile.ProfilerException;
@@ -58,6 +59,9 @@ import picocli.CommandLine.Option;
             "  java -jar benchmarks.jar --baseline runs/main"
         })
 final class RunCommand implements Callable<Integer> {
+    private static final Pattern RUN_FOLDERS_OWN =
+            Pattern.compile("results(-.*)?\\.json|environment\\.json|(summary|overhead)\\.csv|report\\.html");
+
     private final List<String> jmhArguments = new ArrayList<>();
 
     @Option(
@@ -191,7 +195,10 @@ final class RunCommand implements Callable<Integer> {
             Deadline.limit();
             return peer == null ? null : PeerAddress.parse(peer);
         } catch (ProfilerException e) {
-            throw new BadInputException(e.getMessage() + "\n-lprof lists the profilers");
+            String problem = e.getCause() instanceof ClassNotFoundException unknown
+                    ? "no profiler is named '" + unknown.getMessage() + "'"
+                    : String.valueOf(e.getMessage());
+            throw new BadInputException(problem + "\n-lprof lists the profilers");
         } catch (FixtureException | VerbsException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
@@ -200,6 +207,10 @@ final class RunCommand implements Callable<Integer> {
     private void requireWritable(Path file) {
         Path folder = file.toAbsolutePath().normalize().getParent();
         boolean inRunFolder = out != null && out.toAbsolutePath().normalize().equals(folder);
+        if (inRunFolder
+                && RUN_FOLDERS_OWN.matcher(String.valueOf(file.getFileName())).matches()) {
+            throw new BadInputException(file + " belongs to the run folder; choose another name");
+        }
         if (folder == null
                 || Files.isDirectory(file)
                 || !(inRunFolder || (Files.isDirectory(folder) && Files.isWritable(folder)))) {

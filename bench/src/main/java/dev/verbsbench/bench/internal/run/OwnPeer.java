@@ -59,6 +59,8 @@ public final class OwnPeer implements AutoCloseable {
                 cpus.isEmpty() ? ANY : Cpus.format(cpus)));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put(Token.VARIABLE, token.reveal());
+        // These are meant for the benchmarks, and a collector chosen there would clash with ours.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         return Owner.building(owner -> {
             try {
                 Process process = builder.start();
