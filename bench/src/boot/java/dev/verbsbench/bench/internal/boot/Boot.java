@@ -29,21 +29,25 @@ public final class Boot {
             }
             return;
         }
+        System.exit(elsewhere(feature, InstalledJdks.supported(), args));
+    }
+
+    /** Runs the jar on the last of {@code homes}, and returns the exit status. */
+    static int elsewhere(int feature, List<Path> homes, String[] args) throws InterruptedException {
         String need =
                 "verbsbench needs Java " + InstalledJdks.OLDEST_SUPPORTED + " or later, and this is Java " + feature;
-        List<Path> homes = InstalledJdks.supported();
         if (homes.isEmpty() || Boolean.getBoolean(RERUN)) {
             System.err.println(
                     need + ". Install a newer JDK, and point JAVA_HOME at it if it is not under /usr/lib/jvm.");
-            System.exit(BAD_USAGE);
+            return BAD_USAGE;
         }
         Path java = InstalledJdks.java(homes.get(homes.size() - 1));
         System.err.println(need + "; rerunning with " + java);
         try {
-            System.exit(rerun(java, args));
+            return rerun(java, args);
         } catch (IOException e) {
             System.err.println("That JDK does not start (" + e.getMessage() + "). Run the jar with another.");
-            System.exit(BAD_USAGE);
+            return BAD_USAGE;
         }
     }
 

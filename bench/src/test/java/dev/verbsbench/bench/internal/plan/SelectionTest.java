@@ -1,0 +1,75 @@
+package dev.verbsbench.bench.internal.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.results.BadInputException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openjdk.jmh.annotations.Mode;
+
+class SelectionTest {
+    private static List<Row> select(String arguments, Suite suite) {
+        return Selection.of(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")), suite);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"QUICK", "STANDARD", "FULL"})
+    void everySuiteCoversEveryBenchmarkThroughTheMainBindings(Suite suite) {
+        assertThat(select("", suite).stream()
+                        .map(row -> row.family() + " " + row.binding())
+                        .distinct())
+                .containsAll(Stream.of(
+                                "PostSend",
+                                "PostRecv",
+                                "PollCq",
+                                "CqTimestamp",
+                                "InlineSend",
+                                "MrRegistration",
+                                "PostPoll",
+                                "NativeCall")
+                        .flatMap(family -> Stream.of(family + " c", family + " jni", family + " ffm"))
+                        .toList());
+    }
+
+    @Test
+    void theUsersValuesReplaceTheSuitesAndEachRowComesOnce() {
+        assertThat(select("PostPoll -p binding=jna,c,jna -p batch=2,3", Suite.QUICK))
+                .map(Row::toString)
+                .containsExactly(
+                        "PostPoll.postAndPoll batch=2 binding=jna", "PostPoll.postAndPoll batch=2 binding=c",
+                        "PostPoll.postAndPoll batch=3 binding=jna", "PostPoll.postAndPoll batch=3 binding=c");
+    }
+
+    @Test
+    void exclusionsAndModesAreJmhs() {
+        assertThat(select("PollCq -e ready -p binding=c -bm all", Suite.QUICK))
+                .allMatch(row -> row.shortName().equals("PollCq.empty"))
+                .extracting(Row::mode)
+                .containsExactlyInAnyOrder(Mode.Throughput, Mode.AverageTime, Mode.SampleTime, Mode.SingleShotTime);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            PostSned                     | no benchmark matches [PostSned]; choose from: CqTimestamp
+            Post(                        | 'Post(' is no regular expression
+            PostPoll -p size=64          | no parameter 'size'; choose from: batch, binding
+            PostPoll -pbach=1            | no parameter 'bach'
+            PostPoll -p=bach=1           | no parameter 'bach'
+            PostPoll -p binding=ffm,JNI  | binding cannot be 'JNI'; choose from: c, jni, jna
+            PostPoll -p batch=0          | batch cannot be '0'
+            PostSend -p size=4k          | size cannot be '4k'
+            PostSend -p signalled=yes    | choose from: true, false
+            MrRegistration -p pages=new  | choose from: touched, fresh
+            PostPoll -f many             | -h JMH's
+            """)
+    void aSlipIsRefusedWithTheWayOut(String arguments, String message) {
+        assertThatThrownBy(() -> select(arguments, Suite.QUICK))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+class RunIT extends WithJar {
+    @Test
+    void jmhsOptionsWorkAndTheRunFolderIsWhole() throws IOException {
+        Jar.Launch run = jar.start(
+                        "PostSend -p binding=ffm -p size=64 -p batch=4 -p signalled=true -f 2 -t 2 -opi 16 -bm thrpt -prof gc -rf scsv -rff mine.txt --out run"
+                                + Jar.BRIEFLY,
+                        "-jvm",
+                        Jar.JDK.resolve("bin/java"),
+                        "--label",
+                        "my label")
+                .exits(0);
+        assertThat(run.err()).startsWith("Device builtin").contains("not of a NIC");
+        assertThat(run.out()).contains("PostSend.post");
+        JsonNode row = jar.json("run/results.json").path(0);
+        assertThat(row.path("mode").asText()).isEqualTo("thrpt");
+        assertThat(row.path("threads").asInt()).isEqualTo(2);
+        assertThat(row.path("forks").asInt()).isEqualTo(2);
+        assertThat(row.at("/primaryMetric/rawData")).hasSize(2);
+        assertThat(row.path("secondaryMetrics").fieldNames())
+                .toIterable()
+                .contains("gc.alloc.rate.norm", "paired.ratio", "paired.overhead");
+        assertThat(jar.text("mine.txt")).startsWith("\"Benchmark\";\"Mode\"").contains("PostSend.post");
+        JsonNode environment = jar.json("run/environment.json");
+        assertThat(environment.path("status").asText()).isEqualTo("complete");
+        assertThat(environment.path("label").asText()).isEqualTo("my label");
+        assertThat(environment.at("/rows/0/opsPerInvocation").asInt()).isEqualTo(16);
+        assertThat(jar.csv("run/summary.csv"))
+                .isNotEmpty()
+                .allSatisfy(line ->
+                        assertThat(line).containsEntry("device", "builtin").containsEntry("forks", "2"));
+        assertThat(jar.text("run/report.html")).contains("my label");
+        assertThat(jar.text("run/jmh.log")).contains("Iteration").doesNotContainPattern(Jar.JVM_NOISE);
+        assertThat(jar.folder.resolve("tmp")).isDirectoryNotContaining("glob:**/verbsbench-run*");
+    }
+
+    @Test
+    void everyModeGivesAScore() throws IOException {
+        Jar.Launch run = jar.start("PostPoll -p binding=jni -p batch=1 -f 0 -bm all --out run" + Jar.BRIEFLY)
+                .exits(0);
+        assertThat(jar.json("run/results.json"))
+                .allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0)
+                .map(row -> row.path("mode").asText())
+                .containsExactlyInAnyOrder("thrpt", "avgt", "sample", "ss");
+        assertThat(run.err()).contains("-bm sample");
+    }
+
+    @Test
+    void aRunOfSkippedRowsAloneIsNoSuccess() throws IOException {
+        assertThat(jar.start("MrRegistration.register -p binding=ffm-critical --out run" + Jar.BRIEFLY)
+                        .exits(3)
+                        .err())
+                .contains("Skipped MrRegistration.register", "Nothing was measured");
+        assertThat(jar.json("run/results.json")).isEmpty();
+    }
+
+    @Test
+    void theRunsOwnPeerIgnoresTheUsersJvmOptions() throws IOException {
+        jar.environment.put("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
+        jar.start("PostRecv -p binding=c -p batch=1 -f 0" + Jar.BRIEFLY).exits(0);
+    }
+
+    /** The baseline's scores are made a million times smaller, so that the verdict does not rest on this machine's speed. */
+    @Test
+    void aRegressionAgainstTheBaselineIsExit1() throws IOException {
+        String rows = "NativeCall -p binding=c -f 3 --no-pairing" + Jar.BRIEFLY;
+        jar.start(rows + " --out base").exits(0);
+        JsonNode results = jar.json("base/results.json");
+        for (JsonNode fork : results.at("/0/primaryMetric/rawData")) {
+            ((ArrayNode) fork).set(0, fork.path(0).asDouble() / 1e6);
+        }
+        Files.writeString(jar.folder.resolve("base/results.json"), results.toString());
+        assertThat(jar.start(rows + " --out new --baseline base").exits(1).out())
+                .containsIgnoringCase("regress");
+    }
+
+    @Test
+    void theSelfCheckReportsBothOfItsFindings() throws IOException {
+        Jar.Launch check = jar.start("self-check --forks 2 --out checks");
+        boolean holds = check.status() == 0;
+        assertThat(check.exits(holds ? 0 : 1).out())
+                .containsPattern("added \\d+\\.\\d+ ns, found -?\\d+\\.\\d+ ns")
+                .containsPattern("False alarms: [01] of 1");
+        assertThat(check.out().contains("False alarms: 0") && check.out().contains("within 10%: yes"))
+                .isEqualTo(holds);
+        assertThat(jar.folder.resolve("checks/run-1/report.html")).exists();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.verbsbench.bench.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.bench.internal.fork.Reported;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GapsTest {
+    private static MemorySegment stamps(long... ticks) {
+        return MemorySegment.ofArray(ticks);
+    }
+
+    @Property(seed = "1", tries = 300)
+    void aGapIsTheSameWhereverTheCounterWraps(
+            @ForAll long start, @ForAll @IntRange(min = 32, max = 64) int bits, @ForAll @IntRange int gap) {
+        long mask = -1L >>> (64 - bits);
+        assertThat(Gaps.between(start & mask, (start + gap) & mask, mask)).isEqualTo(gap);
+    }
+
+    @Test
+    void gapsAreThoseWithinBurstsInTicksAndNanoseconds() {
+        Gaps gaps = new Gaps(0xffff, 250_000);
+        gaps.addBurst(stamps(0xfff0, 0xfffa, 0x000e));
+        gaps.addBurst(stamps(5000, 5060));
+        assertThat(Reported.by(gaps::report))
+                .isEqualTo(Map.of(
+                        "gap.min.ticks",
+                        10.0,
+                        "gap.mean.ticks",
+                        30.0,
+                        "gap.max.ticks",
+                        60.0,
+                        "gap.min",
+                        40.0,
+                        "gap.mean",
+                        120.0,
+                        "gap.max",
+                        240.0));
+    }
+
+    @Test
+    void whatIsUnknownIsNotReported() {
+        Gaps gaps = new Gaps(0xffff, 0);
+        gaps.addBurst(stamps(1, 2));
+        assertThat(Reported.by(gaps::report)).containsOnlyKeys("gap.min.ticks", "gap.mean.ticks", "gap.max.ticks");
+        gaps.reset();
+        gaps.addBurst(stamps(7));
+        assertThat(Reported.by(gaps::report)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0xffff, Long.MAX_VALUE, -1})
+    void aStepBackIsNoWrap(long mask) {
+        assertThatThrownBy(() -> new Gaps(mask, 1).addBurst(stamps(100, 99))).hasMessageContaining("went backwards");
+    }
+}
