@@ -11,6 +11,7 @@ import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
 import dev.verbsbench.bindings.generated.ibv_qp;
 import dev.verbsbench.bindings.generated.ibv_recv_wr;
 import dev.verbsbench.bindings.generated.ibv_send_wr;
+import dev.verbsbench.bindings.generated.ibv_sge;
 import dev.verbsbench.bindings.generated.ibv_wc;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import java.lang.foreign.Arena;
@@ -24,6 +25,9 @@ import org.openjdk.jmh.annotations.CompilerControl;
  */
 @SuppressWarnings("restricted")
 final class JextractBinding implements Binding {
+    /** For the study in docs/jextract.md: more accessors in the loop, as in code that builds each request anew. */
+    private static final boolean REFILL = Boolean.getBoolean("verbsbench.jextract.refill");
+
     @Override
     public QueueLoops queueLoops(Queues queues) {
         return new Loops(queues);
@@ -90,12 +94,28 @@ final class JextractBinding implements Binding {
             completions = at(queues.completions().address(), capacity * ibv_wc.sizeof());
         }
 
+        /** Sets the first request's fields again, to the values that they have. */
+        private void refill() {
+            MemorySegment sge = ibv_send_wr.sg_list(sends);
+            ibv_sge.addr(sge, ibv_sge.addr(sge));
+            ibv_sge.length(sge, ibv_sge.length(sge));
+            ibv_sge.lkey(sge, ibv_sge.lkey(sge));
+            ibv_send_wr.wr_id(sends, 0);
+            ibv_send_wr.sg_list(sends, sge);
+            ibv_send_wr.num_sge(sends, 1);
+            ibv_send_wr.opcode(sends, Rdma.IBV_WR_SEND());
+        }
+
         private static MemorySegment at(long address, long size) {
             return MemorySegment.ofAddress(address).reinterpret(size);
         }
 
         @Override
         void postSends() {
+            if (REFILL) {
+                refill();
+            }
+
             MemorySegment function = ibv_context_ops.post_send(ibv_context.ops(ibv_qp.context(qp)));
             posted("ibv_post_send", ibv_context_ops.post_send.invoke(function, qp, sends, bad));
         }

@@ -43,6 +43,11 @@ public abstract class Workload {
     @Setup(Level.Trial)
     public final void open(BenchmarkParams params) {
         open(ForkSettings.current(), params.getParam("binding"), params.getOpsPerInvocation());
+        // The first call links handles and loads classes, which would fill a short iteration.
+        before();
+        invoke();
+        after();
+        resetMetrics();
     }
 
     final void open(ForkSettings with, String binding, int ops) {

@@ -56,7 +56,10 @@ public final class Selection {
                 combinations(entry, jmh, suite).forEach(params -> rows.add(new Row(entry.getUsername(), mode, params)));
             }
         }
-        return rows.stream().distinct().toList();
+        return rows.stream()
+                .filter(row -> !jmh.patterns().isEmpty() || !suite.omitted().contains(row.shortName()))
+                .distinct()
+                .toList();
     }
 
     private static Set<BenchmarkListEntry> find(List<String> includes, List<String> excludes) {

@@ -6,8 +6,8 @@ import java.util.stream.LongStream;
 
 /** How much a run covers, and how long it looks at each row. JMH's own options override every part of it. */
 public enum Suite {
-    /** Every benchmark at one setting, through the main bindings. */
-    QUICK(new Effort(3, 3, 70, 3, 50)),
+    /** Every primitive at one setting, through the main bindings. */
+    QUICK(new Effort(3, 5, 50, 3, 50)),
     /** The benchmarks' own annotations. */
     STANDARD(new Effort(5, 4, 200, 5, 200)),
     /** Finer sweeps, more forks and longer iterations. */
@@ -33,6 +33,11 @@ public enum Suite {
 
     public Effort effort() {
         return effort;
+    }
+
+    /** The benchmarks that are left out unless a pattern selects them. */
+    List<String> omitted() {
+        return this == QUICK ? List.of("InlineSend.complete", "MrRegistration.deregister") : List.of();
     }
 
     /** The values of a parameter, given those of its annotation. */
