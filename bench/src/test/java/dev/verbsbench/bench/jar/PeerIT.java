@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,6 +43,17 @@ class PeerIT extends WithJar {
                     .noneMatch(file -> Jar.read(file).contains(token));
         }
         assertThat(server.err()).doesNotContainPattern(Jar.JVM_NOISE);
+    }
+
+    @Test
+    void aPeerThatNeverAnswersIsGivenUpOn() throws IOException {
+        jar.environment.put("VERBSBENCH_TIMEOUT", "3");
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+            assertThat(jar.start("PostRecv --device builtin --peer 127.0.0.1:" + silent.getLocalPort())
+                            .exits(3)
+                            .err())
+                    .contains("no sign of life within 3 s", "VERBSBENCH_TIMEOUT");
+        }
     }
 
     private Jar.Launch caughtInTheSecondRow() throws IOException {

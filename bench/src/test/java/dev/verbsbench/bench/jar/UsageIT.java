@@ -29,6 +29,7 @@ class UsageIT extends WithJar {
             PostSend -p binding=fmm                    | choose from: c, jni, jna, jextract, ffm, ffm-critical
             PostSend --device bultin                   | builtin
             PostSend -prof cg                          | no profiler is named
+            PostSend -bm sample -bs 2                  | use -opi in place of -bs
             PostSend --baseline nowhere                | nowhere
             PostSend -rff nowhere/r.csv                | cannot write nowhere/r.csv
             PostSend --out runs -rff runs/results.json | belongs to the run folder

@@ -26,6 +26,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.profile.ProfilerFactory;
 import org.openjdk.jmh.runner.options.ProfilerConfig;
@@ -178,6 +179,16 @@ final class RunCommand implements Callable<Integer> {
         }
         if (peer != null && peerCpus != null) {
             throw new BadInputException("--peer-cpu is for a peer that the run starts; give the server its own --cpu");
+        }
+        boolean sampled = jmh.getBenchModes().contains(Mode.SampleTime)
+                || jmh.getBenchModes().contains(Mode.All);
+        if (sampled
+                && Math.max(
+                                jmh.getMeasurementBatchSize().orElse(1),
+                                jmh.getWarmupBatchSize().orElse(1))
+                        > 1) {
+            throw new BadInputException(
+                    "with -bm sample, JMH would not refill the queues within a batch; use -opi in place of -bs and -wbs");
         }
         if (jmh.getMeasurementBatchSize().orElse(1) != 1) {
             System.err.println(
