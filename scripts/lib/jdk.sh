@@ -81,7 +81,15 @@ newest_jdk() {
     sort -s -k 1,1nr <<<"$jdks" | sed -n '1s/^[0-9]* //p'
 }
 
+# CI must test on exactly the oldest release. Elsewhere, where no package of it exists, the oldest at hand stands in.
 oldest_supported_jdk() {
+    if [[ -z ${CI:-} && -z $(jdks_between "$oldest_jdk" "$oldest_jdk")$(jdk_package "$oldest_jdk" "$oldest_jdk") ]] &&
+        ! has micromamba; then
+        say "JDK $oldest_jdk cannot be installed here, so its tests run on the oldest JDK that is installed"
+        need_jdks "$oldest_jdk" 999 "JDK $oldest_jdk or later"
+        sort -s -k 1,1n <<<"$jdks" | sed -n '1s/^[0-9]* //p'
+        return
+    fi
     need_jdks "$oldest_jdk" "$oldest_jdk" "JDK $oldest_jdk"
     sed -n '1s/^[0-9]* //p' <<<"$jdks"
 }

@@ -132,7 +132,8 @@ int64_t twin_poll_ready(const struct queues *shared, int64_t completions)
 {
     const struct queues q = *shared;
     struct wait wait = {0};
-    return reap(&q, completions, &wait);
+    int64_t failure = reap(&q, completions, &wait);
+    return failure ? failure : (int64_t)wait.idle_polls;
 }
 
 int64_t twin_post_poll(const struct queues *shared, int64_t calls)
@@ -172,7 +173,7 @@ int64_t twin_poll_extended(const struct queues *shared, int64_t completions, uin
         if (unlikely(status != IBV_WC_SUCCESS))
             return fail(STATUS, status);
     }
-    return 0;
+    return wait.idle_polls;
 }
 
 int64_t twin_register(struct regions *r, int64_t count)

@@ -40,15 +40,26 @@ public final class CompletionChannel extends Resource {
      */
     public Optional<CompletionQueue> awaitEvent(Duration timeout) {
         try (Arena arena = Arena.ofConfined()) {
-            if (!awaitReadable(arena, timeout)) {
-                return Optional.empty();
-            }
             MemorySegment out = arena.allocate(JAVA_LONG, 2);
-            device.verbs()
-                    .check("ibv_get_cq_event", device.name(), address(), out.address(), out.address() + Long.BYTES);
+            ControlPath path = new ControlPath();
+            long start = System.nanoTime();
+            while ((int) path.call(
+                            device.verbs().function("ibv_get_cq_event"),
+                            address(),
+                            out.address(),
+                            out.address() + Long.BYTES)
+                    != 0) {
+                if (path.errno() != Rdma.EAGAIN()) {
+                    throw new VerbsException("ibv_get_cq_event", path.errno(), device.name());
+                }
+                if (!awaitReadable(arena, timeout.minusNanos(System.nanoTime() - start))) {
+                    return Optional.empty();
+                }
+            }
+
             long cq = out.get(JAVA_LONG, 0);
             // Destroying a queue waits for its events to be acknowledged, so none is left outstanding.
-            new ControlPath().call(device.verbs().function("ibv_ack_cq_events"), cq, 1);
+            path.call(device.verbs().function("ibv_ack_cq_events"), cq, 1);
             return Optional.ofNullable(queues.get(cq));
         }
     }

@@ -27,7 +27,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     }
 
     /** {@code ibv_poll_cq}: fills {@code into} from its start and returns how many entries it filled. */
-    public final int poll(Completions into) {
+    public int poll(Completions into) {
         try {
             return checked(DataPath.poll(POLL, poll, address(), into.capacity(), into.address()));
         } finally {
@@ -36,7 +36,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     }
 
     /** {@link #poll} as a critical call: cheaper, but the JVM cannot reach a safepoint until it returns. */
-    public final int pollCritical(Completions into) {
+    public int pollCritical(Completions into) {
         try {
             return checked(DataPath.poll(POLL_CRITICAL, poll, address(), into.capacity(), into.address()));
         } finally {
@@ -63,6 +63,9 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
             throw new VerbsException("ibv_req_notify_cq", status, device.name());
         }
     }
+
+    /** Ends a poll that was left open, whose lock the provider needs to destroy a queue pair. */
+    void release() {}
 
     @Override
     void destroy(long open) {

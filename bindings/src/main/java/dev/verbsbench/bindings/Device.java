@@ -3,6 +3,7 @@ package dev.verbsbench.bindings;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_comp_channel;
 import dev.verbsbench.bindings.generated.ibv_context;
 import dev.verbsbench.bindings.generated.ibv_cq_init_attr_ex;
 import dev.verbsbench.bindings.generated.ibv_device;
@@ -132,7 +133,15 @@ public final class Device extends Resource {
 
     /** {@code ibv_create_comp_channel}. */
     public CompletionChannel createCompletionChannel() {
-        return new CompletionChannel(this, verbs.create("ibv_create_comp_channel", name, address()));
+        long channel = verbs.create("ibv_create_comp_channel", name, address());
+        // An event that poll has announced can still be taken away, and reading must not block then.
+        new ControlPath()
+                .call(
+                        ControlPath.libc("fcntl"),
+                        DataPath.intAt(channel + ibv_comp_channel.fd$offset()),
+                        Rdma.F_SETFL(),
+                        Rdma.O_NONBLOCK());
+        return new CompletionChannel(this, channel);
     }
 
     /** {@code ibv_create_cq}, for a queue that is only polled. */

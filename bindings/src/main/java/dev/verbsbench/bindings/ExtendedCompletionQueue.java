@@ -145,10 +145,27 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
     }
 
     @Override
-    void destroy(long open) {
+    public int poll(Completions into) {
+        idle();
+        return super.poll(into);
+    }
+
+    @Override
+    public int pollCritical(Completions into) {
+        idle();
+        return super.pollCritical(into);
+    }
+
+    @Override
+    void release() {
         if (polling) {
             endPoll();
         }
+    }
+
+    @Override
+    void destroy(long open) {
+        release();
         super.destroy(open);
     }
 }

@@ -33,9 +33,14 @@ public final class Port {
         return state >= 0 && state < STATES.size() ? STATES.get(state) : "state " + state;
     }
 
-    /** Whether the link layer is Ethernet, where every address needs a GID. */
+    /** Whether the link layer is Ethernet. */
     public boolean isEthernet() {
         return ibv_port_attr.link_layer(attributes) == Rdma.IBV_LINK_LAYER_ETHERNET();
+    }
+
+    /** Whether addresses need a GID: on Ethernet, and on InfiniBand ports that say so, such as virtual functions. */
+    public boolean needsGid() {
+        return isEthernet() || (ibv_port_attr.flags(attributes) & Rdma.IB_UVERBS_QPF_GRH_REQUIRED()) != 0;
     }
 
     /** The local identifier; 0 on Ethernet. */

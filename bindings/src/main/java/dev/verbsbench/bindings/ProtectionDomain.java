@@ -61,7 +61,7 @@ public final class ProtectionDomain extends Resource {
                     .create("ibv_create_qp", device.name() + ", RC, " + wanted, address(), init.address());
             QueuePair.Capacity granted = new QueuePair.Capacity(
                     ibv_qp_cap.max_send_wr(cap), ibv_qp_cap.max_recv_wr(cap), ibv_qp_cap.max_inline_data(cap));
-            return new QueuePair(device, qp, granted, List.of(this, sends, receives));
+            return new QueuePair(device, qp, granted, this, List.of(sends, receives));
         }
     }
 

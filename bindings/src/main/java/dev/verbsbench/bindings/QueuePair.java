@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A reliably connected {@code ibv_qp}. It takes {@link #toInit}, {@link #toReadyToReceive} and {@link #toReadyToSend}
@@ -35,6 +36,7 @@ public final class QueuePair extends Resource {
     private static final MethodHandle POST_RECEIVE_CRITICAL = DataPath.criticalSite(DataPath.POST);
 
     private final Device device;
+    private final List<CompletionQueue> queues;
     private final Capacity capacity;
     private final long postSend;
     private final long postReceive;
@@ -68,8 +70,9 @@ public final class QueuePair extends Resource {
         UNKNOWN
     }
 
-    QueuePair(Device device, long qp, Capacity capacity, List<Resource> parents) {
-        super(qp, parents);
+    QueuePair(Device device, long qp, Capacity capacity, ProtectionDomain domain, List<CompletionQueue> queues) {
+        super(qp, Stream.<Resource>concat(Stream.of(domain), queues.stream()).toList());
+        this.queues = queues;
         this.device = device;
 
         this.capacity = capacity;
@@ -214,6 +217,7 @@ public final class QueuePair extends Resource {
 
     @Override
     void destroy(long open) {
+        queues.forEach(CompletionQueue::release);
         device.verbs().check("ibv_destroy_qp", describe(), open);
     }
 }

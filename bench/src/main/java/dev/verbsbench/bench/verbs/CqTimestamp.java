@@ -65,12 +65,8 @@ public class CqTimestamp extends VerbsBenchmark {
     }
 
     private static Function<Binding, Invocation> bursts(Trial on, long stamps, Runnable after) {
-        boolean stamping = on.adapter().device().attributes().timestampMask() != 0;
-        Link link = on.link(new Shape(
-                on.depth(),
-                Workload.MESSAGE_SIZE,
-                0,
-                stamping ? Shape.ReceiveQueue.TIMESTAMPED : Shape.ReceiveQueue.EXTENDED));
+
+        Link link = on.link(new Shape(on.depth(), Workload.MESSAGE_SIZE, 0, Shape.ReceiveQueue.extended(on.adapter())));
         Queues queues = Queues.of(link.endpoint(), 1, true, false);
         int completions = on.ops();
         Runnable fill = () -> {
@@ -81,7 +77,7 @@ public class CqTimestamp extends VerbsBenchmark {
         };
         return way -> {
             QueueLoops loops = way.queueLoops(queues);
-            return new Invocation(fill, () -> loops.pollExtended(completions, stamps), after);
+            return new Invocation(fill, () -> on.countEmptyPolls(loops.pollExtended(completions, stamps)), after);
         };
     }
 

@@ -51,7 +51,7 @@ public class PollCq extends VerbsBenchmark {
             };
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(fill, () -> loops.pollReady(completions), Invocation.NOTHING);
+                return new Invocation(fill, () -> on.countEmptyPolls(loops.pollReady(completions)), Invocation.NOTHING);
             };
         }
     }

@@ -54,6 +54,24 @@ public class Rdma {
     public static final AddressLayout C_POINTER = ValueLayout.ADDRESS
             .withTargetLayout(MemoryLayout.sequenceLayout(java.lang.Long.MAX_VALUE, JAVA_BYTE));
     public static final ValueLayout.OfLong C_LONG = ValueLayout.JAVA_LONG;
+    private static final int O_NONBLOCK = (int)2048L;
+    /**
+     * {@snippet lang=c :
+     * #define O_NONBLOCK 2048
+     * }
+     */
+    public static int O_NONBLOCK() {
+        return O_NONBLOCK;
+    }
+    private static final int F_SETFL = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define F_SETFL 4
+     * }
+     */
+    public static int F_SETFL() {
+        return F_SETFL;
+    }
     private static final int EPERM = (int)1L;
     /**
      * {@snippet lang=c :
@@ -152,6 +170,15 @@ public class Rdma {
      */
     public static int POLLIN() {
         return POLLIN;
+    }
+    private static final int IB_UVERBS_QPF_GRH_REQUIRED = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ib_uverbs_query_port_flags.IB_UVERBS_QPF_GRH_REQUIRED = 1
+     * }
+     */
+    public static int IB_UVERBS_QPF_GRH_REQUIRED() {
+        return IB_UVERBS_QPF_GRH_REQUIRED;
     }
     private static final int IBV_GID_TYPE_IB = (int)0L;
     /**

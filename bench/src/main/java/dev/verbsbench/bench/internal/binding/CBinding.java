@@ -70,12 +70,12 @@ final class CBinding implements Binding {
         };
     }
 
-    static int run(MemorySegment loop, long a, long b, long c) {
+    static long run(MemorySegment loop, long a, long b, long c) {
         long result = Twins.call(loop, a, b, c);
         if (result < 0) {
             throw failure((int) (-result >>> 32), (int) -result);
         }
-        return (int) result;
+        return result;
     }
 
     /** In the order of {@code enum failure}. */
@@ -125,8 +125,8 @@ final class CBinding implements Binding {
         }
 
         @Override
-        public void pollReady(int completions) {
-            run(pollReady, struct, completions, 0);
+        public long pollReady(int completions) {
+            return run(pollReady, struct, completions, 0);
         }
 
         @Override
@@ -135,8 +135,8 @@ final class CBinding implements Binding {
         }
 
         @Override
-        public void pollExtended(int completions, long stamps) {
-            run(pollExtended, struct, completions, stamps);
+        public long pollExtended(int completions, long stamps) {
+            return run(pollExtended, struct, completions, stamps);
         }
     }
 }

@@ -40,7 +40,9 @@ public final class CPeerLoops implements PeerLoops {
             for (int left = count; left > 0; ) {
                 endpoint.patience().reset();
                 int found;
-                while ((found = CBinding.run(step, struct, endpoint.shape().size(), 0)) == 0) {
+                while ((found = (int)
+                                CBinding.run(step, struct, endpoint.shape().size(), 0))
+                        == 0) {
                     endpoint.patience().idle();
                 }
                 left -= found;

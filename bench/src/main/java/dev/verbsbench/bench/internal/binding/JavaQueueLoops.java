@@ -68,11 +68,12 @@ abstract class JavaQueueLoops implements QueueLoops {
 
     @Override
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-    public final void pollReady(int completions) {
+    public final long pollReady(int completions) {
         patience.reset();
         for (int left = completions; left > 0; ) {
             left -= checked(poll());
         }
+        return patience.idlePolls();
     }
 
     @Override
@@ -90,7 +91,7 @@ abstract class JavaQueueLoops implements QueueLoops {
 
     @Override
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-    public final void pollExtended(int completions, long stamps) {
+    public final long pollExtended(int completions, long stamps) {
         patience.reset();
         for (int i = 0; i < completions; i++) {
             while (!startPoll()) {
@@ -103,6 +104,7 @@ abstract class JavaQueueLoops implements QueueLoops {
             endPoll();
             requireSuccess(status);
         }
+        return patience.idlePolls();
     }
 
     private int checked(int found) {

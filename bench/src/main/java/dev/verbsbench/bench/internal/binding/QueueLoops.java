@@ -9,12 +9,12 @@ public interface QueueLoops {
     /** Polls the send queue, which must stay empty. */
     void pollEmpty(int calls);
 
-    /** Polls the send queue until it has given that many completions. */
-    void pollReady(int completions);
+    /** Polls the send queue until it has given that many completions. Returns how many polls found nothing. */
+    long pollReady(int completions);
 
     /** Posts the sends and polls until all have completed, that many times. */
     void postPoll(int calls);
 
-    /** Takes receive completions one at a time, storing their timestamps at {@code stamps} unless that is 0. */
-    void pollExtended(int completions, long stamps);
+    /** Takes receive completions one at a time, storing their timestamps at {@code stamps} unless that is 0. Returns how many polls found nothing. */
+    long pollExtended(int completions, long stamps);
 }

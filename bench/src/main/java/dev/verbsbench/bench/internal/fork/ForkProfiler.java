@@ -16,6 +16,9 @@ public final class ForkProfiler implements InternalProfiler {
     /** The fact in which a fork leaves {@link Twins#clockProbe}. */
     public static final String CLOCK_PROBE = "clockProbe";
 
+    /** The fact in which a fork says why its score may mislead. */
+    public static final String WARNING = "warning";
+
     private static final long MIN_PHASE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** How long the phase lasts after an iteration of that length. */

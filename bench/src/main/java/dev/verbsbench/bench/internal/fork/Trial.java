@@ -17,6 +17,8 @@ public final class Trial implements AutoCloseable {
     private final Owner owner = new Owner();
     private final int ops;
     private final Map<String, String> facts = new TreeMap<>();
+    private long emptyPolls;
+    private long polledOps;
     private @Nullable Adapter adapter;
     private @Nullable Endpoint endpoint;
 
@@ -71,7 +73,19 @@ public final class Trial implements AutoCloseable {
         return connected;
     }
 
+    /** For an invocation whose completions should all have been waiting. The peer's word that they are is no proof on a NIC. */
+    public void countEmptyPolls(long polls) {
+        emptyPolls += polls;
+        polledOps += ops;
+    }
+
     Map<String, String> facts() {
+        if (emptyPolls > polledOps / 100) {
+            facts.put(
+                    ForkProfiler.WARNING,
+                    "completions were still arriving while they were timed, so the score includes waiting");
+        }
+
         return facts;
     }
 

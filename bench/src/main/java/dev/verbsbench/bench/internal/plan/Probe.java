@@ -10,13 +10,18 @@ import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.Patience;
 import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +39,7 @@ public final class Probe {
     private final @Nullable Integer wantedOps;
     private final Optional<String> twinsProblem;
     private final Map<List<Long>, Optional<String>> registrations = new HashMap<>();
+    private final Map<Shape, Optional<String>> queues = new HashMap<>();
     private final long maxInline;
 
     /** {@code maxDepth} is what both hosts' devices allow, and {@code wantedOps} the user's {@code -opi}. */
@@ -73,7 +79,42 @@ public final class Probe {
             return new Fit.Skipped("a batch cannot exceed the " + ops
                     + " operations of an invocation; -opi sets those, up to the queues' size");
         }
-        return new Fit.Runs(ops - ops % batch);
+        // Room in a queue is counted in bytes on some devices, and against the memlock limit, so only trying tells.
+        Optional<String> refusal = cannotBuild(row, ops);
+        while (refusal.isPresent() && ops / 2 >= batch) {
+            ops /= 2;
+            refusal = cannotBuild(row, ops);
+        }
+        return refusal.isPresent() ? new Fit.Skipped(refusal.get()) : new Fit.Runs(ops - ops % batch);
+    }
+
+    private Optional<String> cannotBuild(Row row, int ops) {
+        long size = row.number("size", Workload.MESSAGE_SIZE);
+        Shape shape = new Shape(
+                ops + 1,
+                size,
+                row.family().equals("InlineSend") ? size : 0,
+                row.family().equals("CqTimestamp") ? Shape.ReceiveQueue.extended(adapter) : Shape.ReceiveQueue.PLAIN);
+        return queues.computeIfAbsent(
+                shape,
+                _ -> refusal(owner -> {
+                    for (int i = 0; i < threads; i++) {
+                        Endpoint _ = new Endpoint(owner, adapter, shape, null, new Patience(null));
+                    }
+                }));
+    }
+
+    /** Adds InlineSend at the device's own limit, which is rarely a power of two. */
+    public List<Row> withInlineLimit(List<Row> rows) {
+        List<Row> longer = new ArrayList<>(rows);
+        for (Row row : rows) {
+            if (row.family().equals("InlineSend") && maxInline > 0) {
+                SortedMap<String, String> params = new TreeMap<>(row.params());
+                params.put("size", String.valueOf(maxInline));
+                longer.add(new Row(row.benchmark(), row.mode(), params));
+            }
+        }
+        return longer.stream().distinct().toList();
     }
 
     private Optional<String> lack(Row row) {

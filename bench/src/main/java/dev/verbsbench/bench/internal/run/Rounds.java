@@ -7,10 +7,12 @@ import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import org.openjdk.jmh.results.BenchmarkResult;
 
 /** Runs the rows of one subject on every JVM, a fork of each in turn and in random order, so that drift hits all alike. */
@@ -23,6 +25,7 @@ final class Rounds {
     private final Progress progress;
     private final Random random;
     private final List<String> failures = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private volatile boolean stopped;
 
     /** One row on one JVM. */
@@ -81,6 +84,8 @@ final class Rounds {
         try {
             cell.forks.add(forks.run(cell.row, cell.ops, cell.jvm, cell.forks.isEmpty()));
             cell.facts = stage.settings().facts();
+            Optional.ofNullable(cell.facts.remove(ForkProfiler.WARNING))
+                    .ifPresent(warning -> warnings.add(cell.row.subject() + ": " + warning));
             Optional.ofNullable(cell.facts.remove(ForkProfiler.CLOCK_PROBE))
                     .ifPresent(nanos -> noise.addClockProbe(Long.parseLong(nanos)));
         } catch (FixtureException e) {
@@ -100,6 +105,10 @@ final class Rounds {
     void stop() {
         stopped = true;
         forks.kill();
+    }
+
+    Set<String> warnings() {
+        return warnings;
     }
 
     List<String> failures() {

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.run;
 import dev.verbsbench.bench.internal.plan.Fit;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
+import dev.verbsbench.bench.internal.plan.Suite;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.host.Cpus;
 import dev.verbsbench.results.BadInputException;
@@ -25,7 +26,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** One run, from a checked plan to a finished run folder. */
 public final class Run {
     /** What a JVM, the connection and JMH add to a fork, for the first estimate. */
-    private static final Duration FORK_START = Duration.ofMillis(600);
+    private static final Duration FORK_START = Duration.ofMillis(800);
 
     private final Plan plan;
     private final PrintStream err;
@@ -52,7 +53,9 @@ public final class Run {
         this.stage = new Stage(owner, plan, options);
         announceDevice(options);
         this.ledger = new Ledger(plan, options, stage);
-        for (Row row : plan.rows()) {
+        boolean sweeps =
+                plan.suite() != Suite.QUICK && !plan.jmh().getParameter("size").hasValue();
+        for (Row row : sweeps ? stage.probe().withInlineLimit(plan.rows()) : plan.rows()) {
             switch (stage.probe().fit(row)) {
                 case Fit.Runs(int ops) ->
                     subjects.computeIfAbsent(row.subject(), _ -> new LinkedHashMap<>())
@@ -109,6 +112,7 @@ public final class Run {
         Forks forks = new Forks(plan, stage, openLog(owner, verbose));
         Noise noise = new Noise(stage.ownPeer());
         List<String> failures;
+        List<String> warnings = new ArrayList<>();
         try (Progress progress = new Progress(err, total, !verbose)) {
             Rounds rounds = new Rounds(plan, stage, forks, ledger, noise, progress);
             Thread onInterrupt = new Thread(() -> interrupted(rounds, owner));
@@ -122,10 +126,12 @@ public final class Run {
                 stopWatching(onInterrupt);
             }
             failures = rounds.failures();
+            warnings.addAll(rounds.warnings());
         }
+        warnings.addAll(warnings(noise));
         List<String> notes = new ArrayList<>();
         skipped.forEach((line, bindings) -> notes.add(line.formatted(String.join(", ", bindings))));
-        for (String warning : warnings(noise)) {
+        for (String warning : warnings) {
             ledger.warn(warning);
             notes.add("Warning: " + warning);
         }
