@@ -61,9 +61,12 @@ public final class RunFolder {
         write(Optional.of(comparison));
     }
 
-    /** For a terminal: the primary scores, and the secondary metrics other than the paired ones. */
+    /**
+     * For a terminal: the primary scores, and the secondary metrics other than the paired ones. Where rows have a
+     * {@code binding} parameter, the bindings stand side by side.
+     */
     public String summaryTable() {
-        return new SummaryOutput(run).table();
+        return new SummaryOutput(run).compactTable();
     }
 
     /** For a terminal: what each binding adds to C, with verdicts if there are several JDKs. Empty if nothing was paired. */

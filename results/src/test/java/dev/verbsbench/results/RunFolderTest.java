@@ -5,6 +5,7 @@ import static dev.verbsbench.results.Samples.number;
 import static dev.verbsbench.results.Samples.paired;
 import static dev.verbsbench.results.Samples.param;
 import static dev.verbsbench.results.Samples.row;
+import static dev.verbsbench.results.Samples.secondary;
 import static dev.verbsbench.results.Samples.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +105,84 @@ class RunFolderTest {
                     .contains("Bench.deregisterMemory", "batch=16;signalled=false;size=1048576", "~18.2x");
             assertThat(table.lines()).allMatch(line -> line.length() <= 120);
         }
+    }
+
+    @Test
+    void onlyANameThatIsTooLongLeavesTheLineOfItsOverheads() {
+        String params = "x".repeat(60);
+        ObjectNode[] rows = BINDINGS.stream()
+                .flatMap(binding -> Stream.of(
+                        paired("bare", binding, 10, 2, 2), param(paired("wordy", binding, 20, 2, 2), "p", params)))
+                .toArray(ObjectNode[]::new);
+        assertThat(RunFolder.open(Samples.folder(dir, rows)).overheadTable())
+                .containsPattern("\nBench.bare +10.0 +\\+10.0 2.00x ")
+                .containsPattern("\nBench.wordy p=" + params + "\n +20.0 +\\+20.0 2.00x ");
+    }
+
+    @Test
+    void theSummaryPutsBindingsSideBySide() {
+        Samples.folder(
+                dir,
+                param(row("a", 20, 20, 20, 20, 40), "binding", "ffm"),
+                param(param(row("b", 7), "binding", "ffm"), "size", "8"),
+                secondary(param(row("a", 9, 10, 11), "binding", "c"), "gap.mean", "ns", 50, 50, 50),
+                row("unbound", 3));
+        // Student's t is 4.303 for three forks and 2.776 for five.
+        assertThat(RunFolder.open(dir).summaryTable()).startsWith("""
+                        benchmark                c          ffm  mean  unit
+                        Bench.a         10.0 +-2.5  24.0 +-11 O     -  ns/op
+                          gap.mean      50.0 +-0       -            -  ns
+                        Bench.b size=8     -        7.00            -  ns/op
+                        Bench.unbound      -           -         3.00  ns/op
+                        """).contains("O marks odd-fork");
+    }
+
+    @Test
+    void jdksAreColumnsOfTheSummaryWhereTheyFitAndLinesWhereNot() {
+        Function<Double, List<ObjectNode>> all = c ->
+                BINDINGS.stream().map(binding -> paired("a", binding, c, 1, 1)).toList();
+        Samples.twoJdks(
+                dir.resolve("few"),
+                all.apply(10.0).subList(1, 2),
+                all.apply(20.0).subList(1, 2));
+        assertThat(RunFolder.open(dir.resolve("few")).summaryTable())
+                .containsPattern("ffm 26 +ffm 25 +unit\nBench.a +20.0 \\+-0 +10.0 \\+-0 +ns/op\n");
+        Samples.twoJdks(dir.resolve("many"), all.apply(10.0), all.apply(20.0));
+        String table = RunFolder.open(dir.resolve("many")).summaryTable();
+        assertThat(table).containsPattern("\nBench.a +26( +20.0 \\+-0){6} +ns/op\n +25( +10.0 \\+-0){6} +ns/op\n");
+        assertThat(table.lines()).allMatch(line -> line.length() <= 120);
+    }
+
+    @Test
+    void aMeanOfMaximaIsNotPassedOffAsTheMaximum() {
+        ObjectNode row = secondary(row("a", 1, 1), "gap.max", "ns", 1000, 1400);
+        row.withObject("/secondaryMetrics/gap.max").put("score", 1400);
+        assertThat(RunFolder.open(Samples.folder(dir, row)).summaryTable())
+                .containsPattern("gap.max +2 +1200 .* 1400 +ns\n")
+                .contains("JMH score", "a total or an extreme: gap.max.");
+    }
+
+    @Test
+    void twoForksAreNotTrusted() throws IOException {
+        Samples.twoJdks(
+                dir,
+                List.of(paired("a", "jni", 10, 2, 2.001), paired("a", "ffm", 10, 2, 2.06)),
+                List.of(paired("a", "jni", 10, 3, 3.001), paired("a", "ffm", 10, 2.3, 2.5)));
+        RunFolder.open(dir).writeDerivedFiles();
+        assertThat(Jsoup.parse(dir.resolve("report.html"))
+                        .select("#jdks tbody tr")
+                        .eachText())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("regressed", "can be chance"),
+                        line -> assertThat(line).contains("inconclusive", "about 5 forks"));
+    }
+
+    @Test
+    void aSteadyRatioIsShadedThoughTheMachineChangedSpeed() throws IOException {
+        ObjectNode row = secondary(paired("a", "ffm", 10, 2, 2.01), "paired.overhead", "ns/op", 10, 20);
+        RunFolder.open(Samples.folder(dir, row)).writeDerivedFiles();
+        assertThat(Jsoup.parse(dir.resolve("report.html")).select("#overhead td.heat-2"))
+                .hasSize(1);
     }
 
     @Test

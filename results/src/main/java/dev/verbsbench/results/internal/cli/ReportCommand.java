@@ -79,12 +79,8 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(names = "--pool", order = 91, description = "Count a row that comes twice in one input as further forks.")
     private boolean pool;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            order = 99,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    HelpOption help = new HelpOption();
 
     @Override
     public Integer call() {

@@ -5,6 +5,7 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Flag;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -40,8 +41,19 @@ public record Change(
     public static final String CONFIRM =
             "with fewer than 5 forks a side, a regression can be chance; confirm it with -f 5";
 
+    /** The order in which a reader wants the verdicts. */
+    public static final List<Verdict> BY_URGENCY = List.of(
+            Verdict.REGRESSED,
+            Verdict.IMPROVED,
+            Verdict.MISSING,
+            Verdict.INCOMPARABLE,
+            Verdict.INCONCLUSIVE,
+            Verdict.UNREPLICATED,
+            Verdict.ADDED,
+            Verdict.EQUIVALENT);
+
     /** Below this, forks that settle into one of two speeds raise false alarms; docs/statistics.md has the rates. */
-    private static final int SAFE_FORKS = 5;
+    static final int SAFE_FORKS = 5;
 
     /** The new row, or the base's if there is none. */
     public Row row() {

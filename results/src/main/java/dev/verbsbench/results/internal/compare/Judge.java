@@ -122,7 +122,8 @@ final class Judge {
             int needed = beyond
                     ? test.forksToResolve(Math.abs(shift.value()), ALPHA / familySize)
                     : test.forksToResolve(Math.min(upper - shift.value(), shift.value() - lower), ALPHA);
-            forksNeeded = Math.max(needed, Math.min(effect.baseForks(), effect.newForks()) + 1);
+            int oneMore = Math.min(effect.baseForks(), effect.newForks()) + 1;
+            forksNeeded = Math.max(needed, Math.max(oneMore, Change.SAFE_FORKS));
         }
         return new Change(
                 change.baseRow(),

@@ -22,16 +22,6 @@ public final class ComparisonOutput {
     /** GitHub refuses a comment of more than 65,536 characters. */
     private static final int MARKDOWN_ROWS = 100;
 
-    private static final List<Verdict> BY_URGENCY = List.of(
-            Verdict.REGRESSED,
-            Verdict.IMPROVED,
-            Verdict.MISSING,
-            Verdict.INCOMPARABLE,
-            Verdict.INCONCLUSIVE,
-            Verdict.UNREPLICATED,
-            Verdict.ADDED,
-            Verdict.EQUIVALENT);
-
     private static final Sheet<Change> SHEET = new Sheet<Change>()
             .key(Change::key)
             .text("base_jdk", Change::baseJdk)
@@ -93,9 +83,10 @@ public final class ComparisonOutput {
     public String markdown() {
         Map<Boolean, List<Change>> urgent = comparison.changes().stream()
                 .sorted(Comparator.comparing((Change change) -> !change.gated())
-                        .thenComparingInt(change -> BY_URGENCY.indexOf(change.verdict())))
+                        .thenComparingInt(change -> Change.BY_URGENCY.indexOf(change.verdict())))
                 .collect(Collectors.partitioningBy(change -> comparison.fails(change)
-                        || BY_URGENCY.indexOf(change.verdict()) <= BY_URGENCY.indexOf(Verdict.INCOMPARABLE)));
+                        || Change.BY_URGENCY.indexOf(change.verdict())
+                                <= Change.BY_URGENCY.indexOf(Verdict.INCOMPARABLE)));
         List<Change> others = urgent.getOrDefault(false, List.of());
         List<String> notes = new ArrayList<>(comparison.warnings());
         notes.addAll(notes());
@@ -180,7 +171,7 @@ public final class ComparisonOutput {
     }
 
     private String totals() {
-        String counts = BY_URGENCY.stream()
+        String counts = Change.BY_URGENCY.stream()
                 .filter(verdict -> comparison.count(verdict) > 0)
                 .map(verdict -> comparison.count(verdict) + " " + verdict.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", "));

@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.output;
 
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Flag;
+import dev.verbsbench.results.internal.stats.Summary;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,6 +39,19 @@ public final class Notes {
     /** Warnings as lines for standard error. */
     public static String warnings(List<String> warnings) {
         return plain(warnings.stream().map(warning -> "warning: " + warning).toList());
+    }
+
+    /** Keeps a mean of maxima from being read as the maximum, and a mean count as the total. */
+    public static List<String> otherScores(List<Summary> summaries) {
+        String names = summaries.stream()
+                .filter(Summary::scoreIsNoMean)
+                .map(summary -> summary.metric().name())
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return names.isEmpty()
+                ? List.of()
+                : List.of("Averaged here, where JMH's score (jmh_score in the CSV) is a total or an extreme: " + names
+                        + ".");
     }
 
     /** What the flags that occur mean. */

@@ -22,7 +22,6 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
 /** What each binding adds to C: overhead.csv, and the matrix of primitive by binding by JDK. */
 public final class OverheadOutput {
     private static final String C = "c";
-    private static final int TERMINAL_WIDTH = 120;
 
     /** One line of the matrix: a primitive on one JDK, with its bindings. */
     private record Line(RowKey key, String device, Map<String, Overhead> bindings) {}
@@ -120,22 +119,15 @@ public final class OverheadOutput {
                 .toList();
     }
 
-    /** Where whole lines would be too wide, the benchmark becomes a heading, and over several JDKs its parameters too. */
+    /** Where whole lines would be too wide, the benchmark and its parameters share the room that the figures leave. */
     private String fitted() {
         List<Line> lines = lines();
         String flat = withFigures(new Table<>(lines).key(Line::key)).plain();
-        if (flat.lines().allMatch(line -> line.length() <= TERMINAL_WIDTH)) {
+        if (Table.fitsTerminal(flat)) {
             return flat;
         }
-        Function<RowKey, String> name = Table.names(lines.stream().map(Line::key));
-        boolean matrix = run.jdks().size() > 1;
-        Table<Line> rest = new Table<>(lines)
-                .left("params", line -> matrix ? "" : line.key().paramsText())
-                .varying("mode", line -> line.key().mode().label())
-                .varying("threads", line -> String.valueOf(line.key().threads()));
-        return withFigures(rest)
-                .plainUnder(line ->
-                        (name.apply(line.key()) + " " + (matrix ? line.key().paramsText() : "")).strip());
+        Function<RowKey, String> name = Table.namesWithParams(lines.stream().map(Line::key));
+        return withFigures(new Table<>(lines).modeAndThreads(Line::key)).plainNamed(line -> name.apply(line.key()));
     }
 
     private Table<Line> withFigures(Table<Line> table) {

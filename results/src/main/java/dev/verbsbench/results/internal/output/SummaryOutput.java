@@ -7,6 +7,7 @@ import dev.verbsbench.results.internal.stats.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A run's summary in every format. */
 public final class SummaryOutput {
@@ -48,23 +49,38 @@ public final class SummaryOutput {
 
     public String table() {
         List<Summary> shown = shown();
-        return columns(shown).plain() + Notes.plain(notes(shown));
+        return columns(shown).plain() + Notes.plain(longNotes(shown));
+    }
+
+    /** The bindings side by side, or {@link #table} if no row has one. */
+    public String compactTable() {
+        if (run.rows().stream().allMatch(row -> row.key().binding().isEmpty())) {
+            return table();
+        }
+        List<Summary> shown = unpaired().toList();
+        BindingColumns table = new BindingColumns(shown);
+        List<String> notes = notes(shown);
+        notes.addAll(table.legend());
+        return table.plain() + Notes.plain(notes);
     }
 
     public String markdown() {
         List<Summary> shown = shown();
         List<String> notes = new ArrayList<>(Notes.failures(List.of(run)));
-        notes.addAll(notes(shown));
+        notes.addAll(longNotes(shown));
         return columns(shown).markdown() + Notes.markdown(notes);
     }
 
     /** The paired metrics have a table of their own, and the percentiles have columns. */
     private List<Summary> shown() {
-        return summaries.stream()
-                .filter(summary -> !summary.metric().name().startsWith(Metric.PAIRED_PREFIX))
+        return unpaired()
                 .filter(summary -> summary.row().key().mode() != Mode.SAMPLE_TIME
                         || !Set.of("p50", "p99").contains(summary.metric().name()))
                 .toList();
+    }
+
+    private Stream<Summary> unpaired() {
+        return summaries.stream().filter(summary -> !summary.metric().name().startsWith(Metric.PAIRED_PREFIX));
     }
 
     private static Table<Summary> columns(List<Summary> shown) {
@@ -89,8 +105,19 @@ public final class SummaryOutput {
                 .right("p50", summary -> Numbers.significant(summary.p50(), 4))
                 .right("p99", summary -> Numbers.significant(summary.p99(), 4))
                 .right("p99.9", summary -> Numbers.significant(summary.p999(), 4))
+                .right(
+                        "JMH score",
+                        summary -> summary.scoreIsNoMean()
+                                ? Numbers.significant(summary.metric().score(), 4)
+                                : "")
                 .left("unit", summary -> summary.metric().unit())
                 .left("flags", summary -> Notes.labels(summary.flags()));
+    }
+
+    private List<String> longNotes(List<Summary> shown) {
+        List<String> notes = notes(shown);
+        notes.addAll(Notes.legend(shown.stream().map(Summary::flags)));
+        return notes;
     }
 
     private List<String> notes(List<Summary> shown) {
@@ -104,12 +131,7 @@ public final class SummaryOutput {
         if (shown.stream().anyMatch(summary -> summary.metric().isPrimary() && summary.forks() == 1)) {
             notes.add("One fork gives no interval; run with -f 5.");
         }
-        if (shown.stream()
-                .anyMatch(summary -> !summary.metric().isPrimary()
-                        && Math.abs(summary.metric().score() / summary.mean().value() - 1) > 0.5)) {
-            notes.add("Counters are means per iteration here, where JMH prints their sum; the CSV has both.");
-        }
-        notes.addAll(Notes.legend(shown.stream().map(Summary::flags)));
+        notes.addAll(Notes.otherScores(shown));
         return notes;
     }
 }

@@ -21,6 +21,9 @@ final class Table<T> {
     /** Wider cells overflow, so that one long parameter does not pad every line. */
     private static final int MAX_WIDTH = 100;
 
+    private static final int TERMINAL_WIDTH = 120;
+    private static final String GAP = "  ";
+
     private record Column(String title, boolean right, List<String> cells) {}
 
     private final List<T> items;
@@ -48,40 +51,66 @@ final class Table<T> {
         return left("benchmark", key.andThen(names(items.stream().map(key))))
                 .left("params", key.andThen(RowKey::paramsText))
                 .left("binding", key.andThen(RowKey::binding))
-                .varying("mode", key.andThen(row -> row.mode().label()))
+                .modeAndThreads(key);
+    }
+
+    Table<T> modeAndThreads(Function<T, RowKey> key) {
+        return varying("mode", key.andThen(row -> row.mode().label()))
                 .varying("threads", key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0)));
     }
 
     String plain() {
-        return plain("", _ -> "");
+        return lines().stream().map(line -> line + "\n").collect(Collectors.joining());
     }
 
-    /** Saves width by taking what neighbouring lines share out of the columns and into a heading above them. */
-    String plainUnder(Function<T, String> heading) {
-        return plain("  ", heading);
-    }
-
-    private String plain(String indent, Function<T, String> heading) {
-        int[] widths = columns.stream()
-                .mapToInt(column -> Math.min(
-                        MAX_WIDTH,
-                        column.cells().stream().mapToInt(String::length).max().orElse(0)))
-                .toArray();
+    /**
+     * Names the lines in a left margin that is as wide as a terminal allows. A name that does not fit there stands on a
+     * line of its own above its figures, and neighbours with the same name have it once.
+     */
+    String plainNamed(Function<T, String> name) {
+        List<String> names = Stream.concat(
+                        Stream.of("benchmark"), items.stream().map(name))
+                .map(Table::printable)
+                .toList();
+        List<String> lines = lines();
+        int room = Math.min(widest(names) + GAP.length(), TERMINAL_WIDTH - widest(lines));
+        String margin = " ".repeat(Math.max(GAP.length(), room));
         StringBuilder out = new StringBuilder();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = margin + lines.get(i);
+            String shown = i > 1 && names.get(i).equals(names.get(i - 1)) ? "" : names.get(i);
+            boolean fits = line.startsWith(" ".repeat(shown.length()) + GAP);
+            out.append(shown)
+                    .append(fits ? line.substring(shown.length()) : "\n" + line)
+                    .append('\n');
+        }
+        return out.toString();
+    }
+
+    static boolean fitsTerminal(String text) {
+        return widest(text.lines().toList()) <= TERMINAL_WIDTH;
+    }
+
+    static int widest(List<String> texts) {
+        return texts.stream().mapToInt(String::length).max().orElse(0);
+    }
+
+    /** The titles, then a line for each item. */
+    private List<String> lines() {
+        int[] widths = columns.stream()
+                .mapToInt(column -> Math.min(MAX_WIDTH, widest(column.cells())))
+                .toArray();
+        List<String> lines = new ArrayList<>();
         for (int line = 0; line <= items.size() && !columns.isEmpty(); line++) {
-            String above = line == 0 ? "" : heading.apply(items.get(line - 1));
-            if (!above.isEmpty() && (line == 1 || !above.equals(heading.apply(items.get(line - 2))))) {
-                out.append(printable(above)).append('\n');
-            }
-            StringJoiner cells = new StringJoiner("  ", indent, "");
+            StringJoiner cells = new StringJoiner(GAP);
             for (int i = 0; i < widths.length; i++) {
                 String cell = columns.get(i).cells().get(line);
                 String padding = " ".repeat(Math.max(0, widths[i] - cell.length()));
                 cells.add(columns.get(i).right() ? padding + cell : cell + padding);
             }
-            out.append(cells.toString().stripTrailing()).append('\n');
+            lines.add(cells.toString().stripTrailing());
         }
-        return out.toString();
+        return lines;
     }
 
     String markdown() {
@@ -101,6 +130,12 @@ final class Table<T> {
         Map<String, Set<String>> names = keys.collect(
                 Collectors.groupingBy(RowKey::shortName, Collectors.mapping(RowKey::benchmark, Collectors.toSet())));
         return key -> names.getOrDefault(key.shortName(), Set.of()).size() > 1 ? key.benchmark() : key.shortName();
+    }
+
+    /** As {@link #names}, followed by the parameters. */
+    static Function<RowKey, String> namesWithParams(Stream<RowKey> keys) {
+        Function<RowKey, String> name = names(keys);
+        return key -> (name.apply(key) + " " + key.paramsText()).strip();
     }
 
     /** Text that can neither break a line nor steer a terminal. */

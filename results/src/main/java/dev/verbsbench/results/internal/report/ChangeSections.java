@@ -36,16 +36,6 @@ final class ChangeSections {
     private static final String REGRESSIONS = "regressions";
     private static final String JDKS = "jdks";
 
-    private static final List<Verdict> WORST_FIRST = List.of(
-            Verdict.REGRESSED,
-            Verdict.IMPROVED,
-            Verdict.MISSING,
-            Verdict.INCOMPARABLE,
-            Verdict.INCONCLUSIVE,
-            Verdict.UNREPLICATED,
-            Verdict.ADDED,
-            Verdict.EQUIVALENT);
-
     private ChangeSections() {}
 
     static Banner banner(Comparison comparison) {
@@ -120,7 +110,7 @@ final class ChangeSections {
 
     private static List<Change> worstFirst(List<Change> changes) {
         return changes.stream()
-                .sorted(Comparator.comparingInt((Change change) -> WORST_FIRST.indexOf(change.verdict()))
+                .sorted(Comparator.comparingInt((Change change) -> Change.BY_URGENCY.indexOf(change.verdict()))
                         .thenComparingDouble(
                                 change -> -Math.abs(Math.log(change.ratio().value()))))
                 .toList();
@@ -196,6 +186,9 @@ final class ChangeSections {
                     change.forksNeeded() > Welch.MAX_FORKS
                             ? "over " + Welch.MAX_FORKS + " forks to settle"
                             : "about " + change.forksNeeded() + " forks to settle");
+        }
+        if (change.needsConfirming()) {
+            remarks.add(Change.CONFIRM);
         }
         change.flags().forEach(flag -> remarks.add(flag.label()));
         return names.cells(

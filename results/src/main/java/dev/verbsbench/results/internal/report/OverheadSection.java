@@ -49,7 +49,7 @@ final class OverheadSection {
                 List.of(
                         "What each binding adds to the same loop in C. Every fork alternates the two, so both meet the same machine. "
                                 + (hasIntervals()
-                                        ? "In the table, a grey figure's interval includes zero."
+                                        ? "In the table, a grey cell cannot be told from C by either of its intervals."
                                         : "One fork gives no intervals, so do not rank close figures; run with -f 5.")),
                 List.of(new Figure(primitives.stream().map(this::chart).toList())),
                 List.of(matrix(primitives)));
@@ -171,7 +171,9 @@ final class OverheadSection {
                 .map(change -> ChangeSections.word(change.verdict()) + " vs " + change.baseJdk())
                 .orElse("");
         Estimate added = overhead.overheadNs();
-        boolean likeC = added.low() <= 0 && added.high() >= 0;
+        // A change in the machine's speed between forks widens the difference's interval, and not the ratio's.
+        Estimate ratio = overhead.ratio();
+        boolean likeC = added.low() <= 0 && added.high() >= 0 && ratio.low() <= 1 && ratio.high() >= 1;
         String margin = added.hasInterval() ? " ± " + margin(added) : "";
         return Cell.number(added.value(), added(added.value()) + margin, ratio(overhead), allocation(overhead), verdict)
                 .with(likeC ? Tone.QUIET : heat(overhead.ratio().value()));

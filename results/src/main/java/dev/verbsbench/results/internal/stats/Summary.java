@@ -26,6 +26,9 @@ public record Summary(
         double p999,
         Set<Flag> flags) {
 
+    /** Leaves room for the rounding of a console log. */
+    private static final double SAME_SCORE = 0.02;
+
     /** Every metric of every row, in the order of the input. */
     public static List<Summary> of(Run run) {
         return run.rows().stream()
@@ -53,6 +56,11 @@ public record Summary(
     /** 0 if the input has no per-fork data. */
     public int forks() {
         return metric.forks().size();
+    }
+
+    /** Whether JMH reduced this secondary metric in another way, as it sums counters and takes the largest of maxima. */
+    public boolean scoreIsNoMean() {
+        return !metric.isPrimary() && Math.abs(metric.score() / mean.value() - 1) > SAME_SCORE;
     }
 
     private static double percentile(Metric metric, Histogram samples, double percent) {
