@@ -154,12 +154,15 @@ class RunFolderTest {
     }
 
     @Test
-    void aMeanOfMaximaIsNotPassedOffAsTheMaximum() {
+    void aMeanOfMaximaIsNotPassedOffAsTheMaximum() throws IOException {
         ObjectNode row = secondary(row("a", 1, 1), "gap.max", "ns", 1000, 1400);
         row.withObject("/secondaryMetrics/gap.max").put("score", 1400);
         assertThat(RunFolder.open(Samples.folder(dir, row)).summaryTable())
                 .containsPattern("gap.max +2 +1200 .* 1400 +ns\n")
-                .contains("JMH score", "a total or an extreme: gap.max.");
+                .contains("JMH score", "an extreme or pooled: gap.max.");
+        RunFolder.open(dir).writeDerivedFiles();
+        assertThat(Jsoup.parse(dir.resolve("report.html")).select("#scores").text())
+                .contains("an extreme or pooled: gap.max.");
     }
 
     @Test

@@ -50,8 +50,8 @@ public final class Notes {
                 .collect(Collectors.joining(", "));
         return names.isEmpty()
                 ? List.of()
-                : List.of("Averaged here, where JMH's score (jmh_score in the CSV) is a total or an extreme: " + names
-                        + ".");
+                : List.of("Averaged here, where JMH's score (jmh_score in the CSV) is a total, an extreme or pooled: "
+                        + names + ".");
     }
 
     /** What the flags that occur mean. */

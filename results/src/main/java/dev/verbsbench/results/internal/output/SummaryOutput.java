@@ -57,9 +57,8 @@ public final class SummaryOutput {
         if (run.rows().stream().allMatch(row -> row.key().binding().isEmpty())) {
             return table();
         }
-        List<Summary> shown = unpaired().toList();
-        BindingColumns table = new BindingColumns(shown);
-        List<String> notes = notes(shown);
+        BindingColumns table = new BindingColumns(unpaired().toList());
+        List<String> notes = notes(shown());
         notes.addAll(table.legend());
         return table.plain() + Notes.plain(notes);
     }

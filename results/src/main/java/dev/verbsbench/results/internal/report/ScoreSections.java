@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
@@ -39,14 +40,16 @@ final class ScoreSections {
                         .filter(metric -> !metric.isPrimary() && !metric.name().startsWith(Metric.PAIRED_PREFIX))
                         .map(metric -> Summary.of(row, metric)))
                 .toList();
+        List<String> lead = new ArrayList<>(List.of(
+                primaries.stream().anyMatch(summary -> summary.forks() > 0)
+                        ? "A score is the mean of its forks' means. Its 95% interval is over forks, not iterations, so it"
+                                + " differs from JMH's own error."
+                        : "These are JMH's scores. Intervals need per-fork data, which JMH writes with -rf json."));
+        lead.addAll(Notes.otherScores(secondaries));
         return new Section(
                 "scores",
                 "Scores",
-                List.of(
-                        primaries.stream().anyMatch(summary -> summary.forks() > 0)
-                                ? "A score is the mean of its forks' means. Its 95% interval is over forks, not iterations, so it"
-                                        + " differs from JMH's own error."
-                                : "These are JMH's scores. Intervals need per-fork data, which JMH writes with -rf json."),
+                lead,
                 List.of(new Figure(charts)),
                 List.of(table("Primary scores", primaries), table("Secondary metrics", secondaries)));
     }
