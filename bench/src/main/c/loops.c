@@ -17,6 +17,10 @@ struct queues {
     struct ibv_wc *completions;
     int64_t capacity;
     int64_t patience_ns;
+    /* What the inline functions of verbs.h would look up on every call. The bindings cache these too. */
+    int (*post_send)(struct ibv_qp *, struct ibv_send_wr *, struct ibv_send_wr **);
+    int (*post_recv)(struct ibv_qp *, struct ibv_recv_wr *, struct ibv_recv_wr **);
+    int (*poll_cq)(struct ibv_cq *, int, struct ibv_wc *);
 };
 
 struct regions {
@@ -70,7 +74,7 @@ static inline bool gave_up(struct wait *wait, const struct queues *q)
 
 static inline __attribute__((always_inline)) int64_t poll_checked(const struct queues *q, struct ibv_cq *cq)
 {
-    int found = ibv_poll_cq(cq, q->capacity, q->completions);
+    int found = q->poll_cq(cq, q->capacity, q->completions);
     if (unlikely(found < 0))
         return fail(POLL_CQ, found);
     for (int i = 0; i < found; i++)
@@ -98,7 +102,7 @@ int64_t twin_post_send(const struct queues *shared, int64_t calls)
     const struct queues q = *shared;
     struct ibv_send_wr *bad;
     for (int64_t i = 0; i < calls; i++) {
-        int status = ibv_post_send(q.qp, q.sends, &bad);
+        int status = q.post_send(q.qp, q.sends, &bad);
         if (unlikely(status))
             return fail(POST_SEND, status);
     }
@@ -110,7 +114,7 @@ int64_t twin_post_recv(const struct queues *shared, int64_t calls)
     const struct queues q = *shared;
     struct ibv_recv_wr *bad;
     for (int64_t i = 0; i < calls; i++) {
-        int status = ibv_post_recv(q.qp, q.receives, &bad);
+        int status = q.post_recv(q.qp, q.receives, &bad);
         if (unlikely(status))
             return fail(POST_RECV, status);
     }
@@ -121,7 +125,7 @@ int64_t twin_poll_empty(const struct queues *shared, int64_t calls)
 {
     const struct queues q = *shared;
     for (int64_t i = 0; i < calls; i++) {
-        int found = ibv_poll_cq(q.send_cq, q.capacity, q.completions);
+        int found = q.poll_cq(q.send_cq, q.capacity, q.completions);
         if (unlikely(found))
             return fail(found < 0 ? POLL_CQ : NOT_EMPTY, found);
     }
@@ -142,7 +146,7 @@ int64_t twin_post_poll(const struct queues *shared, int64_t calls)
     struct wait wait = {0};
     struct ibv_send_wr *bad;
     for (int64_t i = 0; i < calls; i++) {
-        int status = ibv_post_send(q.qp, q.sends, &bad);
+        int status = q.post_send(q.qp, q.sends, &bad);
         if (unlikely(status))
             return fail(POST_SEND, status);
         int64_t failure = reap(&q, q.capacity, &wait);

@@ -1,9 +1,13 @@
 package dev.verbsbench.bench.internal.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.bindings.generated.ibv_context;
+import dev.verbsbench.bindings.generated.ibv_context_ops;
+import dev.verbsbench.bindings.generated.ibv_qp;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
@@ -66,8 +70,17 @@ final class CBinding implements Binding {
             endpoint.receiveQueue().address(),
             queues.completions().address(),
             queues.completions().capacity(),
-            Deadline.limit().toNanos()
+            Deadline.limit().toNanos(),
+            operation(endpoint, ibv_context_ops.post_send$offset()),
+            operation(endpoint, ibv_context_ops.post_recv$offset()),
+            operation(endpoint, ibv_context_ops.poll_cq$offset())
         };
+    }
+
+    private static long operation(Endpoint endpoint, long offset) {
+        long context =
+                Twins.MEMORY.get(JAVA_LONG_UNALIGNED, endpoint.queuePair().address() + ibv_qp.context$offset());
+        return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, context + ibv_context.ops$offset() + offset);
     }
 
     static long run(MemorySegment loop, long a, long b, long c) {

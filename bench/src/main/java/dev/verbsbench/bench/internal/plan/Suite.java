@@ -7,7 +7,7 @@ import java.util.stream.LongStream;
 /** How much a run covers, and how long it looks at each row. JMH's own options override every part of it. */
 public enum Suite {
     /** Every primitive at one setting, through the main bindings. */
-    QUICK(new Effort(3, 5, 50, 3, 50)),
+    QUICK(new Effort(3, 4, 50, 3, 50)),
     /** The benchmarks' own annotations. */
     STANDARD(new Effort(5, 4, 200, 5, 200)),
     /** Finer sweeps, more forks and longer iterations. */
@@ -37,7 +37,7 @@ public enum Suite {
 
     /** The benchmarks that are left out unless a pattern selects them. */
     List<String> omitted() {
-        return this == QUICK ? List.of("InlineSend.complete", "MrRegistration.deregister") : List.of();
+        return this == QUICK ? List.of("InlineSend.complete", "MrRegistration.deregister", "PollCq.empty") : List.of();
     }
 
     /** The values of a parameter, given those of its annotation. */

@@ -26,7 +26,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** One run, from a checked plan to a finished run folder. */
 public final class Run {
     /** What a JVM, the connection and JMH add to a fork, for the first estimate. */
-    private static final Duration FORK_START = Duration.ofMillis(800);
+    private static final Duration FORK_START = Duration.ofSeconds(1);
 
     private final Plan plan;
     private final PrintStream err;
