@@ -16,6 +16,9 @@ import dev.verbsbench.fixtures.internal.link.Endpoint;
 public record Queues(Endpoint endpoint, SendList sends, ReceiveList receives, Completions completions) {
     public static Queues of(Endpoint endpoint, int batch, boolean signalled, boolean inline) {
         return new Queues(
-                endpoint, endpoint.sends(batch, signalled, inline), endpoint.receives(batch), new Completions(batch));
+                endpoint,
+                endpoint.sends(batch, signalled, inline),
+                endpoint.receives(batch),
+                endpoint.completions(batch));
     }
 }
