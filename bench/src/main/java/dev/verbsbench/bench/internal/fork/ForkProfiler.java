@@ -7,6 +7,7 @@ import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.ScalarResult;
+import org.openjdk.jmh.runner.IterationType;
 
 /**
  * Runs the paired phase after each iteration, and reports the benchmarks' secondary metrics. The launcher puts it first,
@@ -20,6 +21,10 @@ public final class ForkProfiler implements InternalProfiler {
     public static final String WARNING = "warning";
 
     private static final long MIN_PHASE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    private static final long MAX_EXTRA_WARMUP_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private int warmups;
 
     /** How long the phase lasts after an iteration of that length. */
     public static long phaseNanos(long iterationNanos) {
@@ -61,6 +66,17 @@ public final class ForkProfiler implements InternalProfiler {
         long nanos = phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
         BenchmarkThreads.onEach(() -> workloads.forEach(workload -> workload.pairHere(nanos, metrics)));
         workloads.stream().filter(Workload::hasEnded).forEach(Workload::close);
+        if (iteration.getType() == IterationType.WARMUP && ++warmups == iteration.getCount()) {
+            outlastCompilers();
+        }
         return metrics.results();
+    }
+
+    /** On a small or busy machine the compilers can still be at work when a short warm-up ends. */
+    private static void outlastCompilers() {
+        long start = System.nanoTime();
+        while (Compilers.areBusy() && System.nanoTime() - start < MAX_EXTRA_WARMUP_NANOS) {
+            BenchmarkThreads.onEach(() -> Workload.all().forEach(workload -> workload.exerciseHere(MIN_PHASE_NANOS)));
+        }
     }
 }

@@ -118,6 +118,16 @@ public abstract class Workload {
         return trial;
     }
 
+    /** Runs invocations off the clock, if this is the state's own thread. */
+    final void exerciseHere(long nanos) {
+        long start = System.nanoTime();
+        while (Thread.currentThread().equals(thread) && System.nanoTime() - start < nanos) {
+            before();
+            invoke();
+            after();
+        }
+    }
+
     /** Pairs, if this is the state's own thread. */
     final void pairHere(long nanos, Metrics metrics) {
         Pairing phase = pairing;
