@@ -7,7 +7,9 @@ public enum Access {
     LOCAL_WRITE(Rdma.IBV_ACCESS_LOCAL_WRITE()),
     REMOTE_WRITE(Rdma.IBV_ACCESS_REMOTE_WRITE()),
     REMOTE_READ(Rdma.IBV_ACCESS_REMOTE_READ()),
-    REMOTE_ATOMIC(Rdma.IBV_ACCESS_REMOTE_ATOMIC());
+    REMOTE_ATOMIC(Rdma.IBV_ACCESS_REMOTE_ATOMIC()),
+    /** For regions only: the pages are not pinned, and the device faults them in when it needs them. */
+    ON_DEMAND(Rdma.IBV_ACCESS_ON_DEMAND());
 
     private final int flag;
 

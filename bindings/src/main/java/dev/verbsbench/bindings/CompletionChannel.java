@@ -8,28 +8,51 @@ import dev.verbsbench.bindings.generated.pollfd;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An {@code ibv_comp_channel}, on which one thread can sleep until a completion queue has news. */
 public final class CompletionChannel extends Resource {
+    private static final MemorySegment POLL = ControlPath.libc("poll");
+
     private final Device device;
-    private final Map<Long, CompletionQueue> queues = new ConcurrentHashMap<>();
+    private final ControlPath path = new ControlPath();
+    private final MemorySegment watched = pollfd.allocate(Arena.ofAuto());
+    /** Takes the queue and its context from {@code ibv_get_cq_event}. */
+    private final MemorySegment event = Arena.ofAuto().allocate(JAVA_LONG, 2);
+
+    private final MemorySegment getEvent;
+    private final MemorySegment acknowledge;
+    private volatile CompletionQueue[] queues = {};
 
     CompletionChannel(Device device, long channel) {
         super(channel, List.of(device));
         this.device = device;
+        getEvent = device.verbs().function("ibv_get_cq_event");
+        acknowledge = device.verbs().function("ibv_ack_cq_events");
+        pollfd.fd(watched, DataPath.intAt(channel + ibv_comp_channel.fd$offset()));
+        pollfd.events(watched, (short) Rdma.POLLIN());
     }
 
     /** {@code ibv_create_cq} for a queue whose events arrive here, served by the interrupt {@code vector}. */
     public CompletionQueue createCompletionQueue(int entries, int vector) {
         String values = device.name() + ", cqe " + entries + ", vector " + vector;
         long cq = device.verbs().create("ibv_create_cq", values, device.address(), entries, 0, address(), vector);
-        CompletionQueue queue = new CompletionQueue(device, cq, List.of(device, this));
-        queues.values().removeIf(known -> !known.isOpen());
-        queues.put(cq, queue);
+        return remember(new CompletionQueue(device, cq, List.of(device, this)));
+    }
+
+    /** {@link Device#createExtendedCompletionQueue} for a queue whose events arrive here. */
+    public ExtendedCompletionQueue createExtendedCompletionQueue(int entries, int vector, boolean timestamps) {
+        return remember(device.createExtendedCompletionQueue(entries, timestamps, this, vector));
+    }
+
+    private synchronized <Q extends CompletionQueue> Q remember(Q queue) {
+        queues = Stream.concat(Arrays.stream(queues).filter(Resource::isOpen), Stream.of(queue))
+                .toArray(CompletionQueue[]::new);
         return queue;
     }
 
@@ -39,50 +62,54 @@ public final class CompletionChannel extends Resource {
      * @return the queue that has news, or nothing when the time ran out
      */
     public Optional<CompletionQueue> awaitEvent(Duration timeout) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment out = arena.allocate(JAVA_LONG, 2);
-            ControlPath path = new ControlPath();
-            long start = System.nanoTime();
-            while ((int) path.call(
-                            device.verbs().function("ibv_get_cq_event"),
-                            address(),
-                            out.address(),
-                            out.address() + Long.BYTES)
-                    != 0) {
-                if (path.errno() != Rdma.EAGAIN()) {
-                    throw new VerbsException("ibv_get_cq_event", path.errno(), device.name());
-                }
-                if (!awaitReadable(arena, timeout.minusNanos(System.nanoTime() - start))) {
-                    return Optional.empty();
-                }
-            }
-
-            long cq = out.get(JAVA_LONG, 0);
-            // Destroying a queue waits for its events to be acknowledged, so none is left outstanding.
-            path.call(device.verbs().function("ibv_ack_cq_events"), cq, 1);
-            return Optional.ofNullable(queues.get(cq));
-        }
+        return Optional.ofNullable(awaitEventNanos(TimeUnit.NANOSECONDS.convert(timeout)));
     }
 
-    private boolean awaitReadable(Arena arena, Duration timeout) {
-        MemorySegment watched = pollfd.allocate(arena);
-        pollfd.fd(watched, DataPath.intAt(address() + ibv_comp_channel.fd$offset()));
-        pollfd.events(watched, (short) Rdma.POLLIN());
-        ControlPath path = new ControlPath();
+    /**
+     * {@link #awaitEvent} without allocating. The time is rounded up to whole milliseconds.
+     *
+     * @return the queue that has news, or null when the time ran out
+     */
+    public @Nullable CompletionQueue awaitEventNanos(long nanos) {
+        long channel = address();
         long start = System.nanoTime();
-        while (true) {
-            long left = timeout.minusNanos(System.nanoTime() - start)
-                    .plusNanos(999_999)
-                    .toMillis();
-            int ready = (int)
-                    path.call(ControlPath.libc("poll"), watched.address(), 1, Math.clamp(left, 0, Integer.MAX_VALUE));
-            if (ready >= 0) {
-                return ready > 0;
+        long left = Math.max(nanos, 0);
+        do {
+            if (awaitReadable(left) && takeEvent(channel)) {
+                long cq = event.get(JAVA_LONG, 0);
+                // Destroying a queue waits for its events to be acknowledged, so none is left outstanding.
+                path.call(acknowledge, cq, 1, 0, 0, 0, 0);
+                return find(cq);
             }
-            if (path.errno() != Rdma.EINTR()) {
-                throw new VerbsException("poll", path.errno(), "the completion channel of " + device.name());
+            left = Math.max(nanos, 0) - (System.nanoTime() - start);
+        } while (left > 0);
+        return null;
+    }
+
+    private boolean awaitReadable(long nanos) {
+        long millis = Math.min(Math.ceilDiv(nanos, 1_000_000), Integer.MAX_VALUE);
+        int ready = (int) path.call(POLL, watched.address(), 1, millis, 0, 0, 0);
+        if (ready < 0 && path.errno() != Rdma.EINTR()) {
+            throw new VerbsException("poll", path.errno(), "the completion channel of " + device.name());
+        }
+        return ready > 0;
+    }
+
+    private boolean takeEvent(long channel) {
+        int status = (int) path.call(getEvent, channel, event.address(), event.address() + Long.BYTES, 0, 0, 0);
+        if (status != 0 && path.errno() != Rdma.EAGAIN()) {
+            throw new VerbsException("ibv_get_cq_event", path.errno(), device.name());
+        }
+        return status == 0;
+    }
+
+    private @Nullable CompletionQueue find(long cq) {
+        for (CompletionQueue queue : queues) {
+            if (queue.isOpen() && queue.address() == cq) {
+                return queue;
             }
         }
+        return null;
     }
 
     @Override

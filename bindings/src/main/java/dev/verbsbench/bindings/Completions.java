@@ -2,6 +2,7 @@ package dev.verbsbench.bindings;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_wc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -49,6 +50,21 @@ public final class Completions {
     /** The bytes that a successful receive got. */
     public long byteLength(int index) {
         return Integer.toUnsignedLong(intField(index, ibv_wc.byte_len$offset()));
+    }
+
+    /** A successful entry's {@code ibv_wc_opcode}. */
+    public int opcode(int index) {
+        return intField(index, ibv_wc.opcode$offset());
+    }
+
+    /** Whether a successful entry comes from the receive queue. A failed entry has no opcode. */
+    public boolean isReceive(int index) {
+        return (opcode(index) & Rdma.IBV_WC_RECV()) != 0;
+    }
+
+    /** The number of the local queue pair that an entry belongs to. */
+    public int queuePair(int index) {
+        return intField(index, ibv_wc.qp_num$offset());
     }
 
     /** Throws {@link VerbsException} unless the first {@code count} entries all succeeded. */

@@ -85,6 +85,14 @@ final class DataPath {
         return MEMORY.get(JAVA_LONG_UNALIGNED, address);
     }
 
+    static void setInt(long address, int value) {
+        MEMORY.set(JAVA_INT_UNALIGNED, address, value);
+    }
+
+    static void setLong(long address, long value) {
+        MEMORY.set(JAVA_LONG_UNALIGNED, address, value);
+    }
+
     static MemorySegment functionAt(long address) {
         return MemorySegment.ofAddress(longAt(address));
     }

@@ -3,6 +3,7 @@ package dev.verbsbench.bindings;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_alloc_dm_attr;
 import dev.verbsbench.bindings.generated.ibv_comp_channel;
 import dev.verbsbench.bindings.generated.ibv_context;
 import dev.verbsbench.bindings.generated.ibv_cq_init_attr_ex;
@@ -16,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An open device: an {@code ibv_context}. */
 public final class Device extends Resource {
@@ -144,9 +146,20 @@ public final class Device extends Resource {
         return new CompletionChannel(this, channel);
     }
 
+    /** The number of completion vectors, which count from 0. */
+    public int completionVectors() {
+        return DataPath.intAt(address() + ibv_context.num_comp_vectors$offset());
+    }
+
     /** {@code ibv_create_cq}, for a queue that is only polled. */
     public CompletionQueue createCompletionQueue(int entries) {
-        long cq = verbs.create("ibv_create_cq", name + ", cqe " + entries, address(), entries);
+        return createCompletionQueue(entries, 0);
+    }
+
+    /** {@link #createCompletionQueue(int)} on a completion vector. */
+    public CompletionQueue createCompletionQueue(int entries, int vector) {
+        String values = name + ", cqe " + entries + (vector == 0 ? "" : ", vector " + vector);
+        long cq = verbs.create("ibv_create_cq", values, address(), entries, 0, 0, vector);
         return new CompletionQueue(this, cq, List.of(this));
     }
 
@@ -156,9 +169,14 @@ public final class Device extends Resource {
      * @throws VerbsException with EOPNOTSUPP when the device lacks extended queues or timestamps
      */
     public ExtendedCompletionQueue createExtendedCompletionQueue(int entries, boolean timestamps) {
-        String values = name + ", cqe " + entries + ", timestamps " + timestamps;
-        MemorySegment create = extension(verbs_context.create_cq_ex$offset())
-                .orElseThrow(() -> new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values));
+        return createExtendedCompletionQueue(entries, timestamps, null, 0);
+    }
+
+    ExtendedCompletionQueue createExtendedCompletionQueue(
+            int entries, boolean timestamps, @Nullable CompletionChannel channel, int vector) {
+        String values =
+                name + ", cqe " + entries + ", timestamps " + timestamps + (vector == 0 ? "" : ", vector " + vector);
+        MemorySegment create = requireExtension("ibv_create_cq_ex", verbs_context.create_cq_ex$offset(), values);
         // Some providers accept the flag and leave the reader unset.
         if (timestamps && attributes().timestampMask() == 0) {
             throw new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values);
@@ -166,16 +184,32 @@ public final class Device extends Resource {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment init = ibv_cq_init_attr_ex.allocate(arena);
             ibv_cq_init_attr_ex.cqe(init, entries);
+            ibv_cq_init_attr_ex.channel(init, MemorySegment.ofAddress(channel == null ? 0 : channel.address()));
+            ibv_cq_init_attr_ex.comp_vector(init, vector);
             ibv_cq_init_attr_ex.wc_flags(
                     init,
                     Rdma.IBV_WC_EX_WITH_BYTE_LEN() | (timestamps ? Rdma.IBV_WC_EX_WITH_COMPLETION_TIMESTAMP() : 0));
-            ControlPath path = new ControlPath();
-            long cq = path.call(create, address(), init.address());
-            if (cq == 0) {
-                throw new VerbsException("ibv_create_cq_ex", path.errno(), values);
-            }
-            return new ExtendedCompletionQueue(this, cq, timestamps);
+            long cq = Verbs.create("ibv_create_cq_ex", create, values, address(), init.address());
+            return new ExtendedCompletionQueue(
+                    this, cq, timestamps, channel == null ? List.of(this) : List.of(this, channel));
         }
+    }
+
+    /** {@code ibv_alloc_dm}, up to {@link DeviceAttributes#maxDeviceMemory}. */
+    public DeviceMemory allocateDeviceMemory(long size) {
+        String values = name + ", " + size + " bytes";
+        MemorySegment allocate = requireExtension("ibv_alloc_dm", verbs_context.alloc_dm$offset(), values);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment init = ibv_alloc_dm_attr.allocate(arena);
+            ibv_alloc_dm_attr.length(init, size);
+            return new DeviceMemory(
+                    this, Verbs.create("ibv_alloc_dm", allocate, values, address(), init.address()), size);
+        }
+    }
+
+    /** A slot of {@code verbs_context} without which {@code call} fails, as the inline function does. */
+    MemorySegment requireExtension(String call, long offset, String values) {
+        return extension(offset).orElseThrow(() -> new VerbsException(call, Rdma.EOPNOTSUPP(), values));
     }
 
     /** A slot of {@code ibv_context.ops}. */

@@ -1,7 +1,9 @@
 package dev.verbsbench.bindings;
 
+import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_device_attr;
 import dev.verbsbench.bindings.generated.ibv_device_attr_ex;
+import dev.verbsbench.bindings.generated.ibv_odp_caps;
 import java.lang.foreign.MemorySegment;
 
 /** What a device can do, from {@code ibv_query_device_ex}. */
@@ -38,6 +40,70 @@ public final class DeviceAttributes {
     public long maxRegionSize() {
         long size = ibv_device_attr.max_mr_size(basic);
         return size < 0 ? Long.MAX_VALUE : size;
+    }
+
+    /** The most reads and atomics that one queue pair may have under way. */
+    public int maxOutgoingReads() {
+        return ibv_device_attr.max_qp_init_rd_atom(basic);
+    }
+
+    /** The most reads and atomics that one queue pair serves at a time. */
+    public int maxIncomingReads() {
+        return ibv_device_attr.max_qp_rd_atom(basic);
+    }
+
+    /** Whether fetch-add and compare-swap work. */
+    public boolean hasAtomics() {
+        return ibv_device_attr.atomic_cap(basic) != Rdma.IBV_ATOMIC_NONE();
+    }
+
+    /** The most queue pairs. */
+    public int maxQueuePairs() {
+        return ibv_device_attr.max_qp(basic);
+    }
+
+    /** The most receives in one shared receive queue; 0 when the device has no such queues. */
+    public int maxSharedReceives() {
+        return ibv_device_attr.max_srq(basic) == 0 ? 0 : ibv_device_attr.max_srq_wr(basic);
+    }
+
+    /** Whether regions can be registered with {@link Access#ON_DEMAND}. */
+    public boolean hasOnDemandPaging() {
+        return (ibv_odp_caps.general_caps(paging()) & Rdma.IBV_ODP_SUPPORT()) != 0;
+    }
+
+    /** Whether an operation works on on-demand regions over a transport. */
+    public boolean hasOnDemandPaging(Transport transport, Operation operation) {
+        return pages(transport, operation.pagingFlag());
+    }
+
+    /** Whether a queue pair's own receives work on on-demand regions over a transport. */
+    public boolean hasOnDemandReceive(Transport transport) {
+        return pages(transport, Rdma.IBV_ODP_SUPPORT_RECV());
+    }
+
+    /** Whether {@link ProtectionDomain#registerImplicit} works. */
+    public boolean hasImplicitOnDemandPaging() {
+        return hasOnDemandPaging() && (ibv_odp_caps.general_caps(paging()) & Rdma.IBV_ODP_SUPPORT_IMPLICIT()) != 0;
+    }
+
+    private boolean pages(Transport transport, int flag) {
+        MemorySegment transports = ibv_odp_caps.per_transport_caps(paging());
+        int flags = switch (transport) {
+            case RC -> ibv_odp_caps.per_transport_caps.rc_odp_caps(transports);
+            case UC -> ibv_odp_caps.per_transport_caps.uc_odp_caps(transports);
+            case UD -> ibv_odp_caps.per_transport_caps.ud_odp_caps(transports);
+        };
+        return hasOnDemandPaging() && (flags & flag) != 0;
+    }
+
+    private MemorySegment paging() {
+        return ibv_device_attr_ex.odp_caps(extended);
+    }
+
+    /** The bytes of {@link DeviceMemory}; 0 when the device has none. */
+    public long maxDeviceMemory() {
+        return ibv_device_attr_ex.max_dm_size(extended);
     }
 
     /** The mask at which completion timestamps wrap; 0 when the device has none. */

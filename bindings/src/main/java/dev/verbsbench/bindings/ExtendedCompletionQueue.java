@@ -32,8 +32,8 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
     private boolean polling;
     private boolean current;
 
-    ExtendedCompletionQueue(Device device, long cq, boolean timestamps) {
-        super(device, cq, List.of(device));
+    ExtendedCompletionQueue(Device device, long cq, boolean timestamps, List<Resource> parents) {
+        super(device, cq, parents);
         start = DataPath.longAt(cq + ibv_cq_ex.start_poll$offset());
         next = DataPath.longAt(cq + ibv_cq_ex.next_poll$offset());
         end = DataPath.longAt(cq + ibv_cq_ex.end_poll$offset());

@@ -4,31 +4,65 @@ import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_mr;
 import dev.verbsbench.bindings.generated.ibv_recv_wr;
 import dev.verbsbench.bindings.generated.ibv_send_wr;
+import dev.verbsbench.bindings.generated.ibv_sge;
+import dev.verbsbench.bindings.generated.verbs_context;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * An {@code ibv_mr}. It can be deregistered and registered again without allocating, as a registration cache needs;
  * its keys change when that happens.
  */
 public final class MemoryRegion extends Resource {
+    /** The longest message that the verbs allow. */
+    private static final long MAX_MESSAGE = 1L << 31;
+
     private final ProtectionDomain domain;
-    private final HostMemory memory;
+    private final Resource memory;
     private final MemorySegment segment;
-    private final int access;
+    private final Registration registration;
     private final ControlPath path = new ControlPath();
-    private final MemorySegment register;
     private final MemorySegment deregister;
+    private final long start;
+    private final long size;
     private long mr;
 
-    MemoryRegion(ProtectionDomain domain, HostMemory memory, MemorySegment segment, int access) {
-        super(segment.address(), List.of(domain, memory));
+    /** A registering function with the arguments that follow the domain. */
+    record Registration(String call, MemorySegment function, long first, long second, long third, int access) {}
+
+    /** The segment holds the addresses that requests use; for device memory they start at 0 and cannot be read. */
+    MemoryRegion(ProtectionDomain domain, Resource memory, MemorySegment segment, Registration registration) {
+        super(memory.address(), List.of(domain, memory));
         this.domain = domain;
         this.memory = memory;
         this.segment = segment;
-        this.access = access;
-        this.register = domain.device().verbs().function("ibv_reg_mr_iova2");
+        this.start = segment.address();
+        this.size = segment.byteSize();
+        this.registration = registration;
         this.deregister = domain.device().verbs().function("ibv_dereg_mr");
+    }
+
+    ProtectionDomain domain() {
+        return domain;
+    }
+
+    /** The address by which a request names a message in this region. */
+    long locate(long offset, long length) {
+        Objects.checkFromIndexSize(offset, length, size);
+        if (length > MAX_MESSAGE) {
+            throw new IllegalArgumentException("a message is at most " + MAX_MESSAGE + " bytes, not " + length);
+        }
+        return start + offset;
+    }
+
+    void requireHostMemory() {
+        requireOpen();
+        if (memory instanceof DeviceMemory) {
+            throw new IllegalStateException(
+                    "this MemoryRegion is on the device, so the host can neither read it nor send it inline");
+        }
     }
 
     @Override
@@ -40,9 +74,9 @@ public final class MemoryRegion extends Resource {
         return mr;
     }
 
-    /** The region's bytes. */
+    /** The region's bytes, unless they are {@link DeviceMemory}. */
     public MemorySegment segment() {
-        requireOpen();
+        requireHostMemory();
         return segment;
     }
 
@@ -58,23 +92,36 @@ public final class MemoryRegion extends Resource {
 
     /** {@code ibv_reg_mr}, after {@link #deregister}. */
     public void register() {
-        long start = super.address();
+        requireOpen();
         if (mr != 0) {
             throw new IllegalStateException("this MemoryRegion is registered already");
         }
-        mr = path.call(register, domain.address(), start, segment.byteSize(), start, access, 0);
+        mr = path.call(
+                registration.function(),
+                domain.address(),
+                registration.first(),
+                registration.second(),
+                registration.third(),
+                registration.access(),
+                0);
         if (mr == 0) {
             throw refused(path.errno());
         }
-        memory.countRegistration(1);
+        countRegistration(1);
+    }
+
+    private void countRegistration(int change) {
+        if (memory instanceof HostMemory host) {
+            host.countRegistration(change);
+        }
     }
 
     private VerbsException refused(int errno) {
         boolean limit = errno == Rdma.ENOMEM() || errno == Rdma.EPERM() || errno == Rdma.EAGAIN();
         return new VerbsException(
-                "ibv_reg_mr",
+                registration.call(),
                 errno,
-                domain.device().name() + ", " + segment.byteSize() + " bytes, access " + access
+                domain.device().name() + ", " + size + " bytes, access " + registration.access()
                         + (limit ? "; registered memory is locked, so raise the limit that `ulimit -l` shows" : ""));
     }
 
@@ -83,11 +130,33 @@ public final class MemoryRegion extends Resource {
         requireNoChildren("deregister");
         int status = (int) path.call(deregister, address(), 0, 0, 0, 0, 0);
         if (status != 0) {
-            throw new VerbsException(
-                    "ibv_dereg_mr", status, domain.device().name() + ", " + segment.byteSize() + " bytes");
+            throw new VerbsException("ibv_dereg_mr", status, domain.device().name() + ", " + size + " bytes");
         }
         mr = 0;
-        memory.countRegistration(-1);
+        countRegistration(-1);
+    }
+
+    /** {@code ibv_advise_mr}: faults a part of an on-demand region in for writing, and waits until that is done. */
+    public void prefetch(long offset, long length) {
+        String values = domain.device().name() + ", " + length + " bytes at " + offset;
+        MemorySegment advise =
+                domain.device().requireExtension("ibv_advise_mr", verbs_context.advise_mr$offset(), values);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment part = ibv_sge.allocate(arena);
+            ibv_sge.addr(part, locate(offset, length));
+            ibv_sge.length(part, (int) length);
+            ibv_sge.lkey(part, localKey());
+            int status = (int) path.call(
+                    advise,
+                    domain.address(),
+                    Rdma.IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE(),
+                    Rdma.IB_UVERBS_ADVISE_MR_FLAG_FLUSH(),
+                    part.address(),
+                    1);
+            if (status != 0) {
+                throw new VerbsException("ibv_advise_mr", status, values);
+            }
+        }
     }
 
     /** A chain of {@code length} sends, each empty and unsignalled until it is set. */

@@ -1,9 +1,7 @@
 package dev.verbsbench.bindings;
 
 import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.bindings.generated.ibv_ah_attr;
 import dev.verbsbench.bindings.generated.ibv_context_ops;
-import dev.verbsbench.bindings.generated.ibv_global_route;
 import dev.verbsbench.bindings.generated.ibv_qp;
 import dev.verbsbench.bindings.generated.ibv_qp_attr;
 import dev.verbsbench.bindings.generated.ibv_qp_init_attr;
@@ -11,24 +9,27 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A reliably connected {@code ibv_qp}. It takes {@link #toInit}, {@link #toReadyToReceive} and {@link #toReadyToSend}
+ * An {@code ibv_qp}. It takes {@link #toInit}, {@link #toReadyToReceive} and {@link #toReadyToSend}
  * in that order; receives may be posted from the first of them on.
  *
  * <p>The methods named critical are cheaper, but the JVM cannot reach a safepoint until they return.
  */
 public final class QueuePair extends Resource {
+    /** The key of every UD queue pair and datagram of this API. It is the one that ibv_ud_pingpong and perftest use. */
+    public static final int Q_KEY = 0x11111111;
+
     /** 0.64 ms before a send that found no receive is tried again. */
     private static final byte RNR_TIMER = 12;
     /** 67 ms before a packet is sent again. */
     private static final byte ACK_TIMEOUT = 14;
     /** The most that the field holds; for a missing receive it means no limit. */
     private static final byte RETRIES = 7;
-
-    private static final byte HOP_LIMIT = 64;
 
     private static final MethodHandle POST_SEND = DataPath.site(DataPath.POST);
     private static final MethodHandle POST_SEND_CRITICAL = DataPath.criticalSite(DataPath.POST);
@@ -40,6 +41,13 @@ public final class QueuePair extends Resource {
     private final Capacity capacity;
     private final long postSend;
     private final long postReceive;
+    private final ProtectionDomain domain;
+    private final Transport transport;
+    private final Set<Operation> builderOperations;
+    private @Nullable RequestBuilder builder;
+    private boolean building;
+    /** The address while a send needs no further check, and else 0, so that the usual post tests one field. */
+    private long plainSender;
 
     /**
      * The size of a queue pair.
@@ -58,6 +66,25 @@ public final class QueuePair extends Resource {
         }
     }
 
+    /**
+     * What kind of queue pair to create.
+     *
+     * @param transport its transport
+     * @param capacity the least size wanted
+     * @param sharedReceives where its receives come from, or null for a receive queue of its own
+     * @param builderOperations what {@link #builder} may post; none for a queue pair without a builder
+     */
+    public record Options(
+            Transport transport,
+            Capacity capacity,
+            @Nullable SharedReceiveQueue sharedReceives,
+            Set<Operation> builderOperations) {
+        /** Copies the set. */
+        public Options {
+            builderOperations = Set.copyOf(builderOperations);
+        }
+    }
+
     /** {@code ibv_qp_state}, in its order. */
     public enum State {
         RESET,
@@ -70,12 +97,19 @@ public final class QueuePair extends Resource {
         UNKNOWN
     }
 
-    QueuePair(Device device, long qp, Capacity capacity, ProtectionDomain domain, List<CompletionQueue> queues) {
+    QueuePair(long qp, Options options, Capacity granted, ProtectionDomain domain, List<CompletionQueue> queues) {
         super(qp, Stream.<Resource>concat(Stream.of(domain), queues.stream()).toList());
+        SharedReceiveQueue shared = options.sharedReceives();
+        if (shared != null) {
+            dependOn(shared);
+        }
         this.queues = queues;
-        this.device = device;
-
-        this.capacity = capacity;
+        this.domain = domain;
+        this.device = domain.device();
+        this.transport = options.transport();
+        this.builderOperations = options.builderOperations();
+        this.capacity = granted;
+        setBuilding(false);
         this.postSend = device.operation(ibv_context_ops.post_send$offset());
         this.postReceive = device.operation(ibv_context_ops.post_recv$offset());
     }
@@ -90,9 +124,54 @@ public final class QueuePair extends Resource {
         return capacity;
     }
 
+    /** The transport that this was created with. */
+    public Transport transport() {
+        return transport;
+    }
+
+    /** The {@code ibv_wr_*} calls, for a queue pair that was created with {@link Options#builderOperations}. */
+    public RequestBuilder builder() {
+        long qp = address();
+        if (builder == null) {
+            if (builderOperations.isEmpty()) {
+                throw new IllegalStateException("this QueuePair has no builder: create it with builderOperations");
+            }
+            long extended = new ControlPath().call(device.verbs().function("ibv_qp_to_qp_ex"), qp);
+            if (extended == 0) {
+                throw new VerbsException("ibv_qp_to_qp_ex", Rdma.EOPNOTSUPP(), describe());
+            }
+            builder = new RequestBuilder(this, extended, builderOperations);
+        }
+        return builder;
+    }
+
+    ProtectionDomain domain() {
+        return domain;
+    }
+
+    void setBuilding(boolean now) {
+        building = now;
+        plainSender = now || transport == Transport.UD ? 0 : address();
+    }
+
+    private long sender(SendList list) {
+        long qp = plainSender;
+        return qp != 0 ? qp : checkedSender(list);
+    }
+
+    private long checkedSender(SendList list) {
+        long qp = address();
+        // The provider would wait for ever for the lock that the batch holds.
+        if (building) {
+            throw new IllegalStateException("the builder has a batch under way: complete or abort it first");
+        }
+        list.requireDestinations();
+        return qp;
+    }
+
     /** {@code ibv_post_send}. On failure, the requests before the one named in the exception were posted. */
     public void post(SendList list) {
-        int status = DataPath.post(POST_SEND, postSend, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_SEND, postSend, sender(list), list.address(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -100,7 +179,7 @@ public final class QueuePair extends Resource {
 
     /** {@link #post(SendList)} as a critical call. */
     public void postCritical(SendList list) {
-        int status = DataPath.post(POST_SEND_CRITICAL, postSend, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_SEND_CRITICAL, postSend, sender(list), list.address(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -123,8 +202,11 @@ public final class QueuePair extends Resource {
     }
 
     private VerbsException refused(String call, int status, RequestList list) {
-        return new VerbsException(
-                call, status, describe() + " in " + state() + ", " + capacity + ", " + list.refusedRequest());
+        return new VerbsException(call, status, describeQueue() + ", " + list.refusedRequest());
+    }
+
+    String describeQueue() {
+        return describe() + " in " + state() + ", " + capacity;
     }
 
     /** {@code ibv_query_qp}: the state that the device holds. */
@@ -138,57 +220,75 @@ public final class QueuePair extends Resource {
         }
     }
 
-    /** RESET to INIT, on a port, with the one-sided access that a peer gets. */
+    /** RESET to INIT, on a port, with the one-sided access that a peer gets. UD has none, and takes {@link #Q_KEY}. */
     public void toInit(int port, Access... access) {
-        int mask = Rdma.IBV_QP_PKEY_INDEX() | Rdma.IBV_QP_PORT() | Rdma.IBV_QP_ACCESS_FLAGS();
+        int mask = Rdma.IBV_QP_PKEY_INDEX()
+                | Rdma.IBV_QP_PORT()
+                | (transport == Transport.UD ? Rdma.IBV_QP_QKEY() : Rdma.IBV_QP_ACCESS_FLAGS());
         modify(Rdma.IBV_QPS_INIT(), mask, "INIT, port " + port, attributes -> {
             ibv_qp_attr.port_num(attributes, (byte) Math.clamp(port, 0, 255));
-            ibv_qp_attr.qp_access_flags(attributes, Access.flags(access));
+            ibv_qp_attr.qp_access_flags(attributes, Access.flags(access) & ~Rdma.IBV_ACCESS_ON_DEMAND());
+            ibv_qp_attr.qkey(attributes, Q_KEY);
         });
     }
 
-    /** INIT to RTR. */
+    /** INIT to RTR, serving one read or atomic at a time. UD ignores the route. */
     public void toReadyToReceive(Route route) {
-        int mask = Rdma.IBV_QP_AV()
-                | Rdma.IBV_QP_PATH_MTU()
-                | Rdma.IBV_QP_DEST_QPN()
-                | Rdma.IBV_QP_RQ_PSN()
-                | Rdma.IBV_QP_MAX_DEST_RD_ATOMIC()
-                | Rdma.IBV_QP_MIN_RNR_TIMER();
-        modify(Rdma.IBV_QPS_RTR(), mask, "RTR, " + route, attributes -> {
+        toReadyToReceive(route, 1);
+    }
+
+    /** INIT to RTR; RC serves {@code incomingReads} reads and atomics at a time. */
+    public void toReadyToReceive(Route route, int incomingReads) {
+        toReadyToReceive(route, incomingReads, Routing.DEFAULT);
+    }
+
+    /** {@link #toReadyToReceive(Route, int)} with a service level and hop limit. */
+    public void toReadyToReceive(Route route, int incomingReads, Routing routing) {
+        byte reads = reads(incomingReads);
+        int connected = Rdma.IBV_QP_AV() | Rdma.IBV_QP_PATH_MTU() | Rdma.IBV_QP_DEST_QPN() | Rdma.IBV_QP_RQ_PSN();
+        int mask = switch (transport) {
+            case RC -> connected | Rdma.IBV_QP_MAX_DEST_RD_ATOMIC() | Rdma.IBV_QP_MIN_RNR_TIMER();
+            case UC -> connected;
+            case UD -> 0;
+        };
+        String values = "RTR, " + route + ", " + routing + ", " + incomingReads + " incoming reads";
+        modify(Rdma.IBV_QPS_RTR(), mask, values, attributes -> {
             ibv_qp_attr.path_mtu(attributes, Rdma.IBV_MTU_256() + Integer.numberOfTrailingZeros(route.mtu() / 256));
             ibv_qp_attr.dest_qp_num(attributes, route.queuePair());
             ibv_qp_attr.rq_psn(attributes, route.psn());
-            ibv_qp_attr.max_dest_rd_atomic(attributes, (byte) 1);
+            ibv_qp_attr.max_dest_rd_atomic(attributes, reads);
             ibv_qp_attr.min_rnr_timer(attributes, RNR_TIMER);
-            MemorySegment path = ibv_qp_attr.ah_attr(attributes);
-            ibv_ah_attr.dlid(path, (short) route.lid());
-            ibv_ah_attr.port_num(path, (byte) route.port());
-            Gid gid = route.gid();
-            if (gid != null) {
-                ibv_ah_attr.is_global(path, (byte) 1);
-                MemorySegment global = ibv_ah_attr.grh(path);
-                ibv_global_route.dgid(global).copyFrom(MemorySegment.ofArray(gid.toBytes()));
-                ibv_global_route.sgid_index(global, (byte) route.sourceGidIndex());
-                ibv_global_route.hop_limit(global, HOP_LIMIT);
-            }
+            routing.describe(route, ibv_qp_attr.ah_attr(attributes));
         });
     }
 
-    /** RTR to RTS; {@code psn} is the first packet sequence number to send. */
+    /** RTR to RTS, with one read or atomic at a time; {@code psn} is the first packet sequence number to send. */
     public void toReadyToSend(int psn) {
-        int mask = Rdma.IBV_QP_TIMEOUT()
+        toReadyToSend(psn, 1);
+    }
+
+    /** RTR to RTS; RC has up to {@code outgoingReads} reads and atomics under way, which the peer must serve. */
+    public void toReadyToSend(int psn, int outgoingReads) {
+        byte reads = reads(outgoingReads);
+        int reliable = Rdma.IBV_QP_TIMEOUT()
                 | Rdma.IBV_QP_RETRY_CNT()
                 | Rdma.IBV_QP_RNR_RETRY()
-                | Rdma.IBV_QP_SQ_PSN()
                 | Rdma.IBV_QP_MAX_QP_RD_ATOMIC();
-        modify(Rdma.IBV_QPS_RTS(), mask, "RTS, PSN " + psn, attributes -> {
+        int mask = Rdma.IBV_QP_SQ_PSN() | (transport == Transport.RC ? reliable : 0);
+        modify(Rdma.IBV_QPS_RTS(), mask, "RTS, PSN " + psn + ", " + outgoingReads + " outgoing reads", attributes -> {
             ibv_qp_attr.timeout(attributes, ACK_TIMEOUT);
             ibv_qp_attr.retry_cnt(attributes, RETRIES);
             ibv_qp_attr.rnr_retry(attributes, RETRIES);
             ibv_qp_attr.sq_psn(attributes, psn);
-            ibv_qp_attr.max_rd_atomic(attributes, (byte) 1);
+            ibv_qp_attr.max_rd_atomic(attributes, reads);
         });
+    }
+
+    private static byte reads(int count) {
+        if (count >>> 8 != 0) {
+            throw new IllegalArgumentException("a queue pair has from 0 to 255 reads at a time, not " + count);
+        }
+        return (byte) count;
     }
 
     /** Any state to ERR, which flushes the outstanding requests. */
@@ -217,7 +317,11 @@ public final class QueuePair extends Resource {
 
     @Override
     void destroy(long open) {
+        if (building) {
+            builder().abort();
+        }
         queues.forEach(CompletionQueue::release);
         device.verbs().check("ibv_destroy_qp", describe(), open);
+        plainSender = 0;
     }
 }

@@ -15,10 +15,7 @@ import java.util.Objects;
  * request has one buffer in the list's memory region. A list may be changed as soon as a post has returned.
  */
 public abstract sealed class RequestList extends Resource permits SendList, ReceiveList {
-    /** The longest message that the verbs allow. */
-    private static final long MAX_MESSAGE = 1L << 31;
-
-    private final MemorySegment buffer;
+    private final MemoryRegion region;
     private final MemorySegment block;
     private final int length;
     private final long stride;
@@ -27,7 +24,7 @@ public abstract sealed class RequestList extends Resource permits SendList, Rece
     /** The block holds the requests, then their {@code ibv_sge}s, then {@code bad_wr}. */
     RequestList(MemoryRegion region, int key, MemorySegment block, int length, long stride) {
         super(block.address(), List.of(region));
-        this.buffer = region.segment();
+        this.region = region;
         this.block = block;
         this.length = length;
         this.stride = stride;
@@ -59,11 +56,7 @@ public abstract sealed class RequestList extends Resource permits SendList, Rece
     /** Points a request at {@code size} bytes from {@code offset} in the region. */
     public final void setBuffer(int index, long offset, long size) {
         long request = request(index);
-        Objects.checkFromIndexSize(offset, size, buffer.byteSize());
-        if (size > MAX_MESSAGE) {
-            throw new IllegalArgumentException("a message is at most " + MAX_MESSAGE + " bytes, not " + size);
-        }
-        block.set(JAVA_LONG, sge(index) + ibv_sge.addr$offset(), buffer.address() + offset);
+        block.set(JAVA_LONG, sge(index) + ibv_sge.addr$offset(), region.locate(offset, size));
         block.set(JAVA_INT, sge(index) + ibv_sge.length$offset(), (int) size);
         // Some devices read a length of 0 as 2 GiB, so an empty message has no buffer at all.
         block.set(JAVA_INT, request + ibv_recv_wr.num_sge$offset(), size == 0 ? 0 : 1);
@@ -80,6 +73,14 @@ public abstract sealed class RequestList extends Resource permits SendList, Rece
 
     final void setInt(int index, long field, int value) {
         block.set(JAVA_INT, request(index) + field, value);
+    }
+
+    final void setLong(int index, long field, long value) {
+        block.set(JAVA_LONG, request(index) + field, value);
+    }
+
+    final MemoryRegion region() {
+        return region;
     }
 
     final long badRequest() {

@@ -13,6 +13,9 @@ public abstract sealed class Resource implements AutoCloseable
         permits Device,
                 ProtectionDomain,
                 HostMemory,
+                DeviceMemory,
+                AddressHandle,
+                SharedReceiveQueue,
                 MemoryRegion,
                 CompletionChannel,
                 CompletionQueue,
@@ -27,7 +30,7 @@ public abstract sealed class Resource implements AutoCloseable
     @SuppressWarnings("this-escape")
     Resource(long address, List<Resource> parents) {
         this.address = address;
-        this.parents = parents;
+        this.parents = new ArrayList<>(parents);
         synchronized (FAMILY) {
             parents.forEach(parent -> parent.children.add(this));
         }
@@ -58,6 +61,16 @@ public abstract sealed class Resource implements AutoCloseable
             destroy(address);
             address = 0;
             parents.forEach(parent -> parent.children.remove(this));
+        }
+    }
+
+    /** Keeps {@code parent} from being closed before this. */
+    final void dependOn(Resource parent) {
+        if (!parents.contains(parent)) {
+            synchronized (FAMILY) {
+                parents.add(parent);
+                parent.children.add(this);
+            }
         }
     }
 

@@ -120,8 +120,12 @@ public final class Verbs {
 
     /** For calls that fail with NULL and errno. */
     long create(String call, String values, long... arguments) {
+        return create(call, function(call), values, arguments);
+    }
+
+    static long create(String call, MemorySegment function, String values, long... arguments) {
         ControlPath path = new ControlPath();
-        long created = path.call(function(call), arguments);
+        long created = path.call(function, arguments);
         if (created == 0) {
             throw new VerbsException(call, path.errno(), values);
         }

@@ -51,7 +51,7 @@ class AbiTest {
             String type = (name.equals("ibv_gid") ? "union " : "struct ") + name;
             // Newer headers add to the front of verbs_context, which is measured from its end.
             boolean backwards = name.equals("verbs_context");
-            boolean grows = backwards || name.matches("ibv_(device_attr_ex|port_attr|cq_ex|context_ops)");
+            boolean grows = backwards || name.matches("ibv_(device_attr_ex|port_attr|cq_ex|qp_ex|dm|context_ops)");
             claims.add("sizeof(" + type + ") " + (grows ? ">= " : "== ") + layout.byteSize());
             for (Method method : generated.getMethods()) {
                 String field = method.getName().replace("$offset", "");
@@ -88,6 +88,10 @@ class AbiTest {
         }
         for (String shared : List.of("wr_id", "next", "sg_list", "num_sge")) {
             claims.add("offsetof(struct ibv_send_wr, " + shared + ") == offsetof(struct ibv_recv_wr, " + shared + ")");
+        }
+        for (String shared : List.of("send_cq", "recv_cq", "srq", "cap", "qp_type", "sq_sig_all")) {
+            claims.add("offsetof(struct ibv_qp_init_attr, %s) == offsetof(struct ibv_qp_init_attr_ex, %s)"
+                    .formatted(shared, shared));
         }
         claims.add("IBV_WC_SUCCESS == " + CompletionStatus.SUCCESS);
         claims.add("(PROT_READ | PROT_WRITE) == " + HostMemory.PROT_READ_WRITE);

@@ -180,6 +180,24 @@ public class Rdma {
     public static int IB_UVERBS_QPF_GRH_REQUIRED() {
         return IB_UVERBS_QPF_GRH_REQUIRED;
     }
+    private static final int IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ib_uverbs_advise_mr_advice.IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE = 1
+     * }
+     */
+    public static int IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE() {
+        return IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE;
+    }
+    private static final int IB_UVERBS_ADVISE_MR_FLAG_FLUSH = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ib_uverbs_advise_mr_flag.IB_UVERBS_ADVISE_MR_FLAG_FLUSH = 1
+     * }
+     */
+    public static int IB_UVERBS_ADVISE_MR_FLAG_FLUSH() {
+        return IB_UVERBS_ADVISE_MR_FLAG_FLUSH;
+    }
     private static final int IBV_GID_TYPE_IB = (int)0L;
     /**
      * {@snippet lang=c :
@@ -215,6 +233,78 @@ public class Rdma {
      */
     public static int IBV_TRANSPORT_IWARP() {
         return IBV_TRANSPORT_IWARP;
+    }
+    private static final int IBV_ATOMIC_NONE = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_atomic_cap.IBV_ATOMIC_NONE = 0
+     * }
+     */
+    public static int IBV_ATOMIC_NONE() {
+        return IBV_ATOMIC_NONE;
+    }
+    private static final int IBV_ODP_SUPPORT_SEND = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_transport_cap_bits.IBV_ODP_SUPPORT_SEND = 1
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_SEND() {
+        return IBV_ODP_SUPPORT_SEND;
+    }
+    private static final int IBV_ODP_SUPPORT_RECV = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_transport_cap_bits.IBV_ODP_SUPPORT_RECV = 2
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_RECV() {
+        return IBV_ODP_SUPPORT_RECV;
+    }
+    private static final int IBV_ODP_SUPPORT_WRITE = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_transport_cap_bits.IBV_ODP_SUPPORT_WRITE = 4
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_WRITE() {
+        return IBV_ODP_SUPPORT_WRITE;
+    }
+    private static final int IBV_ODP_SUPPORT_READ = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_transport_cap_bits.IBV_ODP_SUPPORT_READ = 8
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_READ() {
+        return IBV_ODP_SUPPORT_READ;
+    }
+    private static final int IBV_ODP_SUPPORT_ATOMIC = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_transport_cap_bits.IBV_ODP_SUPPORT_ATOMIC = 16
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_ATOMIC() {
+        return IBV_ODP_SUPPORT_ATOMIC;
+    }
+    private static final int IBV_ODP_SUPPORT = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_general_caps.IBV_ODP_SUPPORT = 1
+     * }
+     */
+    public static int IBV_ODP_SUPPORT() {
+        return IBV_ODP_SUPPORT;
+    }
+    private static final int IBV_ODP_SUPPORT_IMPLICIT = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_general_caps.IBV_ODP_SUPPORT_IMPLICIT = 2
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_IMPLICIT() {
+        return IBV_ODP_SUPPORT_IMPLICIT;
     }
     private static final int IBV_MTU_256 = (int)1L;
     /**
@@ -486,6 +576,60 @@ public class Rdma {
     public static int IBV_WC_TM_ERR() {
         return IBV_WC_TM_ERR;
     }
+    private static final int IBV_WC_SEND = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_SEND = 0
+     * }
+     */
+    public static int IBV_WC_SEND() {
+        return IBV_WC_SEND;
+    }
+    private static final int IBV_WC_RDMA_WRITE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_RDMA_WRITE = 1
+     * }
+     */
+    public static int IBV_WC_RDMA_WRITE() {
+        return IBV_WC_RDMA_WRITE;
+    }
+    private static final int IBV_WC_RDMA_READ = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_RDMA_READ = 2
+     * }
+     */
+    public static int IBV_WC_RDMA_READ() {
+        return IBV_WC_RDMA_READ;
+    }
+    private static final int IBV_WC_COMP_SWAP = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_COMP_SWAP = 3
+     * }
+     */
+    public static int IBV_WC_COMP_SWAP() {
+        return IBV_WC_COMP_SWAP;
+    }
+    private static final int IBV_WC_FETCH_ADD = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_FETCH_ADD = 4
+     * }
+     */
+    public static int IBV_WC_FETCH_ADD() {
+        return IBV_WC_FETCH_ADD;
+    }
+    private static final int IBV_WC_RECV = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_RECV = 128
+     * }
+     */
+    public static int IBV_WC_RECV() {
+        return IBV_WC_RECV;
+    }
     private static final int IBV_WC_EX_WITH_BYTE_LEN = (int)1L;
     /**
      * {@snippet lang=c :
@@ -540,6 +684,24 @@ public class Rdma {
     public static int IBV_ACCESS_REMOTE_ATOMIC() {
         return IBV_ACCESS_REMOTE_ATOMIC;
     }
+    private static final int IBV_ACCESS_ZERO_BASED = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_access_flags.IBV_ACCESS_ZERO_BASED = 32
+     * }
+     */
+    public static int IBV_ACCESS_ZERO_BASED() {
+        return IBV_ACCESS_ZERO_BASED;
+    }
+    private static final int IBV_ACCESS_ON_DEMAND = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_access_flags.IBV_ACCESS_ON_DEMAND = 64
+     * }
+     */
+    public static int IBV_ACCESS_ON_DEMAND() {
+        return IBV_ACCESS_ON_DEMAND;
+    }
     private static final int IBV_QPT_RC = (int)2L;
     /**
      * {@snippet lang=c :
@@ -548,6 +710,87 @@ public class Rdma {
      */
     public static int IBV_QPT_RC() {
         return IBV_QPT_RC;
+    }
+    private static final int IBV_QPT_UC = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_type.IBV_QPT_UC = 3
+     * }
+     */
+    public static int IBV_QPT_UC() {
+        return IBV_QPT_UC;
+    }
+    private static final int IBV_QPT_UD = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_type.IBV_QPT_UD = 4
+     * }
+     */
+    public static int IBV_QPT_UD() {
+        return IBV_QPT_UD;
+    }
+    private static final int IBV_QP_INIT_ATTR_PD = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_init_attr_mask.IBV_QP_INIT_ATTR_PD = 1
+     * }
+     */
+    public static int IBV_QP_INIT_ATTR_PD() {
+        return IBV_QP_INIT_ATTR_PD;
+    }
+    private static final int IBV_QP_INIT_ATTR_SEND_OPS_FLAGS = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_init_attr_mask.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS = 64
+     * }
+     */
+    public static int IBV_QP_INIT_ATTR_SEND_OPS_FLAGS() {
+        return IBV_QP_INIT_ATTR_SEND_OPS_FLAGS;
+    }
+    private static final int IBV_QP_EX_WITH_RDMA_WRITE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_create_send_ops_flags.IBV_QP_EX_WITH_RDMA_WRITE = 1
+     * }
+     */
+    public static int IBV_QP_EX_WITH_RDMA_WRITE() {
+        return IBV_QP_EX_WITH_RDMA_WRITE;
+    }
+    private static final int IBV_QP_EX_WITH_SEND = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_create_send_ops_flags.IBV_QP_EX_WITH_SEND = 4
+     * }
+     */
+    public static int IBV_QP_EX_WITH_SEND() {
+        return IBV_QP_EX_WITH_SEND;
+    }
+    private static final int IBV_QP_EX_WITH_RDMA_READ = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_create_send_ops_flags.IBV_QP_EX_WITH_RDMA_READ = 16
+     * }
+     */
+    public static int IBV_QP_EX_WITH_RDMA_READ() {
+        return IBV_QP_EX_WITH_RDMA_READ;
+    }
+    private static final int IBV_QP_EX_WITH_ATOMIC_CMP_AND_SWP = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_create_send_ops_flags.IBV_QP_EX_WITH_ATOMIC_CMP_AND_SWP = 32
+     * }
+     */
+    public static int IBV_QP_EX_WITH_ATOMIC_CMP_AND_SWP() {
+        return IBV_QP_EX_WITH_ATOMIC_CMP_AND_SWP;
+    }
+    private static final int IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_create_send_ops_flags.IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD = 64
+     * }
+     */
+    public static int IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD() {
+        return IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD;
     }
     private static final int IBV_QP_STATE = (int)1L;
     /**
@@ -584,6 +827,15 @@ public class Rdma {
      */
     public static int IBV_QP_PORT() {
         return IBV_QP_PORT;
+    }
+    private static final int IBV_QP_QKEY = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_attr_mask.IBV_QP_QKEY = 64
+     * }
+     */
+    public static int IBV_QP_QKEY() {
+        return IBV_QP_QKEY;
     }
     private static final int IBV_QP_AV = (int)128L;
     /**
@@ -747,6 +999,15 @@ public class Rdma {
     public static int IBV_QPS_ERR() {
         return IBV_QPS_ERR;
     }
+    private static final int IBV_WR_RDMA_WRITE = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wr_opcode.IBV_WR_RDMA_WRITE = 0
+     * }
+     */
+    public static int IBV_WR_RDMA_WRITE() {
+        return IBV_WR_RDMA_WRITE;
+    }
     private static final int IBV_WR_SEND = (int)2L;
     /**
      * {@snippet lang=c :
@@ -755,6 +1016,33 @@ public class Rdma {
      */
     public static int IBV_WR_SEND() {
         return IBV_WR_SEND;
+    }
+    private static final int IBV_WR_RDMA_READ = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wr_opcode.IBV_WR_RDMA_READ = 4
+     * }
+     */
+    public static int IBV_WR_RDMA_READ() {
+        return IBV_WR_RDMA_READ;
+    }
+    private static final int IBV_WR_ATOMIC_CMP_AND_SWP = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wr_opcode.IBV_WR_ATOMIC_CMP_AND_SWP = 5
+     * }
+     */
+    public static int IBV_WR_ATOMIC_CMP_AND_SWP() {
+        return IBV_WR_ATOMIC_CMP_AND_SWP;
+    }
+    private static final int IBV_WR_ATOMIC_FETCH_AND_ADD = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wr_opcode.IBV_WR_ATOMIC_FETCH_AND_ADD = 6
+     * }
+     */
+    public static int IBV_WR_ATOMIC_FETCH_AND_ADD() {
+        return IBV_WR_ATOMIC_FETCH_AND_ADD;
     }
     private static final int IBV_SEND_SIGNALED = (int)2L;
     /**
@@ -773,6 +1061,53 @@ public class Rdma {
      */
     public static int IBV_SEND_INLINE() {
         return IBV_SEND_INLINE;
+    }
+
+    private static class ibv_qp_to_qp_ex {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("ibv_qp_to_qp_ex"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * struct ibv_qp_ex *ibv_qp_to_qp_ex(struct ibv_qp *qp)
+     * }
+     */
+    public static FunctionDescriptor ibv_qp_to_qp_ex$descriptor() {
+        return ibv_qp_to_qp_ex.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * struct ibv_qp_ex *ibv_qp_to_qp_ex(struct ibv_qp *qp)
+     * }
+     */
+    public static MethodHandle ibv_qp_to_qp_ex$handle() {
+        return ibv_qp_to_qp_ex.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * struct ibv_qp_ex *ibv_qp_to_qp_ex(struct ibv_qp *qp)
+     * }
+     */
+    public static MemorySegment ibv_qp_to_qp_ex(MemorySegment qp) {
+        var mh$ = ibv_qp_to_qp_ex.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ibv_qp_to_qp_ex", qp);
+            }
+            return (MemorySegment)mh$.invokeExact(qp);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
     }
 
     private static class ibv_get_device_list {
@@ -1688,6 +2023,101 @@ public class Rdma {
         }
     }
 
+    private static class ibv_create_srq {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_POINTER,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("ibv_create_srq"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * struct ibv_srq *ibv_create_srq(struct ibv_pd *pd, struct ibv_srq_init_attr *srq_init_attr)
+     * }
+     */
+    public static FunctionDescriptor ibv_create_srq$descriptor() {
+        return ibv_create_srq.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * struct ibv_srq *ibv_create_srq(struct ibv_pd *pd, struct ibv_srq_init_attr *srq_init_attr)
+     * }
+     */
+    public static MethodHandle ibv_create_srq$handle() {
+        return ibv_create_srq.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * struct ibv_srq *ibv_create_srq(struct ibv_pd *pd, struct ibv_srq_init_attr *srq_init_attr)
+     * }
+     */
+    public static MemorySegment ibv_create_srq(MemorySegment pd, MemorySegment srq_init_attr) {
+        var mh$ = ibv_create_srq.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ibv_create_srq", pd, srq_init_attr);
+            }
+            return (MemorySegment)mh$.invokeExact(pd, srq_init_attr);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ibv_destroy_srq {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("ibv_destroy_srq"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int ibv_destroy_srq(struct ibv_srq *srq)
+     * }
+     */
+    public static FunctionDescriptor ibv_destroy_srq$descriptor() {
+        return ibv_destroy_srq.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int ibv_destroy_srq(struct ibv_srq *srq)
+     * }
+     */
+    public static MethodHandle ibv_destroy_srq$handle() {
+        return ibv_destroy_srq.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int ibv_destroy_srq(struct ibv_srq *srq)
+     * }
+     */
+    public static int ibv_destroy_srq(MemorySegment srq) {
+        var mh$ = ibv_destroy_srq.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ibv_destroy_srq", srq);
+            }
+            return (int)mh$.invokeExact(srq);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class ibv_create_qp {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Rdma.C_POINTER,
@@ -1877,6 +2307,101 @@ public class Rdma {
                 traceDowncall("ibv_destroy_qp", qp);
             }
             return (int)mh$.invokeExact(qp);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ibv_create_ah {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_POINTER,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("ibv_create_ah"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * struct ibv_ah *ibv_create_ah(struct ibv_pd *pd, struct ibv_ah_attr *attr)
+     * }
+     */
+    public static FunctionDescriptor ibv_create_ah$descriptor() {
+        return ibv_create_ah.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * struct ibv_ah *ibv_create_ah(struct ibv_pd *pd, struct ibv_ah_attr *attr)
+     * }
+     */
+    public static MethodHandle ibv_create_ah$handle() {
+        return ibv_create_ah.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * struct ibv_ah *ibv_create_ah(struct ibv_pd *pd, struct ibv_ah_attr *attr)
+     * }
+     */
+    public static MemorySegment ibv_create_ah(MemorySegment pd, MemorySegment attr) {
+        var mh$ = ibv_create_ah.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ibv_create_ah", pd, attr);
+            }
+            return (MemorySegment)mh$.invokeExact(pd, attr);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class ibv_destroy_ah {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("ibv_destroy_ah"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int ibv_destroy_ah(struct ibv_ah *ah)
+     * }
+     */
+    public static FunctionDescriptor ibv_destroy_ah$descriptor() {
+        return ibv_destroy_ah.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int ibv_destroy_ah(struct ibv_ah *ah)
+     * }
+     */
+    public static MethodHandle ibv_destroy_ah$handle() {
+        return ibv_destroy_ah.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int ibv_destroy_ah(struct ibv_ah *ah)
+     * }
+     */
+    public static int ibv_destroy_ah(MemorySegment ah) {
+        var mh$ = ibv_destroy_ah.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("ibv_destroy_ah", ah);
+            }
+            return (int)mh$.invokeExact(ah);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

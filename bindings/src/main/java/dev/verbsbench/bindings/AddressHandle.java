@@ -1,0 +1,29 @@
+package dev.verbsbench.bindings;
+
+import java.util.List;
+
+/** An {@code ibv_ah}: the port that a datagram goes to. Keep it open until the sends that name it have completed. */
+public final class AddressHandle extends Resource {
+    private final ProtectionDomain domain;
+
+    AddressHandle(ProtectionDomain domain, long ah) {
+        super(ah, List.of(domain));
+        this.domain = domain;
+    }
+
+    /** The address, for a request of {@code user}. A provider reads the handle as its own, so no other may pass. */
+    long addressFor(ProtectionDomain user, int queuePair) {
+        if (!user.equals(domain)) {
+            throw new IllegalArgumentException("this AddressHandle belongs to another ProtectionDomain");
+        }
+        if (queuePair >>> 24 != 0) {
+            throw new IllegalArgumentException("QPN " + queuePair + " must fit 24 bits");
+        }
+        return address();
+    }
+
+    @Override
+    void destroy(long open) {
+        domain.device().verbs().check("ibv_destroy_ah", domain.device().name(), open);
+    }
+}
