@@ -6,6 +6,7 @@ import dev.verbsbench.bench.internal.run.Run;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.internal.cli.CheckCommand;
 import dev.verbsbench.results.internal.cli.CompareCommand;
 import dev.verbsbench.results.internal.cli.HistoryCommand;
 import dev.verbsbench.results.internal.cli.ReportCommand;
@@ -33,6 +34,7 @@ public final class Main {
                 .addSubcommand(new ServerCommand())
                 .addSubcommand(new SummarizeCommand())
                 .addSubcommand(new CompareCommand())
+                .addSubcommand(new CheckCommand())
                 .addSubcommand(new HistoryCommand())
                 .addSubcommand(new ReportCommand())
                 .addSubcommand(new SelfCheckCommand())

@@ -14,6 +14,7 @@ import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.RunFolder;
+import dev.verbsbench.results.internal.cli.LimitOptions;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,9 +49,9 @@ import picocli.CommandLine.Option;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:done; what the device cannot run was skipped",
-            "1:a regression against --baseline",
+            "1:a regression against --baseline, or a limit missed",
             "2:bad usage; nothing was run",
-            "3:a benchmark or the peer failed, or nothing could be run"
+            "3:a benchmark or the peer failed, or nothing could be run or judged"
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -116,6 +117,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Compare with an earlier run at the end, and exit as compare does.")
     private @Nullable Path baseline;
 
+    @Mixin
+    private LimitOptions limits;
+
     @Option(
             names = "--cpu",
             paramLabel = "LIST",
@@ -169,11 +173,13 @@ final class RunCommand implements Callable<Integer> {
                 plan, new RunOptions(device.choice(), address, cpus, peerCpus, !unpaired, out, label), System.err);
         print(outcome);
         int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());
+        gate = outcome.measured() ? limits.judge(outcome.folder(), gate) : gate;
         return outcome.measured() && outcome.failures().isEmpty() ? gate : ExitStatus.FAILED;
     }
 
     /** Finds now what would otherwise spoil a run at its first fork, or at its very end. */
     private @Nullable PeerAddress checkUsage(JmhArguments jmh) {
+        limits.limits();
         if (baseline != null) {
             Inputs.read(baseline);
         }

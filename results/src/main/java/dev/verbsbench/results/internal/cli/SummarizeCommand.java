@@ -50,7 +50,8 @@ public final class SummarizeCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "INPUT",
-            description = "A run folder, or JMH's JSON, CSV, SCSV, text table or console log.")
+            description =
+                    "A run folder, or JMH's JSON, CSV, SCSV, text table or console log, or perftest's or pingpong's output.")
     private List<Path> inputs;
 
     @Option(

@@ -99,6 +99,9 @@ final class Judge {
             return new Finding(effect, Verdict.INCONCLUSIVE, "");
         }
         boolean noForkData = effect.baseForks() == 0 || effect.newForks() == 0;
+        if (rows.any().key().isFromCTool()) {
+            return new Finding(effect, Verdict.UNREPLICATED, "one run on a side; give several files with --pool");
+        }
         return new Finding(
                 effect,
                 Verdict.UNREPLICATED,

@@ -22,6 +22,6 @@ public record Policy(
             new Policy(Thresholds.DEFAULT, List.of(Metric.PRIMARY), false, false, false, false);
 
     public Policy {
-        gateOn = List.copyOf(gateOn);
+        gateOn = gateOn.stream().map(Metric::named).toList();
     }
 }

@@ -5,7 +5,6 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * How large a change must be to matter, as a fraction.
@@ -20,13 +19,6 @@ public record Thresholds(double overall, List<Rule> rules) {
         public Rule {
             check(fraction);
         }
-
-        boolean matches(RowKey key) {
-            String params =
-                    key.params().entrySet().stream().map(Object::toString).collect(Collectors.joining(";"));
-            return pattern.matcher(key.benchmark()).find()
-                    || pattern.matcher(key.benchmark() + " " + params).find();
-        }
     }
 
     public Thresholds {
@@ -36,7 +28,7 @@ public record Thresholds(double overall, List<Rule> rules) {
 
     public double of(RowKey key) {
         return rules.reversed().stream()
-                .filter(rule -> rule.matches(key))
+                .filter(rule -> key.matches(rule.pattern()))
                 .findFirst()
                 .map(Rule::fraction)
                 .orElse(overall);
@@ -45,8 +37,9 @@ public record Thresholds(double overall, List<Rule> rules) {
     /** A warning for each rule that matches no row, as a mistyped one would. */
     public List<String> unusedRules(List<Run> runs) {
         return rules.stream()
-                .filter(rule ->
-                        runs.stream().flatMap(run -> run.rows().stream()).noneMatch(row -> rule.matches(row.key())))
+                .filter(rule -> runs.stream()
+                        .flatMap(run -> run.rows().stream())
+                        .noneMatch(row -> row.key().matches(rule.pattern())))
                 .map(rule -> "the threshold for '" + rule.pattern() + "' matches no row")
                 .toList();
     }

@@ -44,7 +44,8 @@ public record History(List<Run> runs, List<Series> series) {
         Map<Identity, List<Entry>> entries = new LinkedHashMap<>();
         for (int i = 0; i < runs.size(); i++) {
             for (Row row : runs.get(i).rows()) {
-                Optional<Metric> found = row.metric(metric).filter(measured -> !Double.isNaN(measured.mean()));
+                Optional<Metric> found =
+                        row.metric(Metric.named(metric)).filter(measured -> !Double.isNaN(measured.mean()));
                 if (found.isPresent()) {
                     Identity identity = new Identity(ignoreJdk ? row.key().withJdk("") : row.key(), row.device());
                     entries.computeIfAbsent(identity, _ -> new ArrayList<>()).add(new Entry(i, row, found.get()));

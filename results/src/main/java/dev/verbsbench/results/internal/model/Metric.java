@@ -22,6 +22,19 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
     public static final String PAIRED_BINDING = "paired.binding";
     public static final String PAIRED_C = "paired.c";
     public static final String PAIRED_ALLOC = "paired.alloc";
+    public static final String BANDWIDTH = "bandwidth";
+    public static final String BANDWIDTH_MIB = "bandwidth.mib";
+    public static final String BANDWIDTH_PEAK = "bandwidth.peak";
+    public static final String RATE = "rate";
+    public static final String CPU = "cpu";
+
+    /** perftest's CPU_Util, which is of the whole machine where {@link #CPU} is of one core. */
+    public static final String MACHINE_CPU = "cpu.machine";
+
+    /** The percentiles that are metrics of their own in sample mode. */
+    public static final List<Double> PERCENTS = List.of(50.0, 99.0, 99.9, 99.99);
+
+    private static final List<String> PERCENTILE_NAMES = List.of("p50", "p99", "p999", "p9999");
 
     public Metric {
         forks = List.copyOf(forks);
@@ -34,6 +47,28 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
 
     public boolean isPrimary() {
         return name.equals(PRIMARY);
+    }
+
+    /** Takes one of {@link #PERCENTS}. */
+    public static String percentileName(double percent) {
+        return PERCENTILE_NAMES.get(PERCENTS.indexOf(percent));
+    }
+
+    /** The metric that a user means: tables write p99.9 where the CSV has p999. */
+    public static String named(String typed) {
+        return typed.equals("p99.9") || typed.equals("p99.99") ? typed.replace(".", "") : typed;
+    }
+
+    public boolean isPercentile() {
+        return PERCENTILE_NAMES.contains(name);
+    }
+
+    /** Over the samples of all forks, or as printed. NaN if there are too few samples for it. */
+    public double percentile(double percent) {
+        Histogram samples = histogram();
+        return Histogram.resolves(samples.count(), percent)
+                ? samples.percentile(percent)
+                : percentiles.getOrDefault(percent, Double.NaN);
     }
 
     public double[] forkMeans() {

@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One benchmark with one set of parameters on one JDK.
@@ -12,6 +13,9 @@ import java.util.Optional;
  * @param cutShort whether it has fewer forks or iterations than JMH was asked for, as after a failure
  */
 public record Row(RowKey key, String device, String vm, List<Metric> metrics, boolean cutShort) {
+    private static final Set<String> TRAFFIC =
+            Set.of(Metric.BANDWIDTH, Metric.BANDWIDTH_MIB, Metric.BANDWIDTH_PEAK, Metric.RATE);
+
     public Row {
         metrics = List.copyOf(metrics);
     }
@@ -24,8 +28,22 @@ public record Row(RowKey key, String device, String vm, List<Metric> metrics, bo
         return metrics.stream().filter(metric -> metric.name().equals(name)).findFirst();
     }
 
-    /** Lower is better, except for throughput. */
+    /** In Gbit/s, if this row measures bandwidth. */
+    public Optional<Metric> bandwidth() {
+        return metric(Metric.BANDWIDTH).filter(metric -> metric.unit().equals(Units.GBIT_PER_SECOND));
+    }
+
+    /** In messages a second, if this row measures bandwidth. */
+    public Optional<Metric> rate() {
+        return bandwidth().flatMap(_ -> metric(Metric.RATE));
+    }
+
+    /** Lower is better, except for throughput, bandwidth and message rate. */
     public boolean higherIsBetter(Metric metric) {
-        return metric.isPrimary() ? key.mode() == Mode.THROUGHPUT : Units.isRate(metric.unit());
+        if (metric.isPrimary()) {
+            return key.mode() == Mode.THROUGHPUT;
+        }
+        return Units.isRate(metric.unit())
+                || (TRAFFIC.contains(metric.name()) && bandwidth().isPresent());
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record RowKey(String benchmark, Mode mode, int threads, Map<String, String> params, String jdk) {
     public static final String BINDING = "binding";
+
+    /** What the names of perftest's rows start with. */
+    public static final String PERFTEST = "c-tools.perftest.";
+
+    /** The same for rows in ibv_rc_pingpong's format. */
+    public static final String IBVERBS = "c-tools.ibverbs.";
 
     /** Puts the bindings that verbsbench measures first, from the floor up, and any others after them by name. */
     public static final Comparator<String> BINDING_ORDER =
@@ -46,6 +53,18 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
     /** The class and the method, without the package. */
     public String shortName() {
         return benchmark.substring(benchmark.lastIndexOf('.', benchmark.lastIndexOf('.') - 1) + 1);
+    }
+
+    /** Whether the row was read from a C tool's output and not from JMH's. No Java package has such a name. */
+    public boolean isFromCTool() {
+        return benchmark.startsWith(PERFTEST) || benchmark.startsWith(IBVERBS);
+    }
+
+    /** Whether the pattern is found in the name, or in the name followed by a space and all parameters. */
+    public boolean matches(Pattern pattern) {
+        String all = params.entrySet().stream().map(Object::toString).collect(Collectors.joining(";"));
+        return pattern.matcher(benchmark).find()
+                || pattern.matcher(benchmark + " " + all).find();
     }
 
     public RowKey withJdk(String label) {

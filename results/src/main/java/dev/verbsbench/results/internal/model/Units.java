@@ -5,6 +5,16 @@ import java.util.Map;
 
 /** Converts between JMH's units: times, times per operation and operations per time. */
 public final class Units {
+    public static final String GBIT_PER_SECOND = "Gbit/s";
+    public static final String MIB_PER_SECOND = "MiB/s";
+    public static final String MESSAGES_PER_SECOND = "messages/s";
+
+    /** The bits in a gigabit. */
+    public static final double GBIT = 1e9;
+
+    /** The bits in a mebibyte. */
+    public static final double MIB = 8 << 20;
+
     private static final Map<String, Double> NANOSECONDS =
             Map.of("ns", 1.0, "us", 1e3, "ms", 1e6, "s", 1e9, "sec", 1e9, "min", 6e10, "hr", 3.6e12, "day", 8.64e13);
     private static final String PER_OP = "/op";

@@ -4,12 +4,14 @@ import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.model.Units;
 import dev.verbsbench.results.internal.stats.Estimate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
 /** A run as input for tools that track benchmarks. Their own JMH readers lose the direction or the parameters. */
 public final class Exports {
     private static final String TIME = "ns/op";
+    private static final double NANOSECONDS = 1e9;
 
     private Exports() {}
 
@@ -29,12 +32,13 @@ public final class Exports {
         List<Map<String, Object>> entries = new ArrayList<>();
         forEachTracked(run, (name, metric) -> {
             Estimate mean = Estimate.mean(metric);
-            boolean rate = Units.isRate(metric.unit());
-            double value = rate ? Units.factor("ops/ns", metric.unit()) / mean.value() : mean.value();
+            Optional<String> inverse = inverseUnit(metric);
+            boolean rate = inverse.isPresent();
+            double value = rate ? NANOSECONDS / mean.value() : mean.value();
             if (Double.isFinite(value)) {
                 Map<String, Object> entry = new LinkedHashMap<>();
                 entry.put("name", metric.isPrimary() ? name : name + " " + metric.name());
-                entry.put("unit", rate ? TIME : metric.unit());
+                entry.put("unit", inverse.orElse(metric.unit()));
                 entry.put("value", Numbers.exact(value));
                 if (mean.hasInterval()) {
                     entry.put(
@@ -88,6 +92,15 @@ public final class Exports {
                 .collect(Collectors.joining(" "));
     }
 
+    /** For a tracked metric of which more is better, all of which are per second. */
+    private static Optional<String> inverseUnit(Metric metric) {
+        return switch (metric.name()) {
+            case Metric.BANDWIDTH -> Optional.of("ns/Gbit");
+            case Metric.RATE -> Optional.of("ns/message");
+            default -> Optional.of(TIME).filter(_ -> Units.isRate(metric.unit()));
+        };
+    }
+
     /** Neither tool converts units, so a change of JMH's time unit must not reach them. */
     private static void forEachTracked(Run run, BiConsumer<String, Metric> action) {
         boolean severalJdks = run.jdks().size() > 1;
@@ -95,7 +108,10 @@ public final class Exports {
             for (Metric metric : row.metrics()) {
                 boolean tracked = Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO, "p50", "p99")
                                 .contains(metric.name())
-                        || metric.unit().equals("B/op");
+                        || metric.unit().equals("B/op")
+                        || (metric.isPercentile() && Trip.of(row.key()).isPresent())
+                        || (row.bandwidth().isPresent()
+                                && Set.of(Metric.BANDWIDTH, Metric.RATE).contains(metric.name()));
                 if (tracked && !Double.isNaN(metric.mean())) {
                     action.accept(
                             name(row, severalJdks),

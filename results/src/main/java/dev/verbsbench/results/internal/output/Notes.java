@@ -1,32 +1,79 @@
 package dev.verbsbench.results.internal.output;
 
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Summary;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The lines around a table that keep it from being misread. */
 public final class Notes {
+    /** Why a C tool's rows have no interval. */
+    public static final String ONE_RUN =
+            "perftest and pingpong give one figure for a run, so their rows have no interval.";
+
     private Notes() {}
 
     /** One line for each device whose figures are not a NIC's. */
     static List<String> devices(List<Run> runs) {
-        return runs.stream()
+        Stream<String> recorded = runs.stream()
                 .flatMap(run -> run.environments().stream())
-                .flatMap(environment -> switch (environment.deviceKind()) {
-                    case "builtin" ->
-                        Stream.of("Device " + environment.deviceName()
-                                + " is software: these are costs of the binding and the JDK, not of a NIC.");
-                    case "emulated" ->
-                        Stream.of("Device " + environment.deviceName()
-                                + " is emulated: these times say nothing about a NIC.");
-                    default -> Stream.<String>empty();
-                })
+                .flatMap(environment -> device(environment.deviceName(), environment.deviceKind()));
+        return Stream.concat(recorded, runs.stream().flatMap(run -> devicesOfTools(run.rows()).stream()))
                 .distinct()
                 .toList();
+    }
+
+    /** The same for perftest's rows, where only the device's name can tell. */
+    public static List<String> devicesOfTools(List<Row> rows) {
+        return rows.stream()
+                .filter(row -> row.key().isFromCTool())
+                .map(Row::device)
+                .distinct()
+                .filter(name -> name.matches("builtin|(?:rxe|siw).*"))
+                .map(name -> "Device " + name + " is software: these figures say nothing about a NIC.")
+                .toList();
+    }
+
+    private static Stream<String> device(String name, String kind) {
+        return switch (kind) {
+            case "builtin" ->
+                Stream.of("Device " + name + " is software: these are costs of the binding and the JDK, not of a NIC.");
+            case "emulated" -> Stream.of("Device " + name + " is emulated: these times say nothing about a NIC.");
+            default -> Stream.empty();
+        };
+    }
+
+    /** How to read these latency rows. */
+    public static List<String> latency(List<Row> rows) {
+        List<String> notes = new ArrayList<>();
+        if (!rows.isEmpty()) {
+            notes.add(
+                    "Microseconds for one operation: half a round trip for halfRoundTrip, a whole one for the other trips.");
+        }
+        if (rows.stream().anyMatch(row -> Trip.of(row.key()).equals(Optional.of(Trip.UNKNOWN)))) {
+            notes.add(
+                    "Without its title, a perftest table does not tell half a round trip (send, write) from a whole one.");
+        }
+        return notes;
+    }
+
+    /** How to read these bandwidth rows. */
+    public static List<String> bandwidth(List<Row> rows) {
+        List<String> notes = new ArrayList<>();
+        if (!rows.isEmpty()) {
+            notes.add("Payload only; a Gbit is 10^9 bits and a MiB 2^20 bytes. bothWays adds the two directions.");
+        }
+        if (rows.stream().anyMatch(row -> row.key().benchmark().endsWith(".directionUnknown"))) {
+            notes.add("Without its title, a perftest table tells neither the verb nor one way from both.");
+        }
+        return notes;
     }
 
     /** Why these runs are not whole. */

@@ -2,11 +2,13 @@ package dev.verbsbench.results.internal.output;
 
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A run's summary in every format. */
@@ -29,14 +31,17 @@ public final class SummaryOutput {
             .number("p99", Summary::p99)
             .number("p999", Summary::p999)
             .number("jmh_score", summary -> summary.metric().score())
-            .text("flags", summary -> Notes.labels(summary.flags()));
+            .text("flags", summary -> Notes.labels(summary.flags()))
+            .number("p9999", Summary::p9999);
 
     private final Run run;
     private final List<Summary> summaries;
+    private final TrafficTables traffic;
 
     public SummaryOutput(Run run) {
         this.run = run;
         this.summaries = Summary.of(run);
+        this.traffic = new TrafficTables(run.rows());
     }
 
     public String csv() {
@@ -48,34 +53,52 @@ public final class SummaryOutput {
     }
 
     public String table() {
-        List<Summary> shown = shown();
-        return columns(shown).plain() + Notes.plain(longNotes(shown));
+        return join(columns(shown()).plain(), traffic.plain()) + Notes.plain(longNotes());
     }
 
     /** The bindings side by side, or {@link #table} if no row has one. */
     public String compactTable() {
-        if (run.rows().stream().allMatch(row -> row.key().binding().isEmpty())) {
+        List<Summary> lines = general()
+                .filter(summary ->
+                        !Set.of("p999", "p9999").contains(summary.metric().name()))
+                .toList();
+        if (lines.stream().allMatch(summary -> summary.row().key().binding().isEmpty())) {
             return table();
         }
-        BindingColumns table = new BindingColumns(unpaired().toList());
-        List<String> notes = notes(shown());
+        BindingColumns table = new BindingColumns(lines);
+        List<String> notes = notes();
         notes.addAll(table.legend());
-        return table.plain() + Notes.plain(notes);
+        return join(table.plain(), traffic.plain()) + Notes.plain(notes);
     }
 
     public String markdown() {
-        List<Summary> shown = shown();
         List<String> notes = new ArrayList<>(Notes.failures(List.of(run)));
-        notes.addAll(longNotes(shown));
-        return columns(shown).markdown() + Notes.markdown(notes);
+        notes.addAll(longNotes());
+        return join(columns(shown()).markdown(), traffic.markdown()) + Notes.markdown(notes);
     }
 
-    /** The paired metrics have a table of their own, and the percentiles have columns. */
+    private static String join(String general, List<String> others) {
+        return Stream.concat(Stream.of(general), others.stream())
+                .filter(table -> !table.isEmpty())
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** The percentiles have columns. */
     private List<Summary> shown() {
-        return unpaired()
+        return general()
                 .filter(summary -> summary.row().key().mode() != Mode.SAMPLE_TIME
-                        || !Set.of("p50", "p99").contains(summary.metric().name()))
+                        || !summary.metric().isPercentile())
                 .toList();
+    }
+
+    /** What has no table of its own. A profiler's metric of a latency or bandwidth row stands under that row's score. */
+    private Stream<Summary> general() {
+        return unpaired().filter(summary -> {
+            Row row = summary.row();
+            return summary.metric().isPrimary()
+                    ? !row.metrics().stream().allMatch(metric -> TrafficTables.show(row, metric))
+                    : !TrafficTables.show(row, summary.metric());
+        });
     }
 
     private Stream<Summary> unpaired() {
@@ -104,6 +127,7 @@ public final class SummaryOutput {
                 .right("p50", summary -> Numbers.significant(summary.p50(), 4))
                 .right("p99", summary -> Numbers.significant(summary.p99(), 4))
                 .right("p99.9", summary -> Numbers.significant(summary.p999(), 4))
+                .right("p99.99", summary -> Numbers.significant(summary.p9999(), 4))
                 .right(
                         "JMH score",
                         summary -> summary.scoreIsNoMean()
@@ -113,24 +137,28 @@ public final class SummaryOutput {
                 .left("flags", summary -> Notes.labels(summary.flags()));
     }
 
-    private List<String> longNotes(List<Summary> shown) {
-        List<String> notes = notes(shown);
-        notes.addAll(Notes.legend(shown.stream().map(Summary::flags)));
+    private List<String> longNotes() {
+        List<String> notes = notes();
+        notes.addAll(Notes.legend(unpaired().map(Summary::flags)));
         return notes;
     }
 
-    private List<String> notes(List<Summary> shown) {
+    private List<String> notes() {
         List<String> notes = new ArrayList<>(Notes.devices(List.of(run)));
-        if (shown.isEmpty()) {
+        if (run.rows().isEmpty()) {
             notes.add("No results.");
         }
-        if (shown.stream().anyMatch(summary -> summary.metric().isPrimary() && summary.forks() == 0)) {
-            notes.add("Rows without per-fork data have no interval; JMH's JSON (-rf json) has that data.");
-        }
-        if (shown.stream().anyMatch(summary -> summary.metric().isPrimary() && summary.forks() == 1)) {
+        run.rows().stream()
+                .filter(row -> row.primary().forks().isEmpty())
+                .map(row -> row.key().isFromCTool()
+                        ? Notes.ONE_RUN
+                        : "Rows without per-fork data have no interval; JMH's JSON (-rf json) has that data.")
+                .distinct()
+                .forEach(notes::add);
+        if (run.rows().stream().anyMatch(row -> row.primary().forks().size() == 1)) {
             notes.add("One fork gives no interval; run with -f 5.");
         }
-        notes.addAll(Notes.otherScores(shown));
+        notes.addAll(Notes.otherScores(shown()));
         return notes;
     }
 }

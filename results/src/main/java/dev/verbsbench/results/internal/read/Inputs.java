@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads what a user names as an input: a run folder, or a result file in any of JMH's formats. */
+/** Reads what a user names as an input: a run folder, a result file in any of JMH's formats, or a C tool's output. */
 public final class Inputs {
     private Inputs() {}
 
@@ -58,7 +58,7 @@ public final class Inputs {
                 .flatMap(row -> row.metrics().stream())
                 .map(Metric::name)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
-        if (!names.isEmpty() && !names.contains(metric)) {
+        if (!names.isEmpty() && !names.contains(Metric.named(metric))) {
             throw new Place(runs.getLast().source(), 0)
                     .refuse("no row has the metric " + Place.quote(metric) + "; the metrics are "
                             + String.join(", ", names));

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 
 /**
- * The content of one file that JMH wrote, in whichever format.
+ * The content of one file that JMH or a C tool wrote, in whichever format.
  *
  * @param failures the benchmarks that failed, which only a console log tells
  */
@@ -57,8 +57,13 @@ record ResultFile(List<Row> rows, List<String> failures) {
         if (JmhLog.isIn(lines)) {
             return JmhLog.read(lines);
         }
-        List<Printed> printed =
-                JmhCsv.read(lines).or(() -> JmhTable.read(lines)).orElseThrow(() -> foreign(lines));
+        return Perftest.read(lines)
+                .or(() -> Pingpong.read(lines))
+                .or(() -> JmhCsv.read(lines).or(() -> JmhTable.read(lines)).map(ResultFile::of))
+                .orElseThrow(() -> foreign(lines));
+    }
+
+    private static ResultFile of(List<Printed> printed) {
         return new ResultFile(
                 Printed.group(printed).stream().map(Printed.Group::toRow).toList(), List.of());
     }
@@ -72,7 +77,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
                         i -> lines.place(i)
                                 .refuse(
                                         "found " + Place.quote(lines.get(i).strip())
-                                                + ", and no JMH results: expected JMH's JSON, CSV or SCSV, its text table with the header line, or its console log"))
+                                                + ", and no JMH results: expected JMH's JSON, CSV or SCSV, its text table with the header line, or its console log; or perftest's table with its header line"))
                 .orElseGet(() -> lines.file().refuse("the file is empty"));
     }
 }

@@ -24,8 +24,6 @@ final class RowBuilder {
     /** Before 1.37 a profiler's metric starts with a middle dot, which consoles garble in many ways. */
     private static final Pattern MIDDLE_DOT = Pattern.compile("^(?:\u00b7|[^\\p{ASCII}]{1,2}(?=[a-z]+\\.)|\\?)");
 
-    private static final List<Integer> PERCENTILE_METRICS = List.of(50, 99);
-
     private final RowKey key;
     private final Place place;
     private final Metric primary;
@@ -85,19 +83,20 @@ final class RowBuilder {
         percentiles.keySet().removeIf(percent -> !Histogram.resolves(count, percent));
         List<Metric> metrics = new ArrayList<>();
         metrics.add(new Metric(Metric.PRIMARY, primary.unit(), primary.score(), primary.forks(), percentiles));
-        for (int percent : PERCENTILE_METRICS) {
+        for (double percent : Metric.PERCENTS) {
+            String name = Metric.percentileName(percent);
             double score = histogram.count() > 0
                     ? histogram.percentile(percent)
-                    : percentiles.getOrDefault((double) percent, Double.NaN);
-            if (Histogram.resolves(count, percent) && !Double.isNaN(score) && !secondaries.containsKey("p" + percent)) {
-                metrics.add(new Metric("p" + percent, primary.unit(), score, forkPercentiles(percent)));
+                    : percentiles.getOrDefault(percent, Double.NaN);
+            if (Histogram.resolves(count, percent) && !Double.isNaN(score) && !secondaries.containsKey(name)) {
+                metrics.add(new Metric(name, primary.unit(), score, forkPercentiles(percent)));
             }
         }
         metrics.addAll(secondaries.values());
         return new Row(key, "", vm, metrics, cutShort);
     }
 
-    private List<Fork> forkPercentiles(int percent) {
+    private List<Fork> forkPercentiles(double percent) {
         List<Histogram> histograms =
                 primary.forks().stream().map(Fork::histogram).toList();
         return histograms.stream().allMatch(histogram -> Histogram.resolves(histogram.count(), percent))

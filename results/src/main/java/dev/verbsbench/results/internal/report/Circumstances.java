@@ -69,7 +69,10 @@ final class Circumstances {
 
     /** One banner for each device whose figures are not a NIC's. */
     static List<Banner> deviceBanners(List<Run> runs) {
-        return runs.stream()
+        Stream<Banner> underTools = runs.stream()
+                .flatMap(each -> Notes.devicesOfTools(each.rows()).stream())
+                .map(text -> new Banner(Tone.WARN, "Not a NIC.", text, null));
+        Stream<Banner> recorded = runs.stream()
                 .flatMap(each -> each.environments().stream())
                 .flatMap(found -> switch (found.deviceKind()) {
                     case "builtin" ->
@@ -85,9 +88,8 @@ final class Circumstances {
                                 "Its figures show that the code runs; as times they mean nothing.",
                                 null));
                     default -> Stream.<Banner>empty();
-                })
-                .distinct()
-                .toList();
+                });
+        return Stream.concat(recorded, underTools).distinct().toList();
     }
 
     List<Banner> problemBanners() {

@@ -1,15 +1,17 @@
 package dev.verbsbench.results.internal.report;
 
-import dev.verbsbench.results.internal.model.Histogram;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Trip;
+import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
+import dev.verbsbench.results.internal.report.Table.Cell;
 import dev.verbsbench.results.internal.stats.Estimate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,7 +49,7 @@ final class CurveSections {
                     .distinct()
                     .toList();
             for (String param : params) {
-                List<Chart> charts = sweeps(family, param);
+                List<Chart> charts = sweeps(family, param, Row::primary);
                 if (!charts.isEmpty()) {
                     frames.add(charts);
                     swept.add(param);
@@ -63,6 +66,14 @@ final class CurveSections {
                 List.of());
     }
 
+    /** Another metric of these rows against their size. */
+    List<Figure> againstSize(List<Row> rows, Function<Row, Metric> metric) {
+        return figures(Groups.by(rows, this::family).stream()
+                .map(family -> sweeps(family, "size", metric))
+                .filter(charts -> !charts.isEmpty())
+                .toList());
+    }
+
     Section percentiles() {
         List<Row> sampled = subject.rows().stream()
                 .filter(row -> row.key().mode() == Mode.SAMPLE_TIME)
@@ -73,14 +84,30 @@ final class CurveSections {
                         .map(this::percentileChart)
                         .toList())
                 .toList();
-        return new Section(
-                "latency",
-                "Latency percentiles",
-                List.of(
-                        "A curve ends where there are too few samples for the next percentile. JMH samples whole invocations:"
-                                + " where one does many operations, a sample is their mean, which hides the tail of single ones."),
-                figures(frames),
-                List.of());
+        List<Row> latencies = subject.rows().stream()
+                .filter(row -> Trip.of(row.key()).isPresent())
+                .toList();
+        List<String> lead = new ArrayList<>(Notes.latency(latencies));
+        if (!sampled.isEmpty()) {
+            lead.add("A curve ends where there are too few samples for the next percentile.");
+        }
+        if (sampled.stream().anyMatch(row -> Trip.of(row.key()).isEmpty())) {
+            lead.add((latencies.isEmpty() ? "" : "In the other rows, ") + "JMH samples whole invocations:"
+                    + " where one does many operations, a sample is their mean, which hides the tail of single ones.");
+        }
+        Table table = Table.of(
+                "Latency in microseconds",
+                Names.headings("Round trip", "Mean", "p50", "p99", "p99.9", "p99.99"),
+                latencies.stream().map(this::latencyCells).toList());
+        return new Section("latency", "Latency percentiles", lead, figures(frames), List.of(table));
+    }
+
+    private List<Cell> latencyCells(Row row) {
+        Metric time = row.primary().in("us/op").orElse(row.primary());
+        Stream<Cell> first =
+                Stream.of(Cell.text(Trip.of(row.key()).orElseThrow().label()), Digits.cell(Estimate.mean(time)));
+        Stream<Cell> percentiles = Metric.PERCENTS.stream().map(percent -> Digits.cell(time.percentile(percent)));
+        return names.cells(row.key(), Stream.concat(first, percentiles).toArray(Cell[]::new));
     }
 
     /** The bindings of one benchmark are rivals. Without bindings, a class's methods and worded parameters are. */
@@ -114,38 +141,43 @@ final class CurveSections {
         return Groups.by(rows, row -> List.of(setting(row, swept), row.primary().unit()));
     }
 
-    private List<Chart> sweeps(List<Row> family, String param) {
+    private List<Chart> sweeps(List<Row> family, String param, Function<Row, Metric> metric) {
         List<Row> numeric = family.stream()
                 .filter(row -> !Double.isNaN(Groups.number(row, param)))
                 .toList();
         return bySetting(numeric, param).stream()
                 .flatMap(rows -> Groups.split(Groups.by(rows, CurveSections::rival), Chart.MAX_SERIES).stream())
                 .filter(lines -> lines.stream().anyMatch(line -> line.size() > 1))
-                .map(lines -> sweep(lines, param))
+                .map(lines -> sweep(lines, param, metric))
                 .toList();
     }
 
-    private Chart sweep(List<List<Row>> lines, String param) {
+    private Chart sweep(List<List<Row>> lines, String param, Function<Row, Metric> metric) {
         Map<String, List<Point>> points = new LinkedHashMap<>();
-        lines.forEach(line -> points.put(rival(line.getFirst()), curve(line, param)));
+        lines.forEach(line -> points.put(rival(line.getFirst()), curve(line, param, metric)));
         Row first = lines.getFirst().getFirst();
-        boolean bytes = param.equals("size") && subject.run().environment().isPresent();
+        boolean bytes = param.equals("size")
+                && (subject.run().environment().isPresent() || first.key().isFromCTool());
         return Chart.of(
                         Kind.LINES,
                         Names.join(family(first) + " by " + param, setting(first, param)),
                         subject.caption(lines.stream().flatMap(List::stream).toList()),
-                        Subject.axisTitle(first),
+                        Subject.axisTitle(metric.apply(first).unit(), first.higherIsBetter(metric.apply(first))),
                         Trace.coloured(points))
                 .along(bytes ? "size (bytes)" : param, List.of());
     }
 
     /** The rows' scores, from left to right. */
     static List<Point> curve(List<Row> rows, String param) {
+        return curve(rows, param, Row::primary);
+    }
+
+    private static List<Point> curve(List<Row> rows, String param, Function<Row, Metric> metric) {
         return rows.stream()
                 .map(row -> Point.of(
                         Groups.number(row, param),
-                        Estimate.mean(row.primary()),
-                        row.primary().unit()))
+                        Estimate.mean(metric.apply(row)),
+                        metric.apply(row).unit()))
                 .sorted(Comparator.comparingDouble(Point::at))
                 .toList();
     }
@@ -163,7 +195,7 @@ final class CurveSections {
         return Chart.of(
                         Kind.LINES,
                         Names.join(family(first), setting(first)),
-                        Names.join("sampled invocations of all forks", subject.device()),
+                        Names.join(samples(first.key()), subject.device()),
                         Subject.axisTitle(first),
                         traces)
                 .along(
@@ -174,16 +206,19 @@ final class CurveSections {
                                 .toList());
     }
 
-    private static List<Point> percentileCurve(Metric metric) {
-        Histogram samples = metric.histogram();
-        return IntStream.range(0, PERCENTS.size())
-                .mapToObj(i -> {
-                    double percent = PERCENTS.get(i);
-                    double time = Histogram.resolves(samples.count(), percent)
-                            ? samples.percentile(percent)
-                            : metric.percentiles().getOrDefault(percent, Double.NaN);
-                    return Point.of(i, Estimate.point(time), metric.unit());
+    private static String samples(RowKey key) {
+        return Trip.of(key)
+                .map(trip -> switch (trip) {
+                    case HALF -> "single operations, half a round trip";
+                    case WHOLE -> "single operations, a whole round trip";
+                    case UNKNOWN -> "single operations; half or whole round trip is unknown";
                 })
+                .orElse("sampled invocations of all forks");
+    }
+
+    private static List<Point> percentileCurve(Metric metric) {
+        return IntStream.range(0, PERCENTS.size())
+                .mapToObj(i -> Point.of(i, Estimate.point(metric.percentile(PERCENTS.get(i))), metric.unit()))
                 .toList();
     }
 

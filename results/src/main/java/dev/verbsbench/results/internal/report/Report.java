@@ -3,6 +3,7 @@ package dev.verbsbench.results.internal.report;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Page.Banner;
 import dev.verbsbench.results.internal.report.Page.Section;
@@ -57,10 +58,17 @@ public final class Report {
         comparison.ifPresent(judged -> sections.add(ChangeSections.againstBaseline(subject, judged)));
         sections.add(ChangeSections.againstBaselineJdk(subject));
         int answers = sections.size();
-        sections.addAll(
-                List.of(curves.againstParameters(), InlineSection.of(subject), curves.percentiles(), scores.forks()));
-        // Where nothing was paired with C, the scores themselves are the answer.
-        sections.add(overhead.hasContent() ? sections.size() : answers, scores.scores());
+        sections.addAll(List.of(
+                BandwidthSection.of(subject),
+                curves.againstParameters(),
+                InlineSection.of(subject),
+                curves.percentiles(),
+                scores.forks()));
+        // Where nothing was paired with C and no section has the rows' own figures, the scores are the answer.
+        boolean traffic = subject.rows().stream()
+                .anyMatch(
+                        row -> row.bandwidth().isPresent() || Trip.of(row.key()).isPresent());
+        sections.add(overhead.hasContent() || traffic ? sections.size() : answers, scores.scores());
         return sections;
     }
 }

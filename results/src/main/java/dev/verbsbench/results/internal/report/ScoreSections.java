@@ -40,11 +40,16 @@ final class ScoreSections {
                         .filter(metric -> !metric.isPrimary() && !metric.name().startsWith(Metric.PAIRED_PREFIX))
                         .map(metric -> Summary.of(row, metric)))
                 .toList();
-        List<String> lead = new ArrayList<>(List.of(
-                primaries.stream().anyMatch(summary -> summary.forks() > 0)
-                        ? "A score is the mean of its forks' means. Its 95% interval is over forks, not iterations, so it"
-                                + " differs from JMH's own error."
-                        : "These are JMH's scores. Intervals need per-fork data, which JMH writes with -rf json."));
+        List<String> lead = new ArrayList<>(
+                List.of(
+                        primaries.stream().anyMatch(summary -> summary.forks() > 0)
+                                ? "A score is the mean of its forks' means. Its 95% interval is over forks, not iterations, so it"
+                                        + " differs from JMH's own error."
+                                : primaries.stream()
+                                                .anyMatch(summary ->
+                                                        summary.row().key().isFromCTool())
+                                        ? Notes.ONE_RUN
+                                        : "These are JMH's scores. Intervals need per-fork data, which JMH writes with -rf json."));
         lead.addAll(Notes.otherScores(secondaries));
         return new Section(
                 "scores",
@@ -157,6 +162,7 @@ final class ScoreSections {
                         "p50",
                         "p99",
                         "p99.9",
+                        "p99.99",
                         "Flags"),
                 rows.stream().map(this::cells).toList());
     }
@@ -176,6 +182,7 @@ final class ScoreSections {
                 Digits.cell(summary.p50()),
                 Digits.cell(summary.p99()),
                 Digits.cell(summary.p999()),
+                Digits.cell(summary.p9999()),
                 Cell.text(summary.flags().stream().map(Flag::label).collect(Collectors.joining(", ")))
                         .with(Tone.QUIET));
     }

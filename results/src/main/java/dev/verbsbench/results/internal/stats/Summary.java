@@ -1,6 +1,5 @@
 package dev.verbsbench.results.internal.stats;
 
-import dev.verbsbench.results.internal.model.Histogram;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
@@ -24,6 +23,7 @@ public record Summary(
         double p50,
         double p99,
         double p999,
+        double p9999,
         Set<Flag> flags) {
 
     /** Leaves room for the rounding of a console log. */
@@ -38,7 +38,6 @@ public record Summary(
 
     public static Summary of(Row row, Metric metric) {
         double[] means = metric.forkMeans();
-        Histogram samples = metric.histogram();
         return new Summary(
                 row,
                 metric,
@@ -47,9 +46,10 @@ public record Summary(
                 means.length < 2 ? Double.NaN : Math.sqrt(StatUtils.variance(means)),
                 StatUtils.min(means),
                 StatUtils.max(means),
-                percentile(metric, samples, 50),
-                percentile(metric, samples, 99),
-                percentile(metric, samples, 99.9),
+                metric.percentile(50),
+                metric.percentile(99),
+                metric.percentile(99.9),
+                metric.percentile(99.99),
                 Flag.of(row, metric));
     }
 
@@ -61,11 +61,5 @@ public record Summary(
     /** Whether JMH reduced this secondary metric in another way, as it sums counters and takes the largest of maxima. */
     public boolean scoreIsNoMean() {
         return !metric.isPrimary() && Math.abs(metric.score() / mean.value() - 1) > SAME_SCORE;
-    }
-
-    private static double percentile(Metric metric, Histogram samples, double percent) {
-        return Histogram.resolves(samples.count(), percent)
-                ? samples.percentile(percent)
-                : metric.percentiles().getOrDefault(percent, Double.NaN);
     }
 }

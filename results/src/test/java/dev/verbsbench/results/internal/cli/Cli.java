@@ -14,7 +14,13 @@ import picocli.CommandLine.Command;
 public record Cli(int status, String out, String err) {
     @Command(
             name = "verbsbench",
-            subcommands = {SummarizeCommand.class, CompareCommand.class, HistoryCommand.class})
+            subcommands = {
+                SummarizeCommand.class,
+                CompareCommand.class,
+                HistoryCommand.class,
+                CheckCommand.class,
+                ReportCommand.class
+            })
     private static final class Root {}
 
     public static Cli run(Object... args) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.Traffic;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
@@ -29,14 +30,16 @@ import net.jqwik.api.constraints.IntRange;
 
 /** Fuzzes the readers with damaged JMH files. {@code scripts/results-figures fuzz} runs many more cases. */
 public class ReaderFuzzTest {
-    private static final List<String> FILES = Stream.of(
-                    "jmh-1.37.json",
-                    "jmh-1.37.csv",
-                    "jmh-1.37.txt",
-                    "jmh-1.37.console.txt",
-                    "jmh-1.21.scsv",
-                    "jmh-1.21.console.txt")
-            .map(Samples::jmh)
+    private static final List<String> FILES = Stream.concat(
+                    Stream.of(
+                                    "jmh-1.37.json",
+                                    "jmh-1.37.csv",
+                                    "jmh-1.37.txt",
+                                    "jmh-1.37.console.txt",
+                                    "jmh-1.21.scsv",
+                                    "jmh-1.21.console.txt")
+                            .map(Samples::jmh),
+                    Stream.of(Traffic.SEND_LAT + Traffic.WRITE_BW, Traffic.PINGPONG))
             .toList();
     private static final List<String> FRAGMENTS = List.of(
             "",

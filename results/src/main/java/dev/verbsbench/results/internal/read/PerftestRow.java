@@ -1,0 +1,179 @@
+package dev.verbsbench.results.internal.read;
+
+import dev.verbsbench.results.internal.model.Histogram;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Units;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.stat.descriptive.rank.Median;
+
+/**
+ * One line of figures in a perftest table.
+ *
+ * @param cells by column title
+ */
+record PerftestRow(Map<String, Double> cells, Place place) {
+    private static final Pattern COLUMN =
+            Pattern.compile("#\\w++|tps average|[^\\s\\[#][^\\[#]{0,40}+\\[[^\\]]{1,12}+\\]");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,9})?");
+    private static final Pattern WHOLE = Pattern.compile("\\d{1,18}");
+    private static final String RATE = "MsgRate[Mpps]";
+    private static final String MICROSECONDS = "us/op";
+
+    /** Bits a second in each unit of bandwidth. Older versions wrote MB for the same 2^20 bytes. */
+    private static final Map<String, Double> BITS =
+            Map.of("[Gb/sec]", Units.GBIT, "[MB/sec]", Units.MIB, "[MiB/sec]", Units.MIB);
+
+    /** perftest leaves its two largest samples out of the mean and the median. */
+    private static final int DROPPED = 2;
+
+    /** Half of the last of two decimals, and a little for the six digits of a raw sample. */
+    private static final double ROUNDING = 0.0051;
+
+    private static final List<Double> FROM_SAMPLES = List.of(90.0, 95.0, 99.99, 99.999);
+
+    /** The titles on a header line with single spaces. */
+    static List<String> columns(String header, Place place) {
+        List<String> columns =
+                COLUMN.matcher(header).results().map(MatchResult::group).toList();
+        boolean bandwidth = columns.contains(RATE)
+                && BITS.keySet().stream().anyMatch(unit -> columns.contains("BW average" + unit));
+        if (!String.join(" ", columns).equals(header) || !(bandwidth || isLatency(columns))) {
+            throw place.refuse("the header " + Place.quote(header)
+                    + " is not that of perftest's latency or bandwidth table; save its output unchanged");
+        }
+        return columns;
+    }
+
+    static boolean isLatency(List<String> columns) {
+        return columns.contains("t_typical[usec]") || columns.contains("t_avg[usec]");
+    }
+
+    static boolean fits(String line, List<String> columns) {
+        String[] cells = line.split(" ", -1);
+        return cells.length == columns.size()
+                && WHOLE.matcher(cells[0]).matches()
+                && WHOLE.matcher(cells[columns.indexOf("#iterations")]).matches()
+                && Arrays.stream(cells).allMatch(cell -> NUMBER.matcher(cell).matches());
+    }
+
+    /** Takes a line that {@link #fits}. */
+    static PerftestRow parse(String line, List<String> columns, Place place) {
+        String[] texts = line.split(" ", -1);
+        Map<String, Double> cells = new HashMap<>();
+        for (int i = 0; i < texts.length; i++) {
+            cells.put(columns.get(i), Double.parseDouble(texts[i]));
+        }
+        return new PerftestRow(cells, place);
+    }
+
+    /** Takes the raw samples that -U or -H printed above this line, if any. */
+    Row toRow(PerftestTitle title, String side, double[] samples) {
+        if (cell("#iterations") == 0) {
+            throw place.refuse("this test completed no iteration, so its figures mean nothing; repeat it");
+        }
+        Map<String, String> params = new HashMap<>(title.params());
+        params.put("size", Long.toString((long) cell("#bytes")));
+        if (cells.containsKey("#sl")) {
+            params.put("sl", Long.toString((long) cell("#sl")));
+        }
+        if (!side.isEmpty()) {
+            params.put("side", side);
+        }
+        Mode mode = !title.isLatency()
+                ? Mode.THROUGHPUT
+                : cells.containsKey("t_typical[usec]") ? Mode.SAMPLE_TIME : Mode.AVERAGE_TIME;
+        List<Metric> metrics = title.isLatency() ? latency(samples) : bandwidth();
+        // perftest prints 0 for what it did not measure.
+        if (cell("CPU_Util[%]") > 0) {
+            metrics.add(metric(Metric.MACHINE_CPU, "%", cell("CPU_Util[%]")));
+        }
+        return new Row(new RowKey(title.benchmark(), mode, 1, params, ""), title.device(), "", metrics, false);
+    }
+
+    private List<Metric> bandwidth() {
+        String unit = BITS.keySet().stream()
+                .filter(name -> cells.containsKey("BW average" + name))
+                .findFirst()
+                .orElseThrow();
+        double scale = BITS.getOrDefault(unit, Double.NaN);
+        double bits = cell("BW average" + unit) * scale;
+        double rate = cell(RATE) * 1e6;
+        double bitsEach = cell("#bytes") * Byte.SIZE;
+        if (Math.abs(bits - rate * bitsEach) > 0.01 * bits + ROUNDING * scale + bitsEach) {
+            throw place.refuse("BW average" + unit + " is not #bytes times " + RATE
+                    + ", so this line is damaged or stands under another table's header");
+        }
+        List<Metric> metrics = new ArrayList<>(List.of(
+                metric(Metric.PRIMARY, "ops/s", rate),
+                metric(Metric.BANDWIDTH, Units.GBIT_PER_SECOND, bits / Units.GBIT),
+                metric(Metric.BANDWIDTH_MIB, Units.MIB_PER_SECOND, bits / Units.MIB),
+                metric(Metric.RATE, Units.MESSAGES_PER_SECOND, rate)));
+        if (cell("BW peak" + unit) > 0) {
+            metrics.add(
+                    metric(Metric.BANDWIDTH_PEAK, Units.GBIT_PER_SECOND, cell("BW peak" + unit) * scale / Units.GBIT));
+        }
+        return metrics;
+    }
+
+    /** t_stdev is left out: perftest truncates each deviation to whole microseconds. */
+    private List<Metric> latency(double[] samples) {
+        double mean = cell("t_avg[usec]");
+        long iterations = (long) cell("#iterations");
+        if (cell("t_min[usec]") > cell("t_typical[usec]") || cell("t_typical[usec]") > cell("t_max[usec]")) {
+            throw place.refuse("t_typical does not lie between t_min and t_max, so this line is damaged");
+        }
+        Map<Double, Double> percentiles = new HashMap<>(Map.of(
+                50.0, cell("t_typical[usec]"),
+                99.0, cell("99% percentile[usec]"),
+                99.9, cell("99.9% percentile[usec]")));
+        long kept = iterations - 1 - DROPPED;
+        boolean all = samples.length == kept + DROPPED;
+        if (kept > 0 && (all || samples.length == kept)) {
+            // Two decimals of a microsecond are coarse on a fast device, and the raw samples have six digits.
+            double[] lowest = Arrays.stream(samples).sorted().limit(kept).toArray();
+            if (Math.abs(StatUtils.mean(lowest) - mean) <= ROUNDING + 1e-5 * mean) {
+                mean = StatUtils.mean(lowest);
+                percentiles.put(50.0, new Median().evaluate(lowest));
+                if (all) {
+                    Histogram histogram = Histogram.of(Arrays.stream(samples)
+                            .boxed()
+                            .collect(Collectors.groupingBy(sample -> sample, Collectors.counting())));
+                    FROM_SAMPLES.forEach(percent -> percentiles.put(percent, histogram.percentile(percent)));
+                }
+            }
+        }
+        percentiles.entrySet().removeIf(at -> at.getValue().isNaN() || !Histogram.resolves(iterations, at.getKey()));
+        List<Metric> metrics = new ArrayList<>();
+        metrics.add(new Metric(Metric.PRIMARY, MICROSECONDS, mean, List.of(), percentiles));
+        for (double percent : Metric.PERCENTS) {
+            if (percentiles.containsKey(percent)) {
+                metrics.add(metric(Metric.percentileName(percent), MICROSECONDS, percentiles.get(percent)));
+            }
+        }
+        for (String name : List.of("t_min", "t_max")) {
+            if (cells.containsKey(name + "[usec]")) {
+                metrics.add(metric(name, MICROSECONDS, cell(name + "[usec]")));
+            }
+        }
+        return metrics;
+    }
+
+    private double cell(String column) {
+        return cells.getOrDefault(column, Double.NaN);
+    }
+
+    private static Metric metric(String name, String unit, double value) {
+        return new Metric(name, unit, value, List.of());
+    }
+}
