@@ -157,8 +157,9 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         List<Metric> metrics = new ArrayList<>();
         metrics.add(new Metric(Metric.PRIMARY, MICROSECONDS, mean, List.of(), percentiles));
         for (double percent : Metric.PERCENTS) {
-            if (percentiles.containsKey(percent)) {
-                metrics.add(metric(Metric.percentileName(percent), MICROSECONDS, percentiles.get(percent)));
+            Double time = percentiles.get(percent);
+            if (time != null) {
+                metrics.add(metric(Metric.percentileName(percent), MICROSECONDS, time));
             }
         }
         for (String name : List.of("t_min", "t_max")) {
