@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verbsbench.bench.internal.pingpong.PingpongCommand;
 import dev.verbsbench.bench.internal.run.Run;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -37,6 +38,7 @@ public final class Main {
                 .addSubcommand(new CheckCommand())
                 .addSubcommand(new HistoryCommand())
                 .addSubcommand(new ReportCommand())
+                .addSubcommand(PingpongCommand.create())
                 .addSubcommand(new SelfCheckCommand())
                 .addSubcommand(new BuiltinLibraryCommand())
                 .setCaseInsensitiveEnumValuesAllowed(true)
