@@ -30,8 +30,11 @@ final class Rally {
     private static final int RECEIVE = 1;
     private static final int SEND = 2;
 
-    /** Few enough that {@link #exchange} is soon compiled as a whole method, and not only as a running loop. */
-    private static final int EXCHANGES_PER_CALL = 32;
+    /**
+     * Few enough that {@link #exchangeMany} is compiled as a whole method during the warm-up. One long loop would be
+     * compiled only while it runs, and again for the timed exchanges.
+     */
+    private static final int MANY = 128;
 
     private static final int POLLS_PER_CLOCK_READ = 1 << 12;
 
@@ -151,21 +154,28 @@ final class Rally {
     }
 
     private void sendUpTo(long count) {
+        while (count - sent >= MANY) {
+            exchangeMany();
+        }
         while (sent < count) {
-            exchange((int) Math.min(count - sent, EXCHANGES_PER_CALL));
+            exchange();
         }
     }
 
-    private void exchange(int count) {
-        for (int left = count; left != 0; left--) {
-            await();
-            postSend();
-            long now = System.nanoTime();
-            roundTrips.recordValue(now - lastPost);
-            lastPost = now;
-            awaited = SEND | RECEIVE;
-            sent++;
+    private void exchangeMany() {
+        for (int i = 0; i < MANY; i++) {
+            exchange();
         }
+    }
+
+    private void exchange() {
+        await();
+        postSend();
+        long now = System.nanoTime();
+        roundTrips.recordValue(now - lastPost);
+        lastPost = now;
+        awaited = SEND | RECEIVE;
+        sent++;
     }
 
     private void postSend() {
@@ -218,7 +228,6 @@ final class Rally {
 
     /** One completion to a poll, since {@code ibv_next_poll} is unsound on some providers. */
     private void pollStamped(ExtendedCompletionQueue extended) {
-        // A poller comes back by itself, but no event tells a sleeper of what it left behind.
         while (extended.startPollCritical()) {
             int status = extended.status();
             int id = (int) extended.id();
