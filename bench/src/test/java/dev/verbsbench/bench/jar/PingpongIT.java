@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The pingpong command against the installed ibv_rc_pingpong on the built-in device, and against peers that misbehave. */
 class PingpongIT extends WithJar {
-    private static final Map<String, String> PRELOAD = Map.of("LD_PRELOAD", Adapter.builtinLibrary().toString());
+    private static final Map<String, String> PRELOAD =
+            Map.of("LD_PRELOAD", Adapter.builtinLibrary().toString());
     private static final Pattern LISTENING = Pattern.compile("Listening on port (\\d+)\\.");
 
     @BeforeEach
@@ -44,12 +45,13 @@ class PingpongIT extends WithJar {
 
     /** Both programs get the same words, so these also show that they are read alike. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "-i 1",
-        "-tNoP -c -s0x2710 -g 0 -r 7 -r 9",
-        "--events --dm --chk --size=5001 --mtu 4096 --sl 3 --ib-port 1",
-        "--iodp --prefetch --new_send --ts --gid-idx 0 --rx-depth 1 -s 8"
-    })
+    @ValueSource(
+            strings = {
+                "-i 1",
+                "-tNoP -c -s0x2710 -g 0 -r 7 -r 9",
+                "--events --dm --chk --size=5001 --mtu 4096 --sl 3 --ib-port 1",
+                "--iodp --prefetch --new_send --ts --gid-idx 0 --rx-depth 1 -s 8"
+            })
     void itTakesEitherRoleAgainstTheStockProgram(String flags) throws Exception {
         Jar.Launch server = server(flags + " --iters 40 --warmup 10");
         try (Stock stock = Stock.server(jar.folder, PRELOAD, flags + " -n 50")) {
@@ -64,8 +66,10 @@ class PingpongIT extends WithJar {
         List<String> lines = ours.exits(0).out().lines().toList();
         String theirs = stock.finish();
         Stock.requireSameAddresses(ours.out(), theirs);
-        assertThat(shapes(lines.subList(2, lines.size() - 1))).isEqualTo(shapes(theirs.lines().skip(2).toList()));
-        assertThat(number(lines.get(2)) * 50).isEqualTo(number(theirs.lines().toList().get(2)) * 40);
+        assertThat(shapes(lines.subList(2, lines.size() - 1)))
+                .isEqualTo(shapes(theirs.lines().skip(2).toList()));
+        assertThat(number(lines.get(2)) * 50)
+                .isEqualTo(number(theirs.lines().toList().get(2)) * 40);
         assertThat(lines.get(3)).startsWith("40 iters in ");
         assertThat(lines.getLast()).matches("39 whole round trips, usec: min .*, p99\\.99 \\d+\\.\\d{3}, max .*");
         assertThat(ours.err()).startsWith("Device builtin").contains("not of a NIC", "include the JVM's warm-up");
@@ -73,7 +77,9 @@ class PingpongIT extends WithJar {
 
     /** The lines with their numbers blanked, except for the count of decimals. */
     private static List<String> shapes(List<String> lines) {
-        return lines.stream().map(line -> line.replaceAll("(?<![.\\d])\\d+", "N").replaceAll("\\d", "d")).toList();
+        return lines.stream()
+                .map(line -> line.replaceAll("(?<![.\\d])\\d+", "N").replaceAll("\\d", "d"))
+                .toList();
     }
 
     private static long number(String line) {

@@ -54,7 +54,8 @@ public final class GuestPingpong {
 
     private void asClient(String flags) throws Exception {
         try (Stock stock = Stock.server(folder, Map.of(), "-g 1 -n 25 " + flags)) {
-            command(flags + " -n 20 --warmup 5 -p " + stock.port() + " 127.0.0.1").run();
+            command(flags + " -n 20 --warmup 5 -p " + stock.port() + " 127.0.0.1")
+                    .run();
             agree("client " + flags, stock.finish());
         }
     }
@@ -87,8 +88,10 @@ public final class GuestPingpong {
     private void agree(String role, String stock) {
         String ours = printed.toString(UTF_8);
         Stock.requireSameAddresses(ours, stock);
-        if (!ours.contains("Device rxe0, a software device") || !ours.contains("\n20 iters in ")
-                || !ours.contains("\n19 whole round trips") || !stock.contains("\n25 iters in ")) {
+        if (!ours.contains("Device rxe0, a software device")
+                || !ours.contains("\n20 iters in ")
+                || !ours.contains("\n19 whole round trips")
+                || !stock.contains("\n25 iters in ")) {
             throw new AssertionError(role + " printed:\n" + ours + stock);
         }
         log.println("passed: " + role);

@@ -21,7 +21,18 @@ class QueueAddressTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"::", "::1", "1::", "fe80::2:c903:e:b72", "::ffff:192.0.2.1", "1:0:2:3:4:5:6:0", "1::2:0:0:3:4", "1:0:0:2::3", "10::10"})
+    @ValueSource(
+            strings = {
+                "::",
+                "::1",
+                "1::",
+                "fe80::2:c903:e:b72",
+                "::ffff:192.0.2.1",
+                "1:0:2:3:4:5:6:0",
+                "1::2:0:0:3:4",
+                "1:0:0:2::3",
+                "10::10"
+            })
     void gidsReadAsInetNtopPrintsThem(String text) throws Exception {
         assertThat(new QueueAddress(1, 2, 3, Gid.of(InetAddress.getByName(text))))
                 .hasToString("LID 0x0001, QPN 0x000002, PSN 0x000003, GID " + text);

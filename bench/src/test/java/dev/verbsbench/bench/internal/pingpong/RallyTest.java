@@ -101,7 +101,8 @@ class RallyTest {
         Payload payload = client.side.payload;
         payload.region().segment().set(ValueLayout.JAVA_BYTE, payload.firstMessage() + 5000, (byte) 1);
         FutureTask<Rally.Timing> served = serve(server, client);
-        client.rally.play(() -> payload.region().segment().set(ValueLayout.JAVA_BYTE, payload.firstMessage() + 5000, (byte) 0x7b));
+        client.rally.play(() ->
+                payload.region().segment().set(ValueLayout.JAVA_BYTE, payload.firstMessage() + 5000, (byte) 0x7b));
         served.get(1, TimeUnit.MINUTES);
         assertThat(server.side.payload.invalidPages()).containsExactly(1);
         assertThat(payload.invalidPages()).containsExactly(1);
@@ -122,6 +123,8 @@ class RallyTest {
         "--bind ::1 HOST, is for a server"
     })
     void whatCannotWorkIsRefused(String words, String reason) {
-        assertThatThrownBy(() -> end(words)).isInstanceOf(BadInputException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> end(words))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(reason);
     }
 }

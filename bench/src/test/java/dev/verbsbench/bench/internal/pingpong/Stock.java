@@ -29,7 +29,8 @@ public final class Stock implements AutoCloseable {
     }
 
     /** Starts a client of a server on loopback. */
-    public static Stock client(Path folder, Map<String, String> environment, int port, String flags) throws IOException {
+    public static Stock client(Path folder, Map<String, String> environment, int port, String flags)
+            throws IOException {
         return new Stock(folder, environment, port, flags + " 127.0.0.1");
     }
 
@@ -42,7 +43,8 @@ public final class Stock implements AutoCloseable {
         while (!Files.readString(Path.of("/proc/net/tcp")).contains(listening)) {
             if (!server.process.isAlive() || System.nanoTime() > end) {
                 server.close();
-                throw new AssertionError("ibv_rc_pingpong " + flags + " does not listen: " + Files.readString(server.output));
+                throw new AssertionError(
+                        "ibv_rc_pingpong " + flags + " does not listen: " + Files.readString(server.output));
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
         }
@@ -61,7 +63,10 @@ public final class Stock implements AutoCloseable {
 
     /** Stops it where it is, with its queue pair intact. */
     public void freeze() throws IOException, InterruptedException {
-        if (new ProcessBuilder("sh", "-c", "kill -STOP " + process.pid()).start().waitFor() != 0) {
+        if (new ProcessBuilder("sh", "-c", "kill -STOP " + process.pid())
+                        .start()
+                        .waitFor()
+                != 0) {
             throw new AssertionError("ibv_rc_pingpong had ended: " + Files.readString(output));
         }
     }
@@ -78,7 +83,8 @@ public final class Stock implements AutoCloseable {
 
     /** Throws unless each end printed, to the letter, the address that the other did. */
     public static void requireSameAddresses(String ours, String stock) {
-        if (!address(ours, "local").equals(address(stock, "remote")) || !address(ours, "remote").equals(address(stock, "local"))) {
+        if (!address(ours, "local").equals(address(stock, "remote"))
+                || !address(ours, "remote").equals(address(stock, "local"))) {
             throw new AssertionError("the addresses differ:\n" + ours + stock);
         }
     }
@@ -94,6 +100,9 @@ public final class Stock implements AutoCloseable {
 
     @Override
     public void close() {
-        process.destroyForcibly().onExit().orTimeout(LIMIT_SECONDS, TimeUnit.SECONDS).join();
+        process.destroyForcibly()
+                .onExit()
+                .orTimeout(LIMIT_SECONDS, TimeUnit.SECONDS)
+                .join();
     }
 }
