@@ -21,6 +21,7 @@ public final class GuestPingpong {
 
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
     private final PrintStream log = System.err;
+    private final long start = System.nanoTime();
     private final Path folder;
 
     private GuestPingpong(Path folder) {
@@ -94,7 +95,11 @@ public final class GuestPingpong {
                 || !stock.contains("\n25 iters in ")) {
             throw new AssertionError(role + " printed:\n" + ours + stock);
         }
-        log.println("passed: " + role);
+        passed(role);
+    }
+
+    private void passed(String what) {
+        log.println("[" + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start) + " s] " + what);
     }
 
     private void fails(Class<? extends RuntimeException> kind, String words, String reason) {
@@ -104,7 +109,7 @@ public final class GuestPingpong {
             if (!kind.isInstance(e) || !String.valueOf(e.getMessage()).contains(reason)) {
                 throw new AssertionError(words + " failed for another reason", e);
             }
-            log.println("passed: " + reason);
+            passed(reason);
             return;
         }
         throw new AssertionError(words + " did not fail");

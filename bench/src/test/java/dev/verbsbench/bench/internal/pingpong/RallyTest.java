@@ -67,15 +67,16 @@ class RallyTest {
     @ParameterizedTest
     @ValueSource(strings = {"-s 64", "-e -t -N"})
     void theTimedExchangesAllocateNothing(String more) throws Exception {
-        int iterations = 2000;
-        String words = "-r 3 --warmup 1000 -n " + iterations + " " + more;
+        int iterations = 300;
+        String words = "-r 3 --warmup 200 -n " + iterations + " " + more;
         End client = end(words + " HOST");
         FutureTask<Rally.Timing> served = serve(end(words), client);
+        Class.forName(Rally.Timing.class.getName());
         long[] before = {THREADS.getCurrentThreadAllocatedBytes()};
         client.rally.play(() -> before[0] = THREADS.getCurrentThreadAllocatedBytes());
         long allocated = THREADS.getCurrentThreadAllocatedBytes() - before[0];
         served.get(1, TimeUnit.MINUTES);
-        // The smallest object has 16 bytes. The result, and loading its class, take some.
+        // The smallest object has 16 bytes. The result takes a few.
         assertThat(allocated).isLessThan(8L * iterations);
     }
 
