@@ -9,12 +9,10 @@ import org.jspecify.annotations.Nullable;
 final class JitWatch implements Runnable {
     private static final int ENOUGH = 1_000_000;
 
-    private final int warmup;
     private final @Nullable CompilationMXBean compiler;
     private long before;
 
     JitWatch(int warmup) {
-        this.warmup = warmup;
         compiler = warmup < ENOUGH / 10 ? null : ManagementFactory.getCompilationMXBean();
         // The first reading is slow, and must not fall among the exchanges.
         before = millis();
