@@ -7,6 +7,7 @@ import dev.verbsbench.bindings.generated.ibv_comp_channel;
 import dev.verbsbench.bindings.generated.pollfd;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** An {@code ibv_comp_channel}, on which one thread can sleep until a completion queue has news. */
 public final class CompletionChannel extends Resource {
     private static final MemorySegment POLL = ControlPath.libc("poll");
+
+    // Keeping errno allocates until the JIT has compiled the caller. These go without, and a failed call is made again.
+    private static final MethodHandle POLL_SITE = DataPath.site(DataPath.POST);
+    private static final MethodHandle GET_EVENT = DataPath.site(DataPath.POST);
+    private static final MethodHandle ACKNOWLEDGE = DataPath.site(DataPath.START);
 
     private final Device device;
     private final ControlPath path = new ControlPath();
@@ -78,7 +84,7 @@ public final class CompletionChannel extends Resource {
             if (awaitReadable(left) && takeEvent(channel)) {
                 long cq = event.get(JAVA_LONG, 0);
                 // Destroying a queue waits for its events to be acknowledged, so none is left outstanding.
-                path.call(acknowledge, cq, 1, 0, 0, 0, 0);
+                DataPath.start(ACKNOWLEDGE, acknowledge.address(), cq, 1);
                 return find(cq);
             }
             left = Math.max(nanos, 0) - (System.nanoTime() - start);
@@ -88,7 +94,10 @@ public final class CompletionChannel extends Resource {
 
     private boolean awaitReadable(long nanos) {
         long millis = Math.min(Math.ceilDiv(nanos, 1_000_000), Integer.MAX_VALUE);
-        int ready = (int) path.call(POLL, watched.address(), 1, millis, 0, 0, 0);
+        int ready = DataPath.post(POLL_SITE, POLL.address(), watched.address(), 1, millis);
+        if (ready < 0) {
+            ready = (int) path.call(POLL, watched.address(), 1, 0);
+        }
         if (ready < 0 && path.errno() != Rdma.EINTR()) {
             throw new VerbsException("poll", path.errno(), "the completion channel of " + device.name());
         }
@@ -96,7 +105,11 @@ public final class CompletionChannel extends Resource {
     }
 
     private boolean takeEvent(long channel) {
-        int status = (int) path.call(getEvent, channel, event.address(), event.address() + Long.BYTES, 0, 0, 0);
+        long context = event.address() + Long.BYTES;
+        if (DataPath.post(GET_EVENT, getEvent.address(), channel, event.address(), context) == 0) {
+            return true;
+        }
+        int status = (int) path.call(getEvent, channel, event.address(), context);
         if (status != 0 && path.errno() != Rdma.EAGAIN()) {
             throw new VerbsException("ibv_get_cq_event", path.errno(), device.name());
         }
