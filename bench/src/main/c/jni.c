@@ -39,10 +39,9 @@ NATIVE(void, endPoll, jlong cq)
 }
 
 /* Returns the region, or errno negated. */
-NATIVE(jlong, regMr, jlong function, jlong pd, jlong start, jlong size)
+NATIVE(jlong, regMr, jlong function, jlong pd, jlong start, jlong size, jint access)
 {
-    struct ibv_mr *mr =
-        ((reg_mr_function)function)((struct ibv_pd *)pd, (void *)start, size, start, IBV_ACCESS_LOCAL_WRITE);
+    struct ibv_mr *mr = ((reg_mr_function)function)((struct ibv_pd *)pd, (void *)start, size, start, access);
     return mr ? (jlong)mr : -errno;
 }
 

@@ -1,12 +1,6 @@
 /* The C twin: each benchmark's loop, entered once for a whole invocation. JavaQueueLoops is its mirror. */
 #include "twins.h"
 
-#include <stdbool.h>
-#include <time.h>
-
-#define POLLS_PER_CHECK 4096
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-
 /* CBinding fills both structs as arrays of longs, in this order. */
 struct queues {
     struct ibv_qp *qp;
@@ -30,42 +24,9 @@ struct regions {
     char *start;
     size_t stride;
     size_t size;
+    uint64_t access;
     struct ibv_mr *held[];
 };
-
-/* A loop returns a count, or a failure with its value, negated. CBinding knows this order. */
-enum failure {
-    POST_SEND = 1,
-    POST_RECV,
-    POLL_CQ,
-    STATUS,
-    TIMEOUT,
-    START_POLL,
-    NOT_EMPTY,
-    LENGTH,
-    REG_MR,
-    DEREG_MR
-};
-
-static int64_t fail(enum failure failure, int value)
-{
-    return -((int64_t)failure << 32 | (uint32_t)value);
-}
-
-struct wait {
-    uint64_t idle_polls;
-    int64_t since;
-};
-
-static __attribute__((noinline)) bool past_deadline(struct wait *wait, int64_t patience_ns)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    int64_t now = time.tv_sec * 1000000000 + time.tv_nsec;
-    if (wait->idle_polls == POLLS_PER_CHECK)
-        wait->since = now;
-    return now - wait->since > patience_ns;
-}
 
 static inline bool gave_up(struct wait *wait, const struct queues *q)
 {
@@ -184,7 +145,7 @@ int64_t twin_register(struct regions *r, int64_t count)
 {
     for (int64_t i = 0; i < count; i++) {
         char *start = r->start + i * r->stride;
-        r->held[i] = r->reg_mr(r->pd, start, r->size, (uintptr_t)start, IBV_ACCESS_LOCAL_WRITE);
+        r->held[i] = r->reg_mr(r->pd, start, r->size, (uintptr_t)start, r->access);
         if (unlikely(!r->held[i]))
             return fail(REG_MR, errno);
     }

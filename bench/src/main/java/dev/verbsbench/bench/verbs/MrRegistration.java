@@ -18,11 +18,12 @@ import org.openjdk.jmh.annotations.State;
  *
  * <p>Timed: the one call in the name. Not timed: the opposite call, and touching or discarding the pages. Fresh pages do
  * not exist yet, so registering them includes the kernel's faulting them in; transparent huge pages change that a lot.
- * The built-in device pins with {@code mlock} and has no translation table to load.
+ * The built-in device pins with {@code mlock} and has no translation table to load. On-demand registration
+ * pins nothing and leaves the cost to the first access, which is not timed here.
  */
 @OperationsPerInvocation(1)
 public class MrRegistration extends VerbsBenchmark {
-    /** The parameters of both benchmarks. Registration blocks, so there is no critical call of it. */
+    /** The parameters of all four benchmarks. Registration blocks, so there is no critical call of it. */
     @State(Scope.Thread)
     public abstract static class Memory extends Workload {
         @Param({"c", "jni", "jna", "jextract", "ffm"})
@@ -36,9 +37,13 @@ public class MrRegistration extends VerbsBenchmark {
 
         abstract Invocation invocation(Runnable preparePages, RegionLoops loops);
 
+        boolean onDemand() {
+            return false;
+        }
+
         @Override
         protected final Function<Binding, Invocation> build(Trial on) {
-            Regions regions = Regions.allocate(on.owner(), on.adapter().domain(), size, on.ops());
+            Regions regions = Regions.allocate(on.owner(), on.adapter().domain(), size, on.ops(), onDemand());
             boolean fresh = pages.equals("fresh");
             if (!fresh) {
                 regions.memory().segment().fill((byte) 1);
@@ -70,6 +75,24 @@ public class MrRegistration extends VerbsBenchmark {
         }
     }
 
+    /** Memory that is to be paged on demand. */
+    @State(Scope.Thread)
+    public static class UnregisteredOnDemand extends Unregistered {
+        @Override
+        boolean onDemand() {
+            return true;
+        }
+    }
+
+    /** Memory that has just been registered for paging on demand. */
+    @State(Scope.Thread)
+    public static class RegisteredOnDemand extends Registered {
+        @Override
+        boolean onDemand() {
+            return true;
+        }
+    }
+
     @Benchmark
     public void register(Unregistered memory) {
         memory.invoke();
@@ -77,6 +100,16 @@ public class MrRegistration extends VerbsBenchmark {
 
     @Benchmark
     public void deregister(Registered memory) {
+        memory.invoke();
+    }
+
+    @Benchmark
+    public void onDemandRegister(UnregisteredOnDemand memory) {
+        memory.invoke();
+    }
+
+    @Benchmark
+    public void onDemandDeregister(RegisteredOnDemand memory) {
         memory.invoke();
     }
 }

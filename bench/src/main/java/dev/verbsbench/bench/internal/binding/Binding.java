@@ -20,6 +20,9 @@ public interface Binding {
         };
     }
 
+    /** The value of the {@code binding} parameter. */
+    String name();
+
     QueueLoops queueLoops(Queues queues);
 
     RegionLoops regionLoops(Regions regions);

@@ -18,7 +18,12 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /** The loops of loops.c, each entered once for a whole invocation: the floor. */
-final class CBinding implements Binding {
+public final class CBinding implements Binding {
+    @Override
+    public String name() {
+        return "c";
+    }
+
     @Override
     public QueueLoops queueLoops(Queues queues) {
         return new Loops(queues);
@@ -32,7 +37,8 @@ final class CBinding implements Binding {
             regions.domain().address(),
             regions.start(0),
             Regions.stride(regions.size()),
-            regions.size()
+            regions.size(),
+            regions.accessFlags()
         };
         long struct = Arena.global()
                 .allocateFrom(JAVA_LONG, Arrays.copyOf(head, head.length + regions.count()))
@@ -83,7 +89,8 @@ final class CBinding implements Binding {
         return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, context + ibv_context.ops$offset() + offset);
     }
 
-    static long run(MemorySegment loop, long a, long b, long c) {
+    /** Enters a loop, and throws the failure that it returns. */
+    public static long run(MemorySegment loop, long a, long b, long c) {
         long result = Twins.call(loop, a, b, c);
         if (result < 0) {
             throw failure((int) (-result >>> 32), (int) -result);
@@ -102,11 +109,18 @@ final class CBinding implements Binding {
             case 5 -> Patience.expired();
             case 6 -> new VerbsException("ibv_start_poll", value, where);
             case 7 -> JavaQueueLoops.notEmpty();
-            case 8 -> new FixtureException("a message arrived with the wrong length, " + value + " bytes");
+            case 8 -> wrongLength(value);
             case 9 -> new VerbsException("ibv_reg_mr", value, where + "; check the limit that `ulimit -l` shows");
             case 10 -> new VerbsException("ibv_dereg_mr", value, where);
+            case 11 -> new VerbsException("ibv_wr_complete", value, where);
+            case 12 -> new VerbsException("ibv_req_notify_cq", value, where);
+            case 13 -> new VerbsException("ibv_get_cq_event", value, where);
             default -> new IllegalStateException("failure " + failure + " " + where);
         };
+    }
+
+    public static FixtureException wrongLength(long length) {
+        return new FixtureException("a message arrived with the wrong length, " + length + " bytes");
     }
 
     private static final class Loops implements QueueLoops {

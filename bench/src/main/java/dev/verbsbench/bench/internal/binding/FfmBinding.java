@@ -2,7 +2,6 @@ package dev.verbsbench.bench.internal.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.MemoryRegion;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -13,6 +12,11 @@ import org.openjdk.jmh.annotations.CompilerControl;
 /** The bindings module, as an application calls it. */
 @SuppressWarnings("restricted")
 final class FfmBinding implements Binding {
+    @Override
+    public String name() {
+        return "ffm";
+    }
+
     @Override
     public QueueLoops queueLoops(Queues queues) {
         return new ApiQueueLoops(queues) {
@@ -53,7 +57,8 @@ final class FfmBinding implements Binding {
         MemoryRegion[] held = new MemoryRegion[parts.count()];
         for (int i = 0; i < held.length; i++) {
             held[i] = parts.owner()
-                    .own(parts.domain().register(parts.memory(), parts.offset(i), parts.size(), Access.LOCAL_WRITE));
+                    .own(parts.domain()
+                            .register(parts.memory(), parts.offset(i), parts.size(), Regions.access(parts.onDemand())));
             held[i].deregister();
         }
         return new JavaRegionLoops(parts) {

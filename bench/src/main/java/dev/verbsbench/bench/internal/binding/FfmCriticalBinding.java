@@ -13,6 +13,11 @@ import org.openjdk.jmh.annotations.CompilerControl;
 @SuppressWarnings("restricted")
 final class FfmCriticalBinding implements Binding {
     @Override
+    public String name() {
+        return "ffm-critical";
+    }
+
+    @Override
     public QueueLoops queueLoops(Queues queues) {
         return new ApiQueueLoops(queues) {
             @Override

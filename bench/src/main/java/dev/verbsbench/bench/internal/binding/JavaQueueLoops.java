@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.CompilerControl;
  * <p>The loops themselves never inline into a caller. JMH's timing and the paired phase so run the same machine code,
  * and the C twin, which is no subclass, cannot reach its profile.
  */
-abstract class JavaQueueLoops implements QueueLoops {
+public abstract class JavaQueueLoops implements QueueLoops {
     private final Patience patience;
     private final int batch;
 
@@ -131,13 +131,13 @@ abstract class JavaQueueLoops implements QueueLoops {
     }
 
     /** For the bindings that see a verb's own return value. */
-    static void posted(String call, int status) {
+    public static void posted(String call, int status) {
         if (status != 0) {
             throw new VerbsException(call, status, "in the timed loop");
         }
     }
 
-    static int polled(int count) {
+    public static int polled(int count) {
         if (count < 0) {
             throw new FixtureException("ibv_poll_cq returned " + count + "; the queue may have overrun");
         }

@@ -29,6 +29,11 @@ final class JextractBinding implements Binding {
     private static final boolean REFILL = Boolean.getBoolean("verbsbench.jextract.refill");
 
     @Override
+    public String name() {
+        return "jextract";
+    }
+
+    @Override
     public QueueLoops queueLoops(Queues queues) {
         return new Loops(queues);
     }
@@ -44,7 +49,7 @@ final class JextractBinding implements Binding {
             void registerOne(int index) {
                 long start = regions.start(index);
                 held[index] = Rdma.ibv_reg_mr_iova2(
-                        domain, MemorySegment.ofAddress(start), regions.size(), start, Rdma.IBV_ACCESS_LOCAL_WRITE());
+                        domain, MemorySegment.ofAddress(start), regions.size(), start, regions.accessFlags());
                 if (held[index].address() == 0) {
                     throw new FixtureException("ibv_reg_mr failed for " + regions.size()
                             + " bytes, and jextract's code keeps no errno; check the limit that `ulimit -l` shows");

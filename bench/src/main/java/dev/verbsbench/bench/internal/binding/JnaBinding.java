@@ -4,7 +4,6 @@ import com.sun.jna.FunctionMapper;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import dev.verbsbench.bindings.generated.Rdma;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -57,6 +56,11 @@ final class JnaBinding implements Binding {
     }
 
     @Override
+    public String name() {
+        return "jna";
+    }
+
+    @Override
     public QueueLoops queueLoops(Queues queues) {
         return new AddressQueueLoops(queues) {
             @Override
@@ -100,7 +104,7 @@ final class JnaBinding implements Binding {
             @Override
             void registerOne(int index) {
                 long start = regions.start(index);
-                held[index] = Exported.regMrIova2(domain, start, regions.size(), start, Rdma.IBV_ACCESS_LOCAL_WRITE());
+                held[index] = Exported.regMrIova2(domain, start, regions.size(), start, regions.accessFlags());
                 if (held[index] == 0) {
                     throw regions.failure("ibv_reg_mr", Native.getLastError());
                 }

@@ -4,16 +4,16 @@ import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /** JNI over work requests that were built once in native memory; jni.c is the other half. */
-final class JniBinding implements Binding {
+public final class JniBinding implements Binding {
     JniBinding() {
         Twins.load();
     }
 
-    private static native int postSend(long qp, long wr, long bad);
+    public static native int postSend(long qp, long wr, long bad);
 
-    private static native int postRecv(long qp, long wr, long bad);
+    public static native int postRecv(long qp, long wr, long bad);
 
-    private static native int pollCq(long cq, int entries, long completions);
+    public static native int pollCq(long cq, int entries, long completions);
 
     private static native int startPoll(long cq, long attributes);
 
@@ -21,11 +21,16 @@ final class JniBinding implements Binding {
 
     private static native void endPoll(long cq);
 
-    private static native long regMr(long function, long pd, long start, long size);
+    private static native long regMr(long function, long pd, long start, long size, int access);
 
     private static native int deregMr(long function, long mr);
 
     private static native void nothing(long unused);
+
+    @Override
+    public String name() {
+        return "jni";
+    }
 
     @Override
     public QueueLoops queueLoops(Queues queues) {
@@ -71,7 +76,7 @@ final class JniBinding implements Binding {
         return new JavaRegionLoops(parts) {
             @Override
             void registerOne(int index) {
-                held[index] = regMr(register, domain, regions.start(index), regions.size());
+                held[index] = regMr(register, domain, regions.start(index), regions.size(), regions.accessFlags());
                 if (held[index] <= 0) {
                     throw regions.failure("ibv_reg_mr", (int) held[index]);
                 }

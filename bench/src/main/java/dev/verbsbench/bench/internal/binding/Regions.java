@@ -1,8 +1,10 @@
 package dev.verbsbench.bench.internal.binding;
 
+import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.ProtectionDomain;
 import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.fixtures.internal.Owner;
 
 /**
@@ -13,12 +15,21 @@ import dev.verbsbench.fixtures.internal.Owner;
  * @param memory the allocation
  * @param size bytes in a part
  * @param count the number of parts
+ * @param onDemand whether they are paged on demand, and not pinned
  */
-public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, long size, int count) {
+public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, long size, int count, boolean onDemand) {
     public static final long PAGE = 4096;
 
-    public static Regions allocate(Owner owner, ProtectionDomain domain, long size, int count) {
-        return new Regions(owner, domain, owner.own(HostMemory.allocate(stride(size) * count)), size, count);
+    public static Regions allocate(Owner owner, ProtectionDomain domain, long size, int count, boolean onDemand) {
+        return new Regions(owner, domain, owner.own(HostMemory.allocate(stride(size) * count)), size, count, onDemand);
+    }
+
+    public static Access[] access(boolean onDemand) {
+        return onDemand ? new Access[] {Access.LOCAL_WRITE, Access.ON_DEMAND} : new Access[] {Access.LOCAL_WRITE};
+    }
+
+    int accessFlags() {
+        return Rdma.IBV_ACCESS_LOCAL_WRITE() | (onDemand ? Rdma.IBV_ACCESS_ON_DEMAND() : 0);
     }
 
     /** A page between parts keeps the kernel from merging their mappings, which would make neighbours cost differently. */

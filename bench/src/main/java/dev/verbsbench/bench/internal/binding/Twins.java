@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 public final class Twins {
     /** All memory as one constant, which reads as cheaply as {@code Unsafe} would. */
-    static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     private static final MethodHandle CALL =
             Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -37,7 +37,7 @@ public final class Twins {
         }
     }
 
-    static synchronized Path load() {
+    public static synchronized Path load() {
         if (loaded == null) {
             Path library = BundledLibrary.unpack("libverbsbench-twins");
             System.load(library.toString());
@@ -46,7 +46,7 @@ public final class Twins {
         return loaded;
     }
 
-    static MemorySegment function(String name) {
+    public static MemorySegment function(String name) {
         load();
         return SymbolLookup.loaderLookup().find(name).orElseThrow();
     }

@@ -69,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--suite",
             paramLabel = "NAME",
-            description = "quick, standard or full (default: quick, or standard with a REGEX).")
+            description = "quick, standard or full (default: quick; with a REGEX, standard without its variations).")
     private @Nullable Suite suite;
 
     @Option(
@@ -130,6 +130,9 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--peer-cpu", paramLabel = "LIST", description = "The same for a peer that the run starts.")
     private @Nullable String peerCpus;
 
+    @Mixin
+    private VectorOptions vectors;
+
     @Option(
             names = "--no-pairing",
             description = "Leave out the phase that alternates each binding with C, as for a profile of a whole fork.")
@@ -160,7 +163,11 @@ final class RunCommand implements Callable<Integer> {
         }
         PeerAddress address = checkUsage(jmh);
         Plan plan = new Plan(
-                jmh, chosen, Selection.of(jmhArguments, chosen), Jvms.of(jdks, variants, baselineJdk, jmh), seed);
+                jmh,
+                chosen,
+                Selection.of(jmhArguments, chosen, suite != null),
+                Jvms.of(jdks, variants, baselineJdk, jmh),
+                seed);
         if (plan.forks() == 0
                 && (!jdks.isEmpty()
                         || !variants.isEmpty()
@@ -169,8 +176,18 @@ final class RunCommand implements Callable<Integer> {
             throw new BadInputException(
                     "-f 0 runs inside this JVM, so no other JDK or options can apply; use at least one fork");
         }
+        if (plan.rows().stream().anyMatch(row -> row.mode() == Mode.SampleTime)
+                && Math.max(
+                                jmh.getMeasurementBatchSize().orElse(1),
+                                jmh.getWarmupBatchSize().orElse(1))
+                        > 1) {
+            throw new BadInputException(
+                    "in sample mode, JMH would not refill the queues within a batch; use -opi in place of -bs and -wbs");
+        }
         Run.Outcome outcome = Run.carryOut(
-                plan, new RunOptions(device.choice(), address, cpus, peerCpus, !unpaired, out, label), System.err);
+                plan,
+                new RunOptions(device.choice(), address, cpus, peerCpus, vectors.vectors(label), !unpaired, out, label),
+                System.err);
         print(outcome);
         int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());
         gate = outcome.measured() ? limits.judge(outcome.folder(), gate) : gate;
@@ -185,16 +202,6 @@ final class RunCommand implements Callable<Integer> {
         }
         if (peer != null && peerCpus != null) {
             throw new BadInputException("--peer-cpu is for a peer that the run starts; give the server its own --cpu");
-        }
-        boolean sampled = jmh.getBenchModes().contains(Mode.SampleTime)
-                || jmh.getBenchModes().contains(Mode.All);
-        if (sampled
-                && Math.max(
-                                jmh.getMeasurementBatchSize().orElse(1),
-                                jmh.getWarmupBatchSize().orElse(1))
-                        > 1) {
-            throw new BadInputException(
-                    "with -bm sample, JMH would not refill the queues within a batch; use -opi in place of -bs and -wbs");
         }
         if (jmh.getMeasurementBatchSize().orElse(1) != 1) {
             System.err.println(

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verbsbench.bench.internal.fork.InjectedDelay;
+import dev.verbsbench.bench.internal.fork.Vectors;
 import dev.verbsbench.bench.internal.plan.JmhArguments;
 import dev.verbsbench.bench.internal.plan.Jvms;
 import dev.verbsbench.bench.internal.plan.Plan;
@@ -140,12 +141,17 @@ final class SelfCheckCommand implements Callable<Integer> {
         List<String> arguments = List.of("PostPoll", "-p", "binding=ffm", "-f", String.valueOf(forks));
         JmhArguments jmh = JmhArguments.parse(arguments);
         Plan plan = new Plan(
-                jmh, Suite.QUICK, Selection.of(arguments, Suite.QUICK), Jvms.of(List.of(), variants, null, jmh), run);
+                jmh,
+                Suite.QUICK,
+                Selection.of(arguments, Suite.QUICK, false),
+                Jvms.of(List.of(), variants, null, jmh),
+                run);
         RunOptions options = new RunOptions(
                 DeviceChoice.builtin(),
                 null,
                 null,
                 null,
+                Vectors.DEFAULT,
                 true,
                 out == null ? null : out.resolve("run-" + run),
                 "self-check " + run);

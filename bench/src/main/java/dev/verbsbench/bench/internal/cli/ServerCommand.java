@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.internal.cli;
 
-import dev.verbsbench.bench.internal.binding.CPeerLoops;
 import dev.verbsbench.bench.internal.plan.Placement;
+import dev.verbsbench.bench.internal.run.Offer;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -90,9 +90,7 @@ final class ServerCommand implements Callable<Integer> {
                             ? ", which reaches only clients on this host and is no NIC."
                             : ", port " + adapter.port().number() + "."));
             List<Integer> placed = Placement.ofServer(cpus, adapter.device().name());
-            return new Server(
-                    address,
-                    new Server.Settings(adapter.choice(), token, placed, CPeerLoops.orFfm(), System.err::println));
+            return new Server(address, Offer.settings(adapter.choice(), token, placed, System.err::println));
         } catch (FixtureException | VerbsException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }

@@ -6,7 +6,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
 import org.openjdk.jmh.results.IterationResult;
-import org.openjdk.jmh.results.ScalarResult;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.runner.IterationType;
 
 /**
@@ -54,13 +54,13 @@ public final class ForkProfiler implements InternalProfiler {
     }
 
     @Override
-    public List<ScalarResult> afterIteration(
+    public List<Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         List<Workload> workloads = List.copyOf(Workload.all());
-        if (workloads.stream().anyMatch(Workload::hasFailed)) {
+        if (result.getRawPrimaryResults().isEmpty() || workloads.stream().anyMatch(Workload::hasFailed)) {
             return List.of();
         }
-        Metrics metrics = new Metrics();
+        Metrics metrics = new Metrics(result);
         workloads.forEach(workload -> workload.report(metrics));
         // Warm-up iterations pair too, so that nothing is compiled or loaded for it during measurement.
         long nanos = phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));

@@ -5,6 +5,7 @@ import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.fixtures.internal.host.Ranges;
 import dev.verbsbench.fixtures.internal.peer.Peer;
 import java.io.IOException;
 import java.io.Reader;
@@ -27,10 +28,11 @@ import org.jspecify.annotations.Nullable;
  * @param device the device to open
  * @param peer the server, if any benchmark needs one
  * @param cpus a CPU for each benchmark thread, as far as they go
+ * @param vectors the completion vectors
  * @param paired whether to pair the binding with its C twin
  */
 public record ForkSettings(
-        Path folder, DeviceChoice device, @Nullable Peer peer, List<Integer> cpus, boolean paired) {
+        Path folder, DeviceChoice device, @Nullable Peer peer, List<Integer> cpus, Vectors vectors, boolean paired) {
     public static final String PROPERTY = "verbsbench.fork";
 
     private static final String SETTINGS = "settings.properties";
@@ -54,8 +56,16 @@ public record ForkSettings(
                         new Token(values.getOrDefault("token", "")),
                         values.getOrDefault("run", ""));
         String cpus = values.getOrDefault("cpus", "");
+        Vectors vectors = new Vectors(
+                Ranges.parse(values.getOrDefault("vectors", "0"), "vectors"),
+                Ranges.parse(values.getOrDefault("peerVectors", "0"), "vectors"));
         return new ForkSettings(
-                folder, device, peer, cpus.isEmpty() ? List.of() : Cpus.parse(cpus), values.containsKey("paired"));
+                folder,
+                device,
+                peer,
+                cpus.isEmpty() ? List.of() : Cpus.parse(cpus),
+                vectors,
+                values.containsKey("paired"));
     }
 
     public void publish() {
@@ -69,6 +79,8 @@ public record ForkSettings(
             values.put("run", peer.run());
         }
         values.put("cpus", Cpus.format(cpus));
+        values.put("vectors", Ranges.format(vectors.client()));
+        values.put("peerVectors", Ranges.format(vectors.server()));
         if (paired) {
             values.put("paired", "true");
         }

@@ -1,11 +1,19 @@
 package dev.verbsbench.bench.internal.fork;
 
+import dev.verbsbench.bindings.Transport;
+import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.host.Ranges;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
 import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.Patience;
 import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -15,34 +23,39 @@ import org.jspecify.annotations.Nullable;
 public final class Trial implements AutoCloseable {
     private final ForkSettings settings;
     private final Owner owner = new Owner();
-    private final int ops;
+    private final Cast cast;
     private final Map<String, String> facts = new TreeMap<>();
     private long emptyPolls;
     private long polledOps;
     private @Nullable Adapter adapter;
-    private @Nullable Endpoint endpoint;
+    private @Nullable Patience patience;
+    private boolean unreliable;
 
-    Trial(ForkSettings settings, int ops) {
+    Trial(ForkSettings settings, Cast cast) {
         this.settings = settings;
-        this.ops = ops;
+        this.cast = cast;
+    }
+
+    public Cast cast() {
+        return cast;
     }
 
     /** Operations in an invocation. This is the number that JMH divides by, so the two cannot disagree. */
     public int ops() {
-        return ops;
+        return cast.ops();
     }
 
     /** Verb calls in an invocation. */
     public int calls(int batch) {
-        if (batch < 1 || ops % batch != 0) {
-            throw new FixtureException(ops + " operations per invocation do not divide into batches of " + batch);
+        if (batch < 1 || ops() % batch != 0) {
+            throw new FixtureException(ops() + " operations per invocation do not divide into batches of " + batch);
         }
-        return ops / batch;
+        return ops() / batch;
     }
 
     /** Queues for an invocation, and for the signalled send that ends a run of unsignalled ones. */
     public int depth() {
-        return ops + 1;
+        return ops() + 1;
     }
 
     public Owner owner() {
@@ -56,10 +69,29 @@ public final class Trial implements AutoCloseable {
         return adapter;
     }
 
+    public Peer peer() {
+        return Objects.requireNonNull(settings.peer(), "this run has no peer");
+    }
+
     public Link link(Shape shape) {
-        Link link =
-                Objects.requireNonNull(settings.peer(), "this run has no peer").link(owner, adapter(), shape);
+        Link link = peer().link(owner, adapter(), shape);
         using(link.endpoint());
+        return link;
+    }
+
+    public TrafficLink traffic(Traffic traffic) {
+        List<Integer> ours = Vectors.handedOut(settings.vectors().client(), cast.threads());
+        List<Integer> theirs = Vectors.handedOut(settings.vectors().server(), cast.threads());
+        Adapter local = adapter();
+        TrafficLink link = peer().connect(
+                        owner,
+                        control -> TrafficLink.connect(
+                                owner, local, control, traffic, ours.get(cast.thread()), theirs.get(cast.thread())));
+        patience = link.station().patience();
+        unreliable = traffic.transport() != Transport.RC;
+        facts.putAll(link.station().facts());
+        facts.put("completionVectors", Ranges.format(ours));
+        facts.put("peerCompletionVectors", Ranges.format(theirs));
         return link;
     }
 
@@ -68,7 +100,7 @@ public final class Trial implements AutoCloseable {
     }
 
     private Endpoint using(Endpoint connected) {
-        endpoint = connected;
+        patience = connected.patience();
         facts.putAll(connected.facts());
         return connected;
     }
@@ -76,7 +108,7 @@ public final class Trial implements AutoCloseable {
     /** For an invocation whose completions should all have been waiting. The peer's word that they are is no proof on a NIC. */
     public void countEmptyPolls(long polls) {
         emptyPolls += polls;
-        polledOps += ops;
+        polledOps += ops();
     }
 
     Map<String, String> facts() {
@@ -90,7 +122,11 @@ public final class Trial implements AutoCloseable {
     }
 
     RuntimeException explain(RuntimeException seen) {
-        return endpoint == null ? seen : endpoint.patience().explain(seen);
+        RuntimeException cause = patience == null ? seen : patience.explain(seen);
+        return unreliable && String.valueOf(cause.getMessage()).contains(Deadline.passed())
+                ? new FixtureException(
+                        cause.getMessage() + "; UC and UD never send again, so one lost packet fails the row", cause)
+                : cause;
     }
 
     @Override

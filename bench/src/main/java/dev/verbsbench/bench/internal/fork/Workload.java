@@ -12,6 +12,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.ThreadParams;
 
 /** The life of every benchmark's state. A subclass builds its fixture once, and says what an invocation is on it. */
 @State(Scope.Thread)
@@ -41,8 +42,8 @@ public abstract class Workload {
     protected void resetMetrics() {}
 
     @Setup(Level.Trial)
-    public final void open(BenchmarkParams params) {
-        open(ForkSettings.current(), params.getParam("binding"), params.getOpsPerInvocation());
+    public final void open(BenchmarkParams row, ThreadParams place) {
+        open(ForkSettings.current(), Cast.of(row, place));
         // The first call links handles and loads classes, which would fill a short iteration.
         before();
         invoke();
@@ -50,14 +51,14 @@ public abstract class Workload {
         resetMetrics();
     }
 
-    final void open(ForkSettings with, String binding, int ops) {
+    final void open(ForkSettings with, Cast cast) {
         settings = with;
         thread = Thread.currentThread();
-        trial = new Trial(with, ops);
+        trial = new Trial(with, cast);
         failed = true;
         OPEN.add(this);
         Function<Binding, Invocation> invocations = build(trial);
-        invocation = InjectedDelay.around(invocations.apply(Binding.named(binding)), trial);
+        invocation = InjectedDelay.around(invocations.apply(Binding.named(cast.binding())), trial);
         if (with.paired()) {
             pairing = new Pairing(invocation, invocations.apply(Binding.named("c")), trial);
         }
@@ -89,7 +90,8 @@ public abstract class Workload {
         ended = true;
     }
 
-    private void run(Runnable step) {
+    /** Runs an untimed step, whose failure fails the row. */
+    protected final void run(Runnable step) {
         try {
             step.run();
         } catch (RuntimeException e) {

@@ -1,18 +1,12 @@
 package dev.verbsbench.bench.internal.plan;
 
-import dev.verbsbench.bench.internal.binding.Regions;
-import dev.verbsbench.bench.internal.fork.Workload;
-import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
-import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Patience;
-import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.internal.peer.Peer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,29 +17,33 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the device, by trying, what it can do. JMH has no way to skip a benchmark once it has started. */
+/** Asks the device and the peer, by trying, what they can do. JMH has no way to skip a benchmark once it has started. */
 public final class Probe {
     private static final int LARGEST_INLINE_TRIED = 4096;
-    /** Small regions are registered several to an invocation, to make the clock's own cost small. */
-    private static final long REGISTRATION_BYTES = 1 << 20;
-
-    private static final int MAX_REGIONS = 32;
 
     private final Adapter adapter;
+    private final @Nullable Peer peer;
     private final int maxDepth;
     private final int threads;
     private final @Nullable Integer wantedOps;
     private final Optional<String> twinsProblem;
-    private final Map<List<Long>, Optional<String>> registrations = new HashMap<>();
-    private final Map<Shape, Optional<String>> queues = new HashMap<>();
+    private final Map<Object, Optional<String>> answers = new HashMap<>();
     private final long maxInline;
 
     /** {@code maxDepth} is what both hosts' devices allow, and {@code wantedOps} the user's {@code -opi}. */
     public Probe(
-            Adapter adapter, int maxDepth, int threads, @Nullable Integer wantedOps, Optional<String> twinsProblem) {
+            Adapter adapter,
+            @Nullable Peer peer,
+            int maxDepth,
+            int threads,
+            @Nullable Integer wantedOps,
+            Optional<String> twinsProblem) {
         this.adapter = adapter;
+        this.peer = peer;
         this.maxDepth = maxDepth;
         this.threads = threads;
         this.wantedOps = wantedOps;
@@ -53,55 +51,51 @@ public final class Probe {
         this.maxInline = findMaxInline();
     }
 
+    public Fit fit(Row row) {
+        if (twinsProblem.isPresent() && Set.of("c", "jni", "jna").contains(row.binding())) {
+            return new Fit.Skipped(twinsProblem.get());
+        }
+        return Family.of(row.family()).fit(row, this);
+    }
+
     public long maxInline() {
         return maxInline;
     }
 
-    public Fit fit(Row row) {
-        if (twinsProblem.isPresent()
-                && (Set.of("c", "jni", "jna").contains(row.binding())
-                        || row.family().equals("NativeCall"))) {
-            return new Fit.Skipped(twinsProblem.get());
-        }
-        return switch (row.family()) {
-            case "NativeCall" -> new Fit.Runs(Objects.requireNonNullElse(wantedOps, Workload.OPS));
-            case "MrRegistration" -> registration(row);
-            default -> lack(row).<Fit>map(Fit.Skipped::new).orElseGet(() -> dataPath(row));
-        };
+    Adapter adapter() {
+        return adapter;
     }
 
-    private Fit dataPath(Row row) {
-        // One slot stays free for the signalled send that ends a run of unsignalled ones.
-        int ops =
-                Math.min(Objects.requireNonNullElse(wantedOps, Workload.OPS), Math.min(maxDepth, Shape.MAX_DEPTH) - 1);
-        int batch = (int) row.number("batch", 1);
-        if (batch > ops) {
-            return new Fit.Skipped("a batch cannot exceed the " + ops
-                    + " operations of an invocation; -opi sets those, up to the queues' size");
-        }
-        // Room in a queue is counted in bytes on some devices, and against the memlock limit, so only trying tells.
-        Optional<String> refusal = cannotBuild(row, ops);
-        while (refusal.isPresent() && ops / 2 >= batch) {
-            ops /= 2;
-            refusal = cannotBuild(row, ops);
-        }
-        return refusal.isPresent() ? new Fit.Skipped(refusal.get()) : new Fit.Runs(ops - ops % batch);
+    int maxDepth() {
+        return maxDepth;
     }
 
-    private Optional<String> cannotBuild(Row row, int ops) {
-        long size = row.number("size", Workload.MESSAGE_SIZE);
-        Shape shape = new Shape(
-                ops + 1,
-                size,
-                row.family().equals("InlineSend") ? size : 0,
-                row.family().equals("CqTimestamp") ? Shape.ReceiveQueue.extended(adapter) : Shape.ReceiveQueue.PLAIN);
-        return queues.computeIfAbsent(
-                shape,
-                _ -> refusal(owner -> {
-                    for (int i = 0; i < threads; i++) {
-                        Endpoint _ = new Endpoint(owner, adapter, shape, null, new Patience(null));
-                    }
-                }));
+    int threads() {
+        return threads;
+    }
+
+    Optional<Integer> wantedOps() {
+        return Optional.ofNullable(wantedOps);
+    }
+
+    Optional<String> twinsProblem() {
+        return twinsProblem;
+    }
+
+    /** Remembers the answer, since the rows of several bindings ask the same question. */
+    Optional<String> once(Object question, Supplier<Optional<String>> ask) {
+        return answers.computeIfAbsent(question, _ -> ask.get());
+    }
+
+    /** Why the peer cannot do something, asked of one of its services over a connection of its own. */
+    Optional<String> askPeer(String service, Function<Control, Optional<String>> ask) {
+        try (Owner owner = new Owner()) {
+            Peer.Visit visit = Objects.requireNonNull(peer).visit(owner);
+            String offered = visit.welcome().fields().getOrDefault("services", "");
+            return List.of(offered.split(",", -1)).contains(service)
+                    ? ask.apply(visit.control()).map(reason -> "at the peer, " + reason)
+                    : Optional.of("the peer's release does not have this benchmark; run the same one on both hosts");
+        }
     }
 
     /** Adds InlineSend at the device's own limit, which is rarely a power of two. */
@@ -115,60 +109,6 @@ public final class Probe {
             }
         }
         return longer.stream().distinct().toList();
-    }
-
-    private Optional<String> lack(Row row) {
-        String device = adapter.device().name();
-        long size = row.number("size", Workload.MESSAGE_SIZE);
-        if (row.shortName().equals("CqTimestamp.withRead")
-                && adapter.device().attributes().timestampMask() == 0) {
-            return Optional.of(device + " has no completion timestamps");
-        }
-        if (row.family().equals("CqTimestamp")) {
-            return refusal(owner -> owner.own(adapter.device().createExtendedCompletionQueue(1, false)))
-                    .map(cause -> device + " has no extended completion queues: " + cause);
-        }
-        if (row.family().equals("InlineSend") && size > maxInline) {
-            return Optional.of(device + " grants at most " + maxInline + " inline bytes");
-        }
-        long largest = Math.min(Shape.MAX_SIZE, adapter.port().maxMessageSize());
-        if (size > largest) {
-            return Optional.of("a message is at most " + largest + " bytes here");
-        }
-        return cannotRegister(Math.max(2 * size, Regions.PAGE), threads);
-    }
-
-    private Fit registration(Row row) {
-        long size = row.number("size", 0);
-        if (row.binding().equals("ffm-critical")) {
-            return new Fit.Skipped("registration blocks in the kernel, so it must never be a critical call");
-        }
-        if (size == 0) {
-            return new Fit.Skipped("a region cannot be empty");
-        }
-        int ops = wantedOps == null ? Math.clamp(REGISTRATION_BYTES / size, 1, MAX_REGIONS) : wantedOps;
-        Optional<String> refusal = cannotRegister(size, (long) ops * threads);
-        if (refusal.isPresent() && ops > 1) {
-            ops = 1;
-            refusal = cannotRegister(size, threads);
-        }
-        return refusal.isPresent() ? new Fit.Skipped(refusal.get()) : new Fit.Runs(ops);
-    }
-
-    private Optional<String> cannotRegister(long size, long count) {
-        return registrations.computeIfAbsent(List.of(size, count), _ -> {
-            long available = HostFacts.field("/proc/meminfo", "MemAvailable")
-                    .map(text -> Long.parseLong(text.replace(" kB", "")) * 1024)
-                    .orElse(Long.MAX_VALUE);
-            if (Regions.stride(size) > available / 2 / count) {
-                return Optional.of("it would lock more than half of the available memory");
-            }
-            return refusal(owner -> {
-                for (long i = 0; i < count; i++) {
-                    owner.own(adapter.domain().register(owner.own(HostMemory.allocate(size)), Access.LOCAL_WRITE));
-                }
-            });
-        });
     }
 
     /** No query gives the limit, so it is the largest size that creating a queue pair accepts. */
@@ -195,7 +135,8 @@ public final class Probe {
         }
     }
 
-    private static Optional<String> refusal(Consumer<Owner> attempt) {
+    /** The message of the verb that fails the attempt, if one does. */
+    static Optional<String> refusal(Consumer<Owner> attempt) {
         try (Owner owner = new Owner()) {
             attempt.accept(owner);
             return Optional.empty();

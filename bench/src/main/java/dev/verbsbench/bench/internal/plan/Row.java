@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.internal.plan;
 
-import java.util.Set;
+import dev.verbsbench.bench.internal.fork.Cast;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.annotations.Mode;
@@ -17,7 +17,7 @@ public record Row(String benchmark, Mode mode, SortedMap<String, String> params)
 
     /** Class and method. */
     String shortName() {
-        return benchmark.substring(benchmark.lastIndexOf('.', benchmark.lastIndexOf('.') - 1) + 1);
+        return Cast.shortName(benchmark);
     }
 
     /** The class. */
@@ -40,7 +40,12 @@ public record Row(String benchmark, Mode mode, SortedMap<String, String> params)
     }
 
     public boolean needsPeer() {
-        return !Set.of("PostPoll", "NativeCall", "MrRegistration").contains(family());
+        return Family.of(family()).needsPeer(this);
+    }
+
+    /** Whether its samples are the means of invocations, whose percentiles say little. */
+    public boolean samplesMeans() {
+        return mode == Mode.SampleTime && !Family.of(family()).samplesOperations(this);
     }
 
     /** The row without its binding. Rows that share it are compared, and so run side by side. */

@@ -1,14 +1,17 @@
 package dev.verbsbench.bench.internal.plan;
 
 import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.fork.Cast;
 import dev.verbsbench.results.BadInputException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -23,21 +26,27 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The rows that the user's patterns and parameters select. JMH would ignore a misspelt name; this refuses it. */
 public final class Selection {
+    private static final Allowed BINDINGS = Allowed.oneOf(Binding.NAMES.toArray(String[]::new));
+
     private Selection() {}
 
-    public static List<Row> of(List<String> jmhArguments, Suite suite) {
+    /** With {@code varied}, the suite's variations come too, unless they vary a parameter that the user has given. */
+    public static List<Row> of(List<String> jmhArguments, Suite suite, boolean varied) {
         JmhArguments jmh = JmhArguments.parse(jmhArguments);
-        Set<BenchmarkListEntry> entries = find(jmh.patterns(), jmh.getExcludes());
+        Set<BenchmarkListEntry> entries = new TreeSet<>(find(jmh.patterns(), jmh.getExcludes()));
         if (entries.isEmpty()) {
             throw new BadInputException("no benchmark matches " + jmh.patterns()
                     + (jmh.getExcludes().isEmpty() ? "" : " without " + jmh.getExcludes())
                     + "; choose from: "
                     + find(List.of(), List.of()).stream()
                             .map(entry -> Row.family(entry.getUsername()))
-                            .distinct()
-                            .collect(Collectors.joining(", "))
+                            .distinct().sorted().collect(Collectors.joining(", "))
                     + " (--help lists the commands)");
         }
+        // The quick suite would take a parameter of a benchmark that it leaves out, and do nothing with it.
+        entries.removeIf(entry -> jmh.patterns().isEmpty()
+                && suite == Suite.QUICK
+                && !Family.of(Row.family(entry.getUsername())).isQuick(Cast.shortName(entry.getUsername())));
         Set<String> known = new TreeSet<>();
         entries.forEach(entry -> known.addAll(annotated(entry).keySet()));
         Set<String> given = new HashSet<>();
@@ -48,18 +57,24 @@ public final class Selection {
             }
             given.add(name);
         }
-        given.forEach(name -> jmh.getParameter(name).orElse(List.of()).forEach(value -> check(name, value)));
-
         List<Row> rows = new ArrayList<>();
         for (BenchmarkListEntry entry : entries) {
+            String benchmark = Cast.shortName(entry.getUsername());
+            Family family = Family.of(Row.family(entry.getUsername()));
+
+            List<Map<String, String>> settings = new ArrayList<>(List.of(Map.of()));
+            if (varied) {
+                settings.addAll(family.variations(suite, benchmark));
+            }
+            settings.removeIf(setting -> !Collections.disjoint(setting.keySet(), given));
             for (Mode mode : modes(jmh, entry)) {
-                combinations(entry, jmh, suite).forEach(params -> rows.add(new Row(entry.getUsername(), mode, params)));
+                for (Map<String, String> setting : settings) {
+                    combinations(values(entry, jmh, suite, setting))
+                            .forEach(params -> rows.add(new Row(entry.getUsername(), mode, params)));
+                }
             }
         }
-        return rows.stream()
-                .filter(row -> !jmh.patterns().isEmpty() || !suite.omitted().contains(row.shortName()))
-                .distinct()
-                .toList();
+        return rows.stream().distinct().toList();
     }
 
     private static Set<BenchmarkListEntry> find(List<String> includes, List<String> excludes) {
@@ -83,51 +98,41 @@ public final class Selection {
         return jmh.getBenchModes().isEmpty() ? List.of(entry.getMode()) : EnumSet.copyOf(jmh.getBenchModes());
     }
 
-    private static List<SortedMap<String, String>> combinations(
-            BenchmarkListEntry entry, JmhArguments jmh, Suite suite) {
+    /** The values of each parameter: the user's, else the variation's, else the suite's. */
+    private static Map<String, Collection<String>> values(
+            BenchmarkListEntry entry, JmhArguments jmh, Suite suite, Map<String, String> variation) {
+        String className = Row.family(entry.getUsername());
+        Family family = Family.of(className);
+        Map<String, Collection<String>> values = new TreeMap<>(
+                Comparator.<String, Boolean>comparing(Row.BINDING::equals).thenComparing(Comparator.naturalOrder()));
+        annotated(entry).forEach((name, annotated) -> {
+            List<String> usual = family.values(suite, className, name, List.of(annotated));
+            if (!variation.isEmpty() && !name.equals(Row.BINDING)) {
+                usual = List.of(variation.getOrDefault(name, annotated[0]));
+            }
+            Allowed allowed = name.equals(Row.BINDING)
+                    ? BINDINGS
+                    : Objects.requireNonNull(family.parameters().get(name), name);
+            Collection<String> chosen = jmh.getParameter(name).orElse(usual);
+            chosen.forEach(value -> allowed.check(name, value));
+            values.put(name, chosen);
+        });
+        return values;
+    }
+
+    private static List<SortedMap<String, String>> combinations(Map<String, Collection<String>> values) {
         List<SortedMap<String, String>> all = List.of(new TreeMap<>());
-        Comparator<String> bindingLast =
-                Comparator.<String, Boolean>comparing(Row.BINDING::equals).thenComparing(Comparator.naturalOrder());
-        for (String name :
-                annotated(entry).keySet().stream().sorted(bindingLast).toList()) {
-            List<String> defaults = suite.values(
-                    Row.family(entry.getUsername()),
-                    name,
-                    List.of(annotated(entry).get(name)));
+        for (Map.Entry<String, Collection<String>> parameter : values.entrySet()) {
             List<SortedMap<String, String>> longer = new ArrayList<>();
             for (SortedMap<String, String> partial : all) {
-                for (String value : jmh.getParameter(name).orElse(defaults)) {
+                for (String value : parameter.getValue()) {
                     SortedMap<String, String> params = new TreeMap<>(partial);
-                    params.put(name, value);
+                    params.put(parameter.getKey(), value);
                     longer.add(params);
                 }
             }
             all = longer;
         }
         return all;
-    }
-
-    private static void check(String name, String value) {
-        switch (name) {
-            case Row.BINDING -> oneOf(name, value, Binding.NAMES);
-            case "pages" -> oneOf(name, value, List.of("touched", "fresh"));
-            case "inline", "signalled" -> oneOf(name, value, List.of("true", "false"));
-            case "size" -> whole(name, value, "0|[1-9]\\d{0,14}", "a whole number of bytes, such as 4096");
-            case "batch" -> whole(name, value, "[1-9]\\d{0,5}", "a whole number from 1, such as 16");
-            default -> throw new IllegalStateException("the parameter " + name + " has no check");
-        }
-    }
-
-    private static void oneOf(String name, String value, List<String> choices) {
-        if (!choices.contains(value)) {
-            throw new BadInputException(
-                    name + " cannot be '" + value + "'; choose from: " + String.join(", ", choices));
-        }
-    }
-
-    private static void whole(String name, String value, String form, String wanted) {
-        if (!value.matches(form)) {
-            throw new BadInputException(name + " cannot be '" + value + "'; give " + wanted);
-        }
     }
 }

@@ -35,41 +35,7 @@ public enum Suite {
         return effort;
     }
 
-    /** The benchmarks that are left out unless a pattern selects them. */
-    List<String> omitted() {
-        return this == QUICK ? List.of("InlineSend.complete", "MrRegistration.deregister", "PollCq.empty") : List.of();
-    }
-
-    /** The values of a parameter, given those of its annotation. */
-    List<String> values(String family, String parameter, List<String> annotated) {
-        return switch (this) {
-            case STANDARD -> annotated;
-            case QUICK ->
-                switch (parameter) {
-                    case "binding" ->
-                        annotated.stream()
-                                .filter(name -> !name.equals("jna") && !name.equals("jextract"))
-                                .toList();
-                    case "inline" -> annotated;
-                    // Every device that has inline sends takes 32 bytes.
-                    case "size" -> family.equals("InlineSend") ? List.of("32") : annotated.subList(0, 1);
-                    default -> annotated.subList(0, 1);
-                };
-            case FULL ->
-                switch (parameter) {
-                    case "batch" -> powers(1, 64, 4);
-                    case "size" ->
-                        switch (family) {
-                            case "InlineSend" -> powers(8, 1024, 2);
-                            case "MrRegistration" -> powers(4096, 1L << 30, 8);
-                            default -> powers(16, 4096, 4);
-                        };
-                    default -> annotated;
-                };
-        };
-    }
-
-    private static List<String> powers(long first, long last, int factor) {
+    static List<String> powers(long first, long last, int factor) {
         return LongStream.iterate(first, value -> value <= last, value -> value * factor)
                 .mapToObj(String::valueOf)
                 .toList();

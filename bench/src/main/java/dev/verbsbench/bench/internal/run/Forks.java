@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.run;
 import dev.verbsbench.bench.internal.fork.BenchmarkThreads;
 import dev.verbsbench.bench.internal.fork.ForkProfiler;
 import dev.verbsbench.bench.internal.fork.ForkSettings;
+import dev.verbsbench.bench.internal.fork.Samples;
 import dev.verbsbench.bench.internal.plan.JmhArguments;
 import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Jvms;
@@ -79,6 +80,7 @@ final class Forks {
                     .flatMap(result -> result.getBenchmarkResults().stream())
                     .filter(fork -> fork.getIterationResults().size() == plan.iterations())
                     .findFirst()
+                    .map(Samples::promote)
                     .orElseThrow(() ->
                             new FixtureException("the fork ended before its last iteration; JMH's log has its output"));
         } catch (RunnerException | RuntimeException e) {

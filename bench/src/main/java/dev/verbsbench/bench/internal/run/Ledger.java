@@ -165,7 +165,8 @@ final class Ledger {
 
     private static void put(ObjectNode node, Map<String, String> facts) {
         facts.forEach((name, value) -> {
-            if (name.matches("(device\\.)?(port|mtu|maxDepth|maxInline|inlineGranted)") && value.matches("\\d{1,18}")) {
+            if (name.matches("(device\\.)?(port|mtu|maxDepth|maxInline|inlineGranted|signalEvery|readsInFlight)")
+                    && value.matches("\\d{1,18}")) {
                 node.put(name, Long.parseLong(value));
             } else {
                 node.put(name, value);

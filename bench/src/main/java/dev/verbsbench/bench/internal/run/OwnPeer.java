@@ -1,6 +1,5 @@
 package dev.verbsbench.bench.internal.run;
 
-import dev.verbsbench.bench.internal.binding.CPeerLoops;
 import dev.verbsbench.bench.internal.boot.InstalledJdks;
 import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bindings.VerbsException;
@@ -125,8 +124,7 @@ public final class OwnPeer implements AutoCloseable {
         DeviceChoice device = new DeviceChoice(
                 args[0], Integer.valueOf(args[1]), args[2].equals(ANY) ? null : Integer.valueOf(args[2]));
         List<Integer> cpus = args[3].equals(ANY) ? List.of() : Cpus.parse(args[3]);
-        Server.Settings settings =
-                new Server.Settings(device, Token.fromEnvironment(), cpus, CPeerLoops.orFfm(), _ -> {});
+        Server.Settings settings = Offer.settings(device, Token.fromEnvironment(), cpus, _ -> {});
         try (Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), settings)) {
             Thread.ofPlatform().daemon().start(server::serve);
             System.out.println(READY + server.port());

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One run, from a checked plan to a finished run folder. */
@@ -155,9 +154,9 @@ public final class Run {
         int cpus = Cpus.parse(stage.client().getOrDefault("cpusOnline", "0")).size();
         warnings.addAll(
                 Noise.warnings(load, cpus, noise.clockSpread(), stage.client().getOrDefault("governor", "none")));
-        if (plan.rows().stream().anyMatch(row -> row.mode() == Mode.SampleTime)) {
+        if (plan.rows().stream().anyMatch(Row::samplesMeans)) {
             warnings.add(
-                    "with -bm sample, each sample is the mean of an invocation's operations, cut down to a whole nanosecond; its percentiles are not those of single operations");
+                    "with -bm sample, outside the latency benchmarks, each sample is the mean of an invocation's operations, cut down to a whole nanosecond; its percentiles are not those of single operations");
         }
         if (plan.forks() == 0) {
             warnings.add(

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.run;
 
+import dev.verbsbench.bench.internal.fork.Vectors;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param peer a running server, or null to start one
  * @param cpus the benchmark's CPUs as the user wrote them, or null to choose
  * @param peerCpus the same for a peer that the run starts
+ * @param vectors the completion vectors
  * @param paired whether to pair each binding with its C twin
  * @param out the run folder, or null for a new one under {@code runs/}
  * @param label the run's name in results
@@ -21,6 +23,7 @@ public record RunOptions(
         @Nullable PeerAddress peer,
         @Nullable String cpus,
         @Nullable String peerCpus,
+        Vectors vectors,
         boolean paired,
         @Nullable Path out,
         @Nullable String label) {}

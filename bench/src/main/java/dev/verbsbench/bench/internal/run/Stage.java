@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,10 @@ final class Stage {
         boolean startsPeer = address == null && plan.rows().stream().anyMatch(Row::needsPeer);
         Placement placement = asUsage(() -> Placement.of(
                 options.cpus(), options.peerCpus(), adapter.device().name(), plan.threads(), startsPeer));
+        requireVectors(
+                options.vectors().client(),
+                adapter.device().completionVectors(),
+                adapter.device().name());
         JmhLock.take(owner);
         device = adapter.facts();
         Optional.ofNullable(device.remove("rdmaCore")).ifPresent(version -> client.put("rdmaCore", version));
@@ -66,6 +71,12 @@ final class Stage {
         }
         int maxDepth = peer == null ? proveAlone(adapter) : prove(owner, adapter, peer);
 
+        if (peerFacts.getOrDefault("device.completionVectors", "").matches("\\d{1,9}")) {
+            requireVectors(
+                    options.vectors().server(),
+                    Integer.parseInt(peerFacts.get("device.completionVectors")),
+                    "the peer's " + peerFacts.get("device.name"));
+        }
         Optional<String> twinsProblem = Twins.problem();
         boolean paired = options.paired() && twinsProblem.isEmpty() && plan.ownsThreads();
         if (options.paired() && !paired) {
@@ -74,6 +85,7 @@ final class Stage {
         }
         probe = new Probe(
                 adapter,
+                peer,
                 maxDepth,
                 plan.threads(),
                 plan.jmh().getOperationsPerInvocation().orElse(null),
@@ -82,7 +94,7 @@ final class Stage {
         List<Integer> cpus = plan.ownsThreads() ? placement.benchmark() : List.of();
         client.put("pinnedTo", cpus.isEmpty() ? "none" : Cpus.format(cpus));
         checkPlacement(cpus, plan.threads());
-        settings = new ForkSettings(privateFolder(owner), adapter.choice(), peer, cpus, paired);
+        settings = new ForkSettings(privateFolder(owner), adapter.choice(), peer, cpus, options.vectors(), paired);
         settings.publish();
     }
 
@@ -92,6 +104,14 @@ final class Stage {
             return step.get();
         } catch (FixtureException | VerbsException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void requireVectors(List<Integer> wanted, int count, String device) {
+        int highest = Collections.max(wanted);
+        if (highest > 0 && highest >= count) {
+            throw new BadInputException(
+                    device + " has no completion vector " + highest + "; choose from 0 to " + Math.max(count - 1, 0));
         }
     }
 

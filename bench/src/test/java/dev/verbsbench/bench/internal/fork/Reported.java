@@ -3,7 +3,7 @@ package dev.verbsbench.bench.internal.fork;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.openjdk.jmh.results.ScalarResult;
+import org.openjdk.jmh.results.Result;
 
 /** Lets tests in other packages read what a benchmark reports. */
 public final class Reported {
@@ -12,6 +12,6 @@ public final class Reported {
     public static Map<String, Double> by(Consumer<Metrics> reporter) {
         Metrics metrics = new Metrics();
         reporter.accept(metrics);
-        return metrics.results().stream().collect(Collectors.toMap(ScalarResult::getLabel, ScalarResult::getScore));
+        return metrics.results().stream().collect(Collectors.toMap(Result::getLabel, Result::getScore));
     }
 }

@@ -1,11 +1,8 @@
 package dev.verbsbench.bench.internal.fork;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.verbsbench.bench.internal.binding.Binding;
-import dev.verbsbench.bench.internal.binding.CPeerLoops;
-import dev.verbsbench.bench.internal.binding.Twins;
 import dev.verbsbench.bench.verbs.CqTimestamp;
 import dev.verbsbench.bench.verbs.InlineSend;
 import dev.verbsbench.bench.verbs.MrRegistration;
@@ -15,15 +12,7 @@ import dev.verbsbench.bench.verbs.PostPoll;
 import dev.verbsbench.bench.verbs.PostRecv;
 import dev.verbsbench.bench.verbs.PostSend;
 import dev.verbsbench.bindings.Device;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.peer.Server;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -45,39 +34,14 @@ class SameWorkTest {
     private static final int CALLS = OPS / BATCH;
     private static final long SIZE = 100;
 
-    /** In the order of verbsbench.h. */
-    private enum Counter {
-        POST_SEND,
-        SENDS,
-        BYTES,
-        INLINE,
-        SIGNALLED,
-        POST_RECV,
-        RECEIVES,
-        POLL_CQ,
-        COMPLETIONS,
-        START_POLL,
-        END_POLL,
-        TIMESTAMPS,
-        REG_MR,
-        REGISTERED_BYTES,
-        DEREG_MR
-    }
-
     @TempDir
     static Path folder;
 
-    private static Server server;
-    private static Peer peer;
+    private static LocalPeer server;
 
     @BeforeAll
     static void startPeer() {
-        InetAddress loopback = InetAddress.getLoopbackAddress();
-        server = new Server(
-                new InetSocketAddress(loopback, 0),
-                new Server.Settings(DeviceChoice.builtin(), Token.NONE, List.of(), CPeerLoops.orFfm(), _ -> {}));
-        Thread.ofPlatform().daemon().start(server::serve);
-        peer = new Peer(new PeerAddress(loopback.getHostAddress(), server.port()), Token.NONE, "same-work");
+        server = LocalPeer.builtin();
     }
 
     @AfterAll
@@ -249,15 +213,14 @@ class SameWorkTest {
             expected.put(counter, work.getOrDefault(counter, 0).longValue());
         }
         try {
-            state.open(new ForkSettings(folder, DeviceChoice.builtin(), peer, List.of(), true), binding, OPS);
+            state.open(
+                    new ForkSettings(folder, DeviceChoice.builtin(), server.peer(), List.of(), Vectors.DEFAULT, true),
+                    new Cast("", Map.of("binding", binding), OPS, 0, 1));
             Device device = state.trial().adapter().device();
             for (int invocation = 0; invocation < 3; invocation++) {
                 state.before();
-                Map<Counter, Long> start = counters(device);
-                benchmark.run();
-                Map<Counter, Long> done = counters(device);
+                Map<Counter, Long> done = Counter.during(device, benchmark);
                 state.after();
-                done.replaceAll((counter, count) -> count - start.get(counter));
                 assertThat(done).as("invocation %d", invocation).isEqualTo(expected);
                 if (invocation == 1) {
                     state.pairHere(0, new Metrics());
@@ -265,19 +228,6 @@ class SameWorkTest {
             }
         } finally {
             state.close();
-        }
-    }
-
-    private static Map<Counter, Long> counters(Device device) {
-        try (Arena arena = Arena.ofConfined()) {
-            int count = Counter.values().length;
-            MemorySegment out = arena.allocate(JAVA_LONG, count);
-            Twins.call(device.verbs().function("verbsbench_read_counters"), device.address(), out.address(), count);
-            Map<Counter, Long> values = new EnumMap<>(Counter.class);
-            for (Counter counter : Counter.values()) {
-                values.put(counter, out.getAtIndex(JAVA_LONG, counter.ordinal()));
-            }
-            return values;
         }
     }
 }

@@ -21,11 +21,11 @@ class ProbeTest {
     }
 
     private Probe probe(int maxDepth, @Nullable Integer wantedOps) {
-        return new Probe(adapter, maxDepth, 1, wantedOps, Optional.empty());
+        return new Probe(adapter, null, maxDepth, 1, wantedOps, Optional.empty());
     }
 
     private static Row row(String arguments) {
-        return Selection.of(List.of(arguments.split(" ")), Suite.QUICK).getFirst();
+        return Selection.of(List.of(arguments.split(" ")), Suite.QUICK, false).getFirst();
     }
 
     @ParameterizedTest
@@ -65,8 +65,8 @@ class ProbeTest {
 
     @Test
     void withoutTheBundledCOnlyItsOwnRowsAreSkipped() {
-        Probe probe = new Probe(adapter, 128, 1, null, Optional.of("no C"));
-        List<Row> rows = Selection.of(List.of("PostPoll|NativeCall", "-p", "batch=1"), Suite.STANDARD);
+        Probe probe = new Probe(adapter, null, 128, 1, null, Optional.of("no C"));
+        List<Row> rows = Selection.of(List.of("PostPoll|NativeCall", "-p", "batch=1"), Suite.STANDARD, false);
         assertThat(rows).hasSize(12);
         assertThat(rows)
                 .filteredOn(row -> !probe.fit(row).equals(new Fit.Skipped("no C")))

@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Mode;
 
 class SelectionTest {
     private static List<Row> select(String arguments, Suite suite) {
-        return Selection.of(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")), suite);
+        return Selection.of(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")), suite, true);
     }
 
     @ParameterizedTest
@@ -46,6 +46,32 @@ class SelectionTest {
     }
 
     @Test
+    void theQuickSuiteHasOnlySingleVerbs() {
+        assertThat(select("", Suite.QUICK))
+                .hasSize(39)
+                .noneMatch(row -> row.toString().matches(".*(Latency|Bandwidth|onDemand).*"));
+    }
+
+    @Test
+    void aNamedSuiteVariesOneSettingAtATimeAndLeavesTheUsersAlone() {
+        String arguments = "ReadLatency -p binding=c -p memory=pinned";
+
+        assertThat(select(arguments, Suite.STANDARD))
+                .map(row -> row.params().get("size") + " " + row.params().get("wait"))
+                .containsExactly("2 poll", "4096 poll", "2 event");
+        assertThat(Selection.of(List.of(arguments.split(" ")), Suite.STANDARD, false))
+                .hasSize(2);
+    }
+
+    @Test
+    void theFullSuiteSweepsFromTwoBytesToEightMebibytes() {
+        assertThat(select("ReadBandwidth.bothWays -p binding=c", Suite.FULL))
+                .map(row -> row.params().get("size"))
+                .startsWith("2", "8")
+                .endsWith("8388608");
+    }
+
+    @Test
     void exclusionsAndModesAreJmhs() {
         assertThat(select("PollCq -e ready -p binding=c -bm all", Suite.QUICK))
                 .allMatch(row -> row.shortName().equals("PollCq.empty"))
@@ -55,7 +81,7 @@ class SelectionTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            PostSned                     | no benchmark matches [PostSned]; choose from: CqTimestamp
+            PostSned                     | no benchmark matches [PostSned]; choose from: AtomicLatency
             Post(                        | 'Post(' is no regular expression
             PostPoll -p size=64          | no parameter 'size'; choose from: batch, binding
             PostPoll -pbach=1            | no parameter 'bach'
@@ -65,6 +91,8 @@ class SelectionTest {
             PostSend -p size=4k          | size cannot be '4k'
             PostSend -p signalled=yes    | choose from: true, false
             MrRegistration -p pages=new  | choose from: touched, fresh
+            InlineSend -p inline=auto    | choose from: true, false
+            SendLatency -p transport=rc  | choose from: RC, UC, UD
             PostPoll -f many             | -h JMH's
             """)
     void aSlipIsRefusedWithTheWayOut(String arguments, String message) {

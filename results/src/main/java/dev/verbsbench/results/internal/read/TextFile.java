@@ -11,10 +11,10 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Opens a file as text: UTF-8, or what its byte order mark says. */
-final class TextFile {
+public final class TextFile {
     private TextFile() {}
 
-    static BufferedReader open(Path file) throws IOException {
+    public static BufferedReader open(Path file) throws IOException {
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .setByteOrderMarks(

@@ -1,0 +1,234 @@
+/* The C twin of the latency and bandwidth loops, and the peer's side of them. JavaTrafficLoops is its mirror.
+ */
+#include "twins.h"
+#include <sched.h>
+
+#define RECEIVE_BIT 1
+
+/* CTraffic fills both structs as arrays of longs, in this order. */
+struct lane {
+    struct ibv_qp *qp;
+    struct ibv_qp_ex *builder;    /* null for ibv_post_send */
+    struct ibv_send_wr *sends[2]; /* quiet, then signalled */
+    struct ibv_recv_wr *receive;
+    int64_t posted;
+    int64_t outstanding;
+    int64_t left_in_group;
+};
+
+struct station {
+    struct ibv_cq *cq;
+    struct ibv_srq *srq;
+    struct ibv_wc *completions;
+    int64_t capacity;
+    int64_t depth;
+    int64_t batch;
+    int64_t signal_every;
+    int64_t group;
+    int64_t arrival_size;       /* 0 where nothing is received */
+    volatile uint8_t *last_out; /* null unless the last bytes count the round trips */
+    volatile uint8_t *last_in;
+    struct sleeper sleeper;
+    int32_t *armed;
+    int64_t nap_ms;
+    int64_t patience_ns;
+    const volatile int32_t *stop;
+    int64_t lane_count;
+    struct lane lanes[];
+};
+
+struct progress {
+    struct wait wait;
+    int64_t completed;
+    int64_t received;
+};
+
+#define TRY(step)                                                                                            \
+    do {                                                                                                     \
+        int64_t failure = (step);                                                                            \
+        if (unlikely(failure))                                                                               \
+            return failure;                                                                                  \
+    } while (0)
+
+static void add_request(struct ibv_qp_ex *builder, const struct ibv_send_wr *wr)
+{
+    builder->wr_id = wr->wr_id;
+    builder->wr_flags = wr->send_flags & IBV_SEND_SIGNALED;
+    if (wr->opcode == IBV_WR_SEND)
+        ibv_wr_send(builder);
+    else if (wr->opcode == IBV_WR_RDMA_WRITE)
+        ibv_wr_rdma_write(builder, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
+    else if (wr->opcode == IBV_WR_RDMA_READ)
+        ibv_wr_rdma_read(builder, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
+    else if (wr->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD)
+        ibv_wr_atomic_fetch_add(builder, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
+                                wr->wr.atomic.compare_add);
+    else
+        ibv_wr_atomic_cmp_swp(builder, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
+                              wr->wr.atomic.compare_add, wr->wr.atomic.swap);
+    if (builder->qp_base.qp_type == IBV_QPT_UD)
+        ibv_wr_set_ud_addr(builder, wr->wr.ud.ah, wr->wr.ud.remote_qpn, wr->wr.ud.remote_qkey);
+    if (wr->send_flags & IBV_SEND_INLINE)
+        ibv_wr_set_inline_data(builder, (void *)wr->sg_list->addr, wr->sg_list->length);
+    else
+        ibv_wr_set_sge(builder, wr->sg_list->lkey, wr->sg_list->addr, wr->sg_list->length);
+}
+
+static inline int64_t post(const struct lane *lane, bool signalled)
+{
+    struct ibv_send_wr *wr = lane->sends[signalled], *bad;
+    if (!lane->builder) {
+        int status = ibv_post_send(lane->qp, wr, &bad);
+        return unlikely(status) ? fail(POST_SEND, status) : 0;
+    }
+    ibv_wr_start(lane->builder);
+    for (; wr; wr = wr->next)
+        add_request(lane->builder, wr);
+    int status = ibv_wr_complete(lane->builder);
+    return unlikely(status) ? fail(WR_COMPLETE, status) : 0;
+}
+
+static inline int64_t post_receive(const struct station *s, const struct lane *lane)
+{
+    struct ibv_recv_wr *bad;
+    int status = s->srq ? ibv_post_srq_recv(s->srq, lane->receive, &bad)
+                        : ibv_post_recv(lane->qp, lane->receive, &bad);
+    return unlikely(status) ? fail(POST_RECV, status) : 0;
+}
+
+static int64_t check_patience(const struct station *s, struct wait *wait)
+{
+    return (s->stop && *s->stop) || past_deadline(wait, s->patience_ns) ? fail(TIMEOUT, 0) : 0;
+}
+
+/* Only a long wait yields, in case both ends share a CPU. */
+static inline int64_t linger(const struct station *s, struct wait *wait)
+{
+    if (++wait->idle_polls % POLLS_PER_CHECK)
+        return 0;
+    sched_yield();
+    return check_patience(s, wait);
+}
+
+/* A completion can slip in just before the queue is armed, so one more poll comes before any sleep. */
+static int64_t doze(const struct station *s, struct wait *wait)
+{
+    if (!*s->armed) {
+        int status = ibv_req_notify_cq(s->cq, 0);
+        *s->armed = 1;
+        return status ? fail(NOTIFY, status) : 0;
+    }
+    int woken = await_event(&s->sleeper, s->nap_ms);
+    if (woken < 0)
+        return fail(GET_EVENT, -woken);
+    if (woken) {
+        *s->armed = 0;
+        return 0;
+    }
+    wait->idle_polls += POLLS_PER_CHECK;
+    return check_patience(s, wait);
+}
+
+static inline __attribute__((always_inline)) int64_t advance(struct station *s, struct progress *p,
+                                                             bool refill)
+{
+    int found = ibv_poll_cq(s->cq, s->capacity, s->completions);
+    if (found == 0)
+        return s->sleeper.channel ? doze(s, &p->wait) : linger(s, &p->wait);
+    if (unlikely(found < 0))
+        return fail(POLL_CQ, found);
+    p->wait.idle_polls = 0;
+    for (const struct ibv_wc *wc = s->completions; wc < s->completions + found; wc++) {
+        if (unlikely(wc->status != IBV_WC_SUCCESS))
+            return fail(STATUS, wc->status);
+        struct lane *lane = &s->lanes[wc->wr_id >> 1];
+        if (wc->wr_id & RECEIVE_BIT) {
+            if (unlikely(wc->byte_len != s->arrival_size))
+                return fail(LENGTH, wc->byte_len);
+            p->received++;
+            if (refill)
+                TRY(post_receive(s, lane));
+        } else {
+            lane->outstanding -= s->signal_every;
+            p->completed += s->signal_every;
+        }
+    }
+    return 0;
+}
+
+/* The receive is replaced after the post, while the message is under way. */
+static inline int64_t volley(struct station *s)
+{
+    if (s->last_out)
+        ++*s->last_out;
+    TRY(post(s->lanes, true));
+    return s->arrival_size ? post_receive(s, s->lanes) : 0;
+}
+
+/* Waits for all that was sent to complete, and for as many messages plus `ahead`. */
+static inline __attribute__((always_inline)) int64_t settle(struct station *s, struct progress *p,
+                                                            int64_t sent, int ahead)
+{
+    int64_t messages = s->arrival_size ? sent + ahead : 0;
+    while (p->completed < sent || p->received < messages)
+        TRY(advance(s, p, false));
+    if (s->last_out) {
+        uint8_t expected = *s->last_out + ahead;
+        while (*s->last_in != expected)
+            TRY(linger(s, &p->wait));
+        p->wait.idle_polls = 0;
+    }
+    return 0;
+}
+
+int64_t twin_ping(struct station *s, int64_t count, int64_t *stamps)
+{
+    struct progress p = {0};
+    for (int64_t i = 0; i < count; i++) {
+        TRY(volley(s));
+        stamps[i] = now_ns();
+        TRY(settle(s, &p, i + 1, 0));
+    }
+    return 0;
+}
+
+int64_t twin_pong(struct station *s, int64_t count)
+{
+    struct progress p = {0};
+    for (int64_t i = 0; i < count; i++) {
+        TRY(settle(s, &p, i, 1));
+        TRY(volley(s));
+    }
+    while (p.completed < count)
+        TRY(advance(s, &p, false));
+    return 0;
+}
+
+static inline int64_t fill(const struct station *s, struct lane *lane, int64_t each)
+{
+    while (lane->posted < each && lane->outstanding + s->batch <= s->depth) {
+        lane->posted += s->batch;
+        lane->outstanding += s->batch;
+        bool ends_group = (lane->left_in_group -= s->batch) == 0;
+        if (ends_group)
+            lane->left_in_group = s->group;
+        TRY(post(lane, ends_group));
+    }
+    return 0;
+}
+
+int64_t twin_stream(struct station *s, int64_t each, int64_t receives)
+{
+    struct progress p = {0};
+    struct lane *end = s->lanes + s->lane_count;
+    for (struct lane *lane = s->lanes; lane < end; lane++) {
+        lane->posted = lane->outstanding = 0;
+        lane->left_in_group = s->group;
+    }
+    while (p.completed < each * s->lane_count || p.received < receives) {
+        for (struct lane *lane = s->lanes; lane < end; lane++)
+            TRY(fill(s, lane, each));
+        TRY(advance(s, &p, true));
+    }
+    return 0;
+}

@@ -1,0 +1,48 @@
+package dev.verbsbench.bench.internal.plan;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Benchmarks that are planned alike: which values they take, which rows a suite has of them, and what they ask of a device. */
+interface Family {
+    /** Every benchmark class belongs to one of these. */
+    static Family of(String className) {
+        return Stream.of(new Primitives(), new TrafficFamily())
+                .filter(family -> family.classes().contains(className))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(className + " belongs to no family"));
+    }
+
+    Set<String> classes();
+
+    /** What each parameter but {@code binding} may be. */
+    Map<String, Allowed> parameters();
+
+    /** Whether the quick suite has this class and method when no pattern selects it. */
+    default boolean isQuick(String benchmark) {
+        return false;
+    }
+
+    /** A suite's values of a parameter, given those of its annotation. */
+    default List<String> values(Suite suite, String className, String parameter, List<String> annotated) {
+        return annotated;
+    }
+
+    /** Further rows of a suite that the user has named, each given as the parameters that differ from the first values. */
+    default List<Map<String, String>> variations(Suite suite, String benchmark) {
+        return List.of();
+    }
+
+    default boolean needsPeer(Row row) {
+        return true;
+    }
+
+    /** Whether a sample is one operation, and not the mean of an invocation. */
+    default boolean samplesOperations(Row row) {
+        return false;
+    }
+
+    Fit fit(Row row, Probe probe);
+}

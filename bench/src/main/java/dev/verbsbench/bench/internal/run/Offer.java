@@ -1,0 +1,24 @@
+package dev.verbsbench.bench.internal.run;
+
+import dev.verbsbench.bench.internal.binding.CPeerLoops;
+import dev.verbsbench.bench.internal.traffic.TrafficBindings;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.Service;
+import dev.verbsbench.fixtures.internal.traffic.TrafficService;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** What every verbsbench server offers, whether a user or a run has started it. */
+public final class Offer {
+    private Offer() {}
+
+    public static Server.Settings settings(DeviceChoice device, Token token, List<Integer> cpus, Consumer<String> log) {
+        Map<String, Service> services = new TreeMap<>();
+        services.put(TrafficService.NAME, new TrafficService(TrafficBindings::ofPeer));
+        return new Server.Settings(device, token, cpus, CPeerLoops.orFfm(), services, log);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.verbsbench.bench.internal.traffic;
+
+import dev.verbsbench.bench.internal.binding.CBinding;
+import dev.verbsbench.bench.internal.binding.Twins;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.bindings.Resource;
+import dev.verbsbench.bindings.Verbs;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.link.Patience;
+import dev.verbsbench.fixtures.internal.traffic.Pipeline;
+import dev.verbsbench.fixtures.internal.traffic.Station;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The loops of traffic.c, each entered once for a whole invocation. */
+final class CTraffic implements TrafficLoops {
+    private final MemorySegment ping = Twins.function("twin_ping");
+    private final MemorySegment pong = Twins.function("twin_pong");
+    private final MemorySegment stream = Twins.function("twin_stream");
+    private final long struct;
+
+    CTraffic(Station station) {
+        Traffic traffic = station.traffic();
+        Pipeline pipeline = traffic.pipeline();
+        long last = traffic.size() - 1;
+        LongStream head = LongStream.of(
+                station.queue().address(),
+                addressOf(station.sharedReceives()),
+                station.completions().address(),
+                station.completions().capacity(),
+                pipeline.depth(),
+                pipeline.batch(),
+                pipeline.signalEvery(),
+                pipeline.group(),
+                traffic.operation() == Operation.SEND ? station.arrivalSize() : 0,
+                traffic.watchesMemory() ? station.out().address() + last : 0,
+                station.in().address() + last);
+        LongStream waiting = LongStream.of(
+                station.armedFlag(),
+                Patience.NAP.toMillis(),
+                Deadline.limit().toNanos(),
+                station.patience().stopFlag(),
+                pipeline.queuePairs());
+        LongStream lanes = station.lanes().stream().flatMapToLong(lane -> fields(lane, traffic));
+        struct = station.nativeCopy(Stream.of(head, LongStream.of(sleeper(station)), waiting, lanes)
+                .flatMapToLong(part -> part)
+                .toArray());
+    }
+
+    /** The fields of {@code struct sleeper}. */
+    static long[] sleeper(Station station) {
+        Verbs verbs = station.device().verbs();
+        return new long[] {
+            addressOf(station.channel()),
+            verbs.function("ibv_get_cq_event").address(),
+            verbs.function("ibv_ack_cq_events").address()
+        };
+    }
+
+    private static LongStream fields(Station.Lane lane, Traffic traffic) {
+        long builder =
+                traffic.has(Traffic.Feature.BUILDER) ? lane.pair().builder().address() : 0;
+        return LongStream.of(
+                lane.pair().address(),
+                builder,
+                lane.quiet().address(),
+                lane.signalled().address(),
+                lane.receive().address(),
+                0,
+                0,
+                0);
+    }
+
+    static long addressOf(@Nullable Resource resource) {
+        return resource == null ? 0 : resource.address();
+    }
+
+    @Override
+    public void ping(int count, long stamps) {
+        CBinding.run(ping, struct, count, stamps);
+    }
+
+    @Override
+    public void pong(int count) {
+        CBinding.run(pong, struct, count, 0);
+    }
+
+    @Override
+    public void stream(int each, int receives) {
+        CBinding.run(stream, struct, each, receives);
+    }
+}

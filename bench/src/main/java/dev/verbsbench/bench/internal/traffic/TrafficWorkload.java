@@ -1,0 +1,84 @@
+package dev.verbsbench.bench.internal.traffic;
+
+import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Metrics;
+import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.function.Function;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/**
+ * The state of a latency or bandwidth benchmark. Each iteration sends new bytes, and both ends check them when its clock
+ * has stopped.
+ */
+@State(Scope.Thread)
+public abstract class TrafficWorkload extends Workload {
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    @Param({"c", "jni", "ffm"})
+    public String binding;
+
+    @Param("post")
+    public String api;
+
+    @Param("pinned")
+    public String memory;
+
+    private TrafficLink link;
+    private int threads;
+    private int requests;
+    private long startNanos;
+    private long startCpuNanos;
+    private double busyShare;
+
+    /** Returns how to make an invocation from a binding's loops. */
+    abstract Function<TrafficLoops, Invocation> invocations(TrafficRow row, TrafficLink over, Trial on);
+
+    @Override
+    protected final Function<Binding, Invocation> build(Trial on) {
+        TrafficRow row = TrafficRow.of(on.cast().benchmark(), on.cast().params());
+        threads = on.cast().threads();
+        link = on.traffic(row.traffic(on.ops()));
+        link.prepare();
+        Function<TrafficLoops, Invocation> invocations = invocations(row, link, on);
+        return way -> invocations.apply(TrafficBindings.named(way.name(), link.station()));
+    }
+
+    /** Counts the client's requests, since the word of a fetch-and-add must show them all. */
+    final void count(int made) {
+        requests += made;
+    }
+
+    @Setup(Level.Iteration)
+    public final void prepare() {
+        run(link::prepare);
+        requests = 0;
+        startCpuNanos = THREADS.getCurrentThreadCpuTime();
+        startNanos = System.nanoTime();
+    }
+
+    @TearDown(Level.Iteration)
+    public final void verify() {
+        long elapsed = System.nanoTime() - startNanos;
+        busyShare = (double) (THREADS.getCurrentThreadCpuTime() - startCpuNanos) / elapsed;
+        run(() -> link.verify(requests));
+    }
+
+    @Override
+    protected void report(Metrics metrics) {
+        // The mean over the threads is so their sum.
+        if (startCpuNanos >= 0) {
+            metrics.mean("cpu", 100 * busyShare * threads, "%");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class TrafficIT extends WithJar {
+    @Test
+    void aLatencyRowHoldsASampleOfEveryRoundTrip() throws IOException {
+        Jar.Launch run = jar.start(
+                        "SendLatency -p binding=ffm -p size=2 -p wait=event -f 1 -t 2 -opi 2000 --comp-vectors 1,0,1 --out run"
+                                + Jar.BRIEFLY)
+                .exits(0);
+
+        assertThat(run.err()).doesNotContain("-bm sample");
+        JsonNode row = jar.json("run/results.json").path(0);
+        assertThat(row.path("mode").asText()).isEqualTo("sample");
+        long samples = row.at("/primaryMetric/rawDataHistogram/0/0")
+                .valueStream()
+                .mapToLong(bucket -> bucket.path(1).asLong())
+                .sum();
+        assertThat(samples).isGreaterThanOrEqualTo(2 * 999).matches(count -> count % 999 == 0);
+        assertThat(row.path("secondaryMetrics").fieldNames())
+                .toIterable()
+                .contains("p0.9999", "cpu", "paired.ratio")
+                .noneMatch(name -> name.startsWith("everyOperation"));
+        JsonNode facts = jar.json("run/environment.json").at("/rows/0");
+        assertThat(facts.path("completionVectors").asText()).isEqualTo("1,0");
+        assertThat(facts.path("peerCompletionVectors").asText()).isEqualTo("1,0");
+        assertThat(facts.path("inlined").asText()).isEqualTo("true");
+    }
+
+    @Test
+    void bandwidthFollowsFromTheScoreInEitherMode() throws IOException {
+        jar.start(
+                        "WriteBandwidth.bothWays -p binding=jni -p size=1000 -f 0 -opi 200 -bm thrpt,avgt -tu ms --no-pairing --out run"
+                                + Jar.BRIEFLY)
+                .exits(0);
+
+        assertThat(jar.json("run/results.json")).hasSize(2).allSatisfy(row -> {
+            double score = row.at("/primaryMetric/score").asDouble();
+            double rate = 1000 * (row.path("mode").asText().equals("thrpt") ? score : 1 / score);
+            assertThat(row.at("/secondaryMetrics/rate/score").asDouble() / rate).isCloseTo(1, within(1e-9));
+            assertThat(row.at("/secondaryMetrics/bandwidth/score").asDouble() / rate)
+                    .isCloseTo(8000 / 1e9, within(1e-12));
+            assertThat(row.at("/secondaryMetrics/bandwidth.mib/score").asDouble() / rate)
+                    .isCloseTo(1000 / 1048576.0, within(1e-12));
+        });
+    }
+
+    @Test
+    void aVectorThatTheDeviceLacksIsRefusedBeforeAnythingRuns() throws IOException {
+        assertThat(jar.start("SendLatency --comp-vectors 0,999 --out run" + Jar.BRIEFLY)
+                        .exits(2)
+                        .err())
+                .contains("builtin has no completion vector 999; choose from 0 to");
+        assertThat(jar.folder.resolve("run")).doesNotExist();
+    }
+}
