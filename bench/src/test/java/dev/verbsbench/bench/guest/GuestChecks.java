@@ -38,18 +38,34 @@ final class GuestChecks {
             "PostSend.post signalled=true");
 
     private static final List<String> TRAFFIC = List.of(
-            "AtomicLatency.compareSwapRoundTrip", "AtomicLatency.fetchAddRoundTrip", "ReadBandwidth.bothWays", "ReadBandwidth.oneWay",
-            "ReadLatency.roundTrip", "SendBandwidth.bothWays inline=false", "SendBandwidth.oneWay inline=false", "SendLatency.halfRoundTrip inline=auto",
-            "WriteBandwidth.bothWays inline=false", "WriteBandwidth.oneWay inline=false", "WriteLatency.halfRoundTrip inline=auto");
+            "AtomicLatency.compareSwapRoundTrip",
+            "AtomicLatency.fetchAddRoundTrip",
+            "ReadBandwidth.bothWays",
+            "ReadBandwidth.oneWay",
+            "ReadLatency.roundTrip",
+            "SendBandwidth.bothWays inline=false",
+            "SendBandwidth.oneWay inline=false",
+            "SendLatency.halfRoundTrip inline=auto",
+            "WriteBandwidth.bothWays inline=false",
+            "WriteBandwidth.oneWay inline=false",
+            "WriteLatency.halfRoundTrip inline=auto");
 
     private GuestChecks() {}
 
     /** Takes the folder of the runs, and the server's address. */
-
     public static void main(String[] args) throws IOException {
         Path out = Path.of(args[0]);
-        check(out.resolve("every"), rows(SUBJECTS), rows(List.of("CqTimestamp.withRead", "MrRegistration.onDemandDeregister", "MrRegistration.onDemandRegister")));
-        check(out.resolve("traffic"), TRAFFIC.stream().map(subject -> subject + " ffm").collect(Collectors.toSet()), Set.of());
+        check(
+                out.resolve("every"),
+                rows(SUBJECTS),
+                rows(List.of(
+                        "CqTimestamp.withRead",
+                        "MrRegistration.onDemandDeregister",
+                        "MrRegistration.onDemandRegister")));
+        check(
+                out.resolve("traffic"),
+                TRAFFIC.stream().map(subject -> subject + " ffm").collect(Collectors.toSet()),
+                Set.of());
         JsonNode forked = check(out.resolve("forked"), Set.of("PostSend.post signalled=true ffm"), Set.of());
         same("forks", forked.at("/0/forks").asInt(), 1);
         same("a ratio to C", forked.at("/0/secondaryMetrics/paired.ratio/score").asDouble() > 0, true);
@@ -58,9 +74,13 @@ final class GuestChecks {
     }
 
     private static void checkEverySetting(Path out, Peer peer) {
-        ForkSettings settings = new ForkSettings(out, new DeviceChoice("rxe0", null, null), peer, List.of(), new Vectors(List.of(1), List.of(1)), false);
+        ForkSettings settings = new ForkSettings(
+                out, new DeviceChoice("rxe0", null, null), peer, List.of(), new Vectors(List.of(1), List.of(1)), false);
         Map<String, String> skipped = TrafficRows.runAll(settings, "c,jni,ffm");
-        skipped.forEach((row, reason) -> same(row + ": " + reason, row.contains("memory=odp") && reason.startsWith("rxe0 has no on-demand paging"), true));
+        skipped.forEach((row, reason) -> same(
+                row + ": " + reason,
+                row.contains("memory=odp") && reason.startsWith("rxe0 has no on-demand paging"),
+                true));
         same("rows that need on-demand paging are skipped", skipped.isEmpty(), false);
     }
 
@@ -87,7 +107,10 @@ final class GuestChecks {
         same("failed rows", environment.path("failed").toString(), "[]");
         Set<String> skipped = new TreeSet<>();
         for (JsonNode row : environment.path("skipped")) {
-            same(name(row), row.path("reason").asText(), "rxe0 has no " + (name(row).contains("onDemand") ? "on-demand paging" : "completion timestamps"));
+            same(
+                    name(row),
+                    row.path("reason").asText(),
+                    "rxe0 has no " + (name(row).contains("onDemand") ? "on-demand paging" : "completion timestamps"));
             skipped.add(name(row));
         }
         same("skipped rows", skipped, lacking);

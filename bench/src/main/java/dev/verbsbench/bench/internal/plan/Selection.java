@@ -40,7 +40,9 @@ public final class Selection {
                     + "; choose from: "
                     + find(List.of(), List.of()).stream()
                             .map(entry -> Row.family(entry.getUsername()))
-                            .distinct().sorted().collect(Collectors.joining(", "))
+                            .distinct()
+                            .sorted()
+                            .collect(Collectors.joining(", "))
                     + " (--help lists the commands)");
         }
         // The quick suite would take a parameter of a benchmark that it leaves out, and do nothing with it.

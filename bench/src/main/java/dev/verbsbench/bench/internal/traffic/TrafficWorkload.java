@@ -9,7 +9,9 @@ import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -34,7 +36,7 @@ public abstract class TrafficWorkload extends Workload {
     @Param("pinned")
     public String memory;
 
-    private TrafficLink link;
+    private @Nullable TrafficLink link;
     private int threads;
     private int requests;
     private long startNanos;
@@ -48,10 +50,7 @@ public abstract class TrafficWorkload extends Workload {
     protected final Function<Binding, Invocation> build(Trial on) {
         TrafficRow row = TrafficRow.of(on.cast().benchmark(), on.cast().params());
         threads = on.cast().threads();
-        link = on.traffic(row.traffic(on.ops()));
-        link.prepare();
-        Function<TrafficLoops, Invocation> invocations = invocations(row, link, on);
-        return way -> invocations.apply(TrafficBindings.named(way.name(), link.station()));
+        TrafficLink built = on.traffic(row.traffic(on.ops())); link = built; built.prepare(); Function<TrafficLoops, Invocation> invocations = invocations(row, built, on); return way -> invocations.apply(TrafficBindings.named(way.name(), built.station()));
     }
 
     /** Counts the client's requests, since the word of a fetch-and-add must show them all. */
@@ -61,7 +60,7 @@ public abstract class TrafficWorkload extends Workload {
 
     @Setup(Level.Iteration)
     public final void prepare() {
-        run(link::prepare);
+        run(Objects.requireNonNull(link)::prepare);
         requests = 0;
         startCpuNanos = THREADS.getCurrentThreadCpuTime();
         startNanos = System.nanoTime();
@@ -71,7 +70,7 @@ public abstract class TrafficWorkload extends Workload {
     public final void verify() {
         long elapsed = System.nanoTime() - startNanos;
         busyShare = (double) (THREADS.getCurrentThreadCpuTime() - startCpuNanos) / elapsed;
-        run(() -> link.verify(requests));
+        run(() -> Objects.requireNonNull(link).verify(requests));
     }
 
     @Override
