@@ -50,7 +50,11 @@ public abstract class TrafficWorkload extends Workload {
     protected final Function<Binding, Invocation> build(Trial on) {
         TrafficRow row = TrafficRow.of(on.cast().benchmark(), on.cast().params());
         threads = on.cast().threads();
-        TrafficLink built = on.traffic(row.traffic(on.ops())); link = built; built.prepare(); Function<TrafficLoops, Invocation> invocations = invocations(row, built, on); return way -> invocations.apply(TrafficBindings.named(way.name(), built.station()));
+        TrafficLink built = on.traffic(row.traffic(on.ops()));
+        link = built;
+        built.prepare();
+        Function<TrafficLoops, Invocation> invocations = invocations(row, built, on);
+        return way -> invocations.apply(TrafficBindings.named(way.name(), built.station()));
     }
 
     /** Counts the client's requests, since the word of a fetch-and-add must show them all. */
