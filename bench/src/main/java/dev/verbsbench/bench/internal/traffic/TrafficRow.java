@@ -4,8 +4,8 @@ import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
 import dev.verbsbench.fixtures.internal.traffic.Pipeline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import dev.verbsbench.fixtures.internal.traffic.Traffic.Flow;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
@@ -60,7 +60,7 @@ public record TrafficRow(Operation operation, Flow flow, Map<String, String> par
     public int usualOps() {
         long count = flow == Flow.ROUND_TRIPS
                 ? Workload.OPS
-                : Math.max(STREAM_OPS, 4 * senders() * number("qps", 1) * number("depth", 1));
+                : Math.max(STREAM_OPS, 4L * senders() * number("qps", 1) * number("depth", 1));
         return Math.clamp(INVOCATION_BYTES / size(), 1, Math.clamp(count, 1, Integer.MAX_VALUE));
     }
 
