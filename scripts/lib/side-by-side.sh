@@ -86,8 +86,8 @@ run_counterpart() {
         local name=$out/$round-pingpong
         pair "$name" "${verbsbench[@]}" pingpong -d "$device" -i "$ib_port" ${gid:+-g "$gid"} -s "$size" \
             -n "$iterations" --warmup "$((2 * iterations))"
-        # It warns, for one, if the compiler was still at work while it measured.
-        cat -- "$name.log" >&2
+        # It warns if the compiler was still at work while it measured.
+        $smoke || cat -- "$name.log" >&2
         record "$name" "$name.txt" ffm
     else
         run_benchmark
@@ -95,7 +95,7 @@ run_counterpart() {
 }
 
 run_benchmark() {
-    local name=$out/$round-$counterpart java=("${verbsbench[@]}") mtu
+    local name=$out/$round-$counterpart mtu
     local settings=(-p 'binding=ffm,c' -p "size=$size" -p "api=$(used api post)")
     if [[ -n $(used maxInline) ]]; then
         settings+=(-p "inline=$( ((size <= $(used maxInline))) && echo true || echo false)")
@@ -103,8 +103,7 @@ run_benchmark() {
     if [[ $program == *_bw ]]; then
         settings+=(-p "depth=$(used depth)" -p "batch=$(used batch 1)" -p "signalEvery=$(used signalEvery)")
     fi
-    ! $smoke || java=("${quick[@]}")
-    start "$name" "${java[@]}" "\\.$counterpart\$" "${settings[@]}" "${effort[@]}" --no-pairing --out "$name" \
+    start "$name" "${verbsbench[@]}" "\\.$counterpart\$" "${settings[@]}" "${effort[@]}" --no-pairing --out "$name" \
         --device "$device" --ib-port "$ib_port" ${gid:+--gid-index "$gid"} --cpu "$client_cpu" --peer-cpu "$server_cpu"
     finish "$name"
     mtu=$(jq --raw-output '[.rows[].mtu] | unique | join(" and ")' "$name/environment.json")

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 class CheckCommandTest {
     private static final ObjectNode LATENCY = Traffic.latency("SendLatency.halfRoundTrip", 2000, 8000, 8000);
@@ -68,6 +69,13 @@ class CheckCommandTest {
         Cli cli = Cli.run("check", dir.resolve("absent"), option, value);
         assertThat(cli.status()).isEqualTo(2);
         assertThat(cli.err()).contains(option + " " + value, advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1k, 0, 0", "1k, 1, 1", "1k, 3, 3", "1G, 0, 1", "1G, 3, 1", "Typo=1k, 0, 3", "Typo=1k, 1, 1"})
+    void aRunJoinsItsLimitsWithItsBaseline(String rate, int againstBaseline, int status) {
+        LimitOptions limits = CommandLine.populateCommand(new LimitOptions(), "--min-rate", rate);
+        assertThat(limits.judge(Samples.folder(dir, LARGE), againstBaseline)).isEqualTo(status);
     }
 
     @Test
