@@ -95,7 +95,8 @@ final class Perftest {
         }
         endTest();
         if (rows.isEmpty()) {
-            throw lines.place(start).refuse(
+            throw lines.place(start)
+                    .refuse(
                             "this perftest run printed no figures: it failed, or it is a server that prints none; save the client's output");
         }
         return new ResultFile(numbered(rows), failures);
