@@ -55,7 +55,7 @@ public final class Notes {
         List<String> notes = new ArrayList<>();
         if (!rows.isEmpty()) {
             notes.add(
-                    "Microseconds for one operation: half a round trip for halfRoundTrip, a whole one for the other trips.");
+                    "Times of single operations: halfRoundTrip is half a round trip, and any other roundTrip a whole one.");
         }
         if (rows.stream().anyMatch(row -> Trip.of(row.key()).equals(Optional.of(Trip.UNKNOWN)))) {
             notes.add(
