@@ -23,11 +23,18 @@ import org.jspecify.annotations.Nullable;
 public final class Device extends Resource {
     private final Verbs verbs;
     private final String name;
+    private final Runnable release;
 
     Device(Verbs verbs, String name, long context) {
+        this(verbs, name, context, () -> verbs.check("ibv_close_device", name, context));
+    }
+
+    /** {@code release} gives the context up, which librdmacm may own. */
+    Device(Verbs verbs, String name, long context, Runnable release) {
         super(context, List.of());
         this.verbs = verbs;
         this.name = name;
+        this.release = release;
     }
 
     /** The library that this device came from. */
@@ -231,6 +238,6 @@ public final class Device extends Resource {
 
     @Override
     void destroy(long open) {
-        verbs.check("ibv_close_device", name, open);
+        release.run();
     }
 }

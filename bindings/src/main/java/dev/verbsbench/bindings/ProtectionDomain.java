@@ -11,6 +11,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An {@code ibv_pd}: the memory regions and queue pairs that may be used together. */
 public final class ProtectionDomain extends Resource {
@@ -85,6 +86,11 @@ public final class ProtectionDomain extends Resource {
 
     /** {@code ibv_create_qp}, or {@code ibv_create_qp_ex} when there are builder operations. It starts in RESET. */
     public QueuePair createQueuePair(CompletionQueue sends, CompletionQueue receives, QueuePair.Options options) {
+        return createQueuePair(sends, receives, options, null);
+    }
+
+    QueuePair createQueuePair(
+            CompletionQueue sends, CompletionQueue receives, QueuePair.Options options, @Nullable ConnectionId id) {
         requireSameDevice(sends.device(), "the completion queues");
         requireSameDevice(receives.device(), "the completion queues");
         try (Arena arena = Arena.ofConfined()) {
@@ -105,10 +111,10 @@ public final class ProtectionDomain extends Resource {
                 requireSameDevice(shared.device(), "the SharedReceiveQueue");
                 ibv_qp_init_attr_ex.srq(init, MemorySegment.ofAddress(shared.address()));
             }
-            long qp = create(init, options);
+            long qp = id == null ? create(init, options) : id.create(init, this, options);
             QueuePair.Capacity granted = new QueuePair.Capacity(
                     ibv_qp_cap.max_send_wr(cap), ibv_qp_cap.max_recv_wr(cap), ibv_qp_cap.max_inline_data(cap));
-            return new QueuePair(qp, options, granted, this, List.of(sends, receives));
+            return new QueuePair(qp, options, granted, this, List.of(sends, receives), id);
         }
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An {@code ibv_qp}. It takes {@link #toInit}, {@link #toReadyToReceive} and {@link #toReadyToSend}
- * in that order; receives may be posted from the first of them on.
+ * in that order; receives may be posted from the first of them on. One that a {@link ConnectionId} created takes none of them.
  *
  * <p>The methods named critical are cheaper, but the JVM cannot reach a safepoint until they return.
  */
@@ -44,6 +44,7 @@ public final class QueuePair extends Resource {
     private final ProtectionDomain domain;
     private final Transport transport;
     private final Set<Operation> builderOperations;
+    private final @Nullable ConnectionId id;
     private @Nullable RequestBuilder builder;
     private boolean building;
     /** The address while a send needs no further check, and else 0, so that the usual post tests one field. */
@@ -97,12 +98,22 @@ public final class QueuePair extends Resource {
         UNKNOWN
     }
 
-    QueuePair(long qp, Options options, Capacity granted, ProtectionDomain domain, List<CompletionQueue> queues) {
+    QueuePair(
+            long qp,
+            Options options,
+            Capacity granted,
+            ProtectionDomain domain,
+            List<CompletionQueue> queues,
+            @Nullable ConnectionId id) {
         super(qp, Stream.<Resource>concat(Stream.of(domain), queues.stream()).toList());
         SharedReceiveQueue shared = options.sharedReceives();
         if (shared != null) {
             dependOn(shared);
         }
+        if (id != null) {
+            dependOn(id);
+        }
+        this.id = id;
         this.queues = queues;
         this.domain = domain;
         this.device = domain.device();
@@ -321,7 +332,11 @@ public final class QueuePair extends Resource {
             builder().abort();
         }
         queues.forEach(CompletionQueue::release);
-        device.verbs().check("ibv_destroy_qp", describe(), open);
+        if (id == null) {
+            device.verbs().check("ibv_destroy_qp", describe(), open);
+        } else {
+            id.destroyQueuePair();
+        }
         plainSender = 0;
     }
 }

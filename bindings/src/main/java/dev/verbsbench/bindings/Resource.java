@@ -19,6 +19,8 @@ public abstract sealed class Resource implements AutoCloseable
                 MemoryRegion,
                 CompletionChannel,
                 CompletionQueue,
+                EventChannel,
+                ConnectionId,
                 QueuePair,
                 RequestList {
     private static final Object FAMILY = new Object();

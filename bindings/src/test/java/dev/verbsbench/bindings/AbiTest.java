@@ -41,7 +41,7 @@ class AbiTest {
         List<String> names;
         try (Stream<Path> files = Files.list(GENERATED)) {
             names = files.map(file -> file.getFileName().toString().replace(".java", ""))
-                    .filter(name -> name.matches("(ibv|rdma|verbs)_.*|pollfd"))
+                    .filter(name -> name.matches("(ibv|rdma|verbs)_.*|sockaddr_in6?|pollfd"))
                     .sorted()
                     .toList();
         }
@@ -85,6 +85,11 @@ class AbiTest {
         }
         for (QueuePair.State state : QueuePair.State.values()) {
             claims.add("IBV_QPS_" + state + " == " + state.ordinal());
+        }
+        for (ConnectionEvent.Type type : ConnectionEvent.Type.values()) {
+            if (type != ConnectionEvent.Type.UNKNOWN) {
+                claims.add("RDMA_CM_EVENT_" + type + " == " + type.ordinal());
+            }
         }
         for (String shared : List.of("wr_id", "next", "sg_list", "num_sge")) {
             claims.add("offsetof(struct ibv_send_wr, " + shared + ") == offsetof(struct ibv_recv_wr, " + shared + ")");

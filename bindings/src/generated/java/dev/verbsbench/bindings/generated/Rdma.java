@@ -99,6 +99,15 @@ public class Rdma {
     public static int EINTR() {
         return EINTR;
     }
+    private static final int EIO = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * #define EIO 5
+     * }
+     */
+    public static int EIO() {
+        return EIO;
+    }
     private static final int EAGAIN = (int)11L;
     /**
      * {@snippet lang=c :
@@ -125,6 +134,15 @@ public class Rdma {
      */
     public static int EACCES() {
         return EACCES;
+    }
+    private static final int ENODEV = (int)19L;
+    /**
+     * {@snippet lang=c :
+     * #define ENODEV 19
+     * }
+     */
+    public static int ENODEV() {
+        return ENODEV;
     }
     private static final int EINVAL = (int)22L;
     /**
@@ -162,6 +180,96 @@ public class Rdma {
     public static int EOPNOTSUPP() {
         return EOPNOTSUPP;
     }
+    private static final int EADDRINUSE = (int)98L;
+    /**
+     * {@snippet lang=c :
+     * #define EADDRINUSE 98
+     * }
+     */
+    public static int EADDRINUSE() {
+        return EADDRINUSE;
+    }
+    private static final int EADDRNOTAVAIL = (int)99L;
+    /**
+     * {@snippet lang=c :
+     * #define EADDRNOTAVAIL 99
+     * }
+     */
+    public static int EADDRNOTAVAIL() {
+        return EADDRNOTAVAIL;
+    }
+    private static final int ECONNRESET = (int)104L;
+    /**
+     * {@snippet lang=c :
+     * #define ECONNRESET 104
+     * }
+     */
+    public static int ECONNRESET() {
+        return ECONNRESET;
+    }
+    private static final int ETIMEDOUT = (int)110L;
+    /**
+     * {@snippet lang=c :
+     * #define ETIMEDOUT 110
+     * }
+     */
+    public static int ETIMEDOUT() {
+        return ETIMEDOUT;
+    }
+    private static final int ECONNREFUSED = (int)111L;
+    /**
+     * {@snippet lang=c :
+     * #define ECONNREFUSED 111
+     * }
+     */
+    public static int ECONNREFUSED() {
+        return ECONNREFUSED;
+    }
+    private static final int EINPROGRESS = (int)115L;
+    /**
+     * {@snippet lang=c :
+     * #define EINPROGRESS 115
+     * }
+     */
+    public static int EINPROGRESS() {
+        return EINPROGRESS;
+    }
+    private static final int TCP_NODELAY = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define TCP_NODELAY 1
+     * }
+     */
+    public static int TCP_NODELAY() {
+        return TCP_NODELAY;
+    }
+    private static final int SOL_SOCKET = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define SOL_SOCKET 1
+     * }
+     */
+    public static int SOL_SOCKET() {
+        return SOL_SOCKET;
+    }
+    private static final int SO_REUSEADDR = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define SO_REUSEADDR 2
+     * }
+     */
+    public static int SO_REUSEADDR() {
+        return SO_REUSEADDR;
+    }
+    private static final int SO_ERROR = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define SO_ERROR 4
+     * }
+     */
+    public static int SO_ERROR() {
+        return SO_ERROR;
+    }
     private static final int POLLIN = (int)1L;
     /**
      * {@snippet lang=c :
@@ -170,6 +278,15 @@ public class Rdma {
      */
     public static int POLLIN() {
         return POLLIN;
+    }
+    private static final int POLLOUT = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define POLLOUT 4
+     * }
+     */
+    public static int POLLOUT() {
+        return POLLOUT;
     }
     private static final int IB_UVERBS_QPF_GRH_REQUIRED = (int)1L;
     /**
@@ -2406,6 +2523,60 @@ public class Rdma {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int SOCK_STREAM = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum __socket_type.SOCK_STREAM = 1
+     * }
+     */
+    public static int SOCK_STREAM() {
+        return SOCK_STREAM;
+    }
+    private static final int MSG_NOSIGNAL = (int)16384L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MSG_NOSIGNAL = 16384
+     * }
+     */
+    public static int MSG_NOSIGNAL() {
+        return MSG_NOSIGNAL;
+    }
+    private static final int SHUT_RDWR = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.SHUT_RDWR = 2
+     * }
+     */
+    public static int SHUT_RDWR() {
+        return SHUT_RDWR;
+    }
+    private static final int IPPROTO_TCP = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.IPPROTO_TCP = 6
+     * }
+     */
+    public static int IPPROTO_TCP() {
+        return IPPROTO_TCP;
+    }
+    private static final int RDMA_PS_TCP = (int)262L;
+    /**
+     * {@snippet lang=c :
+     * enum rdma_port_space.RDMA_PS_TCP = 262
+     * }
+     */
+    public static int RDMA_PS_TCP() {
+        return RDMA_PS_TCP;
+    }
+    private static final int RDMA_PS_IB = (int)319L;
+    /**
+     * {@snippet lang=c :
+     * enum rdma_port_space.RDMA_PS_IB = 319
+     * }
+     */
+    public static int RDMA_PS_IB() {
+        return RDMA_PS_IB;
+    }
 
     private static class rdma_create_event_channel {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -2790,6 +2961,54 @@ public class Rdma {
         }
     }
 
+    private static class rdma_create_qp_ex {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rdma_create_qp_ex"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rdma_create_qp_ex(struct rdma_cm_id *id, struct ibv_qp_init_attr_ex *qp_init_attr)
+     * }
+     */
+    public static FunctionDescriptor rdma_create_qp_ex$descriptor() {
+        return rdma_create_qp_ex.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rdma_create_qp_ex(struct rdma_cm_id *id, struct ibv_qp_init_attr_ex *qp_init_attr)
+     * }
+     */
+    public static MethodHandle rdma_create_qp_ex$handle() {
+        return rdma_create_qp_ex.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rdma_create_qp_ex(struct rdma_cm_id *id, struct ibv_qp_init_attr_ex *qp_init_attr)
+     * }
+     */
+    public static int rdma_create_qp_ex(MemorySegment id, MemorySegment qp_init_attr) {
+        var mh$ = rdma_create_qp_ex.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rdma_create_qp_ex", id, qp_init_attr);
+            }
+            return (int)mh$.invokeExact(id, qp_init_attr);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class rdma_destroy_qp {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             Rdma.C_POINTER
@@ -2980,6 +3199,55 @@ public class Rdma {
         }
     }
 
+    private static class rdma_reject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER,
+            Rdma.C_CHAR
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rdma_reject"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rdma_reject(struct rdma_cm_id *id, const void *private_data, uint8_t private_data_len)
+     * }
+     */
+    public static FunctionDescriptor rdma_reject$descriptor() {
+        return rdma_reject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rdma_reject(struct rdma_cm_id *id, const void *private_data, uint8_t private_data_len)
+     * }
+     */
+    public static MethodHandle rdma_reject$handle() {
+        return rdma_reject.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rdma_reject(struct rdma_cm_id *id, const void *private_data, uint8_t private_data_len)
+     * }
+     */
+    public static int rdma_reject(MemorySegment id, MemorySegment private_data, byte private_data_len) {
+        var mh$ = rdma_reject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rdma_reject", id, private_data, private_data_len);
+            }
+            return (int)mh$.invokeExact(id, private_data, private_data_len);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class rdma_disconnect {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Rdma.C_INT,
@@ -3117,6 +3385,99 @@ public class Rdma {
                 traceDowncall("rdma_ack_cm_event", event);
             }
             return (int)mh$.invokeExact(event);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class rdma_get_devices {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rdma_get_devices"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * struct ibv_context **rdma_get_devices(int *num_devices)
+     * }
+     */
+    public static FunctionDescriptor rdma_get_devices$descriptor() {
+        return rdma_get_devices.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * struct ibv_context **rdma_get_devices(int *num_devices)
+     * }
+     */
+    public static MethodHandle rdma_get_devices$handle() {
+        return rdma_get_devices.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * struct ibv_context **rdma_get_devices(int *num_devices)
+     * }
+     */
+    public static MemorySegment rdma_get_devices(MemorySegment num_devices) {
+        var mh$ = rdma_get_devices.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rdma_get_devices", num_devices);
+            }
+            return (MemorySegment)mh$.invokeExact(num_devices);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class rdma_free_devices {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rdma_free_devices"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void rdma_free_devices(struct ibv_context **list)
+     * }
+     */
+    public static FunctionDescriptor rdma_free_devices$descriptor() {
+        return rdma_free_devices.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void rdma_free_devices(struct ibv_context **list)
+     * }
+     */
+    public static MethodHandle rdma_free_devices$handle() {
+        return rdma_free_devices.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * void rdma_free_devices(struct ibv_context **list)
+     * }
+     */
+    public static void rdma_free_devices(MemorySegment list) {
+        var mh$ = rdma_free_devices.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rdma_free_devices", list);
+            }
+            mh$.invokeExact(list);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
@@ -3462,6 +3823,54 @@ public class Rdma {
         }
     }
 
+    private static class rshutdown {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_INT
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rshutdown"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rshutdown(int socket, int how)
+     * }
+     */
+    public static FunctionDescriptor rshutdown$descriptor() {
+        return rshutdown.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rshutdown(int socket, int how)
+     * }
+     */
+    public static MethodHandle rshutdown$handle() {
+        return rshutdown.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rshutdown(int socket, int how)
+     * }
+     */
+    public static int rshutdown(int socket, int how) {
+        var mh$ = rshutdown.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rshutdown", socket, how);
+            }
+            return (int)mh$.invokeExact(socket, how);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class rclose {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Rdma.C_INT,
@@ -3656,6 +4065,241 @@ public class Rdma {
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
+    }
+
+    private static class rgetsockname {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rgetsockname"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rgetsockname(int socket, struct sockaddr *addr, socklen_t *addrlen)
+     * }
+     */
+    public static FunctionDescriptor rgetsockname$descriptor() {
+        return rgetsockname.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rgetsockname(int socket, struct sockaddr *addr, socklen_t *addrlen)
+     * }
+     */
+    public static MethodHandle rgetsockname$handle() {
+        return rgetsockname.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rgetsockname(int socket, struct sockaddr *addr, socklen_t *addrlen)
+     * }
+     */
+    public static int rgetsockname(int socket, MemorySegment addr, MemorySegment addrlen) {
+        var mh$ = rgetsockname.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rgetsockname", socket, addr, addrlen);
+            }
+            return (int)mh$.invokeExact(socket, addr, addrlen);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class rsetsockopt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_POINTER,
+            Rdma.C_INT
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rsetsockopt"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rsetsockopt(int socket, int level, int optname, const void *optval, socklen_t optlen)
+     * }
+     */
+    public static FunctionDescriptor rsetsockopt$descriptor() {
+        return rsetsockopt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rsetsockopt(int socket, int level, int optname, const void *optval, socklen_t optlen)
+     * }
+     */
+    public static MethodHandle rsetsockopt$handle() {
+        return rsetsockopt.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rsetsockopt(int socket, int level, int optname, const void *optval, socklen_t optlen)
+     * }
+     */
+    public static int rsetsockopt(int socket, int level, int optname, MemorySegment optval, int optlen) {
+        var mh$ = rsetsockopt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rsetsockopt", socket, level, optname, optval, optlen);
+            }
+            return (int)mh$.invokeExact(socket, level, optname, optval, optlen);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class rgetsockopt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_INT,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rgetsockopt"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rgetsockopt(int socket, int level, int optname, void *optval, socklen_t *optlen)
+     * }
+     */
+    public static FunctionDescriptor rgetsockopt$descriptor() {
+        return rgetsockopt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rgetsockopt(int socket, int level, int optname, void *optval, socklen_t *optlen)
+     * }
+     */
+    public static MethodHandle rgetsockopt$handle() {
+        return rgetsockopt.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rgetsockopt(int socket, int level, int optname, void *optval, socklen_t *optlen)
+     * }
+     */
+    public static int rgetsockopt(int socket, int level, int optname, MemorySegment optval, MemorySegment optlen) {
+        var mh$ = rgetsockopt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rgetsockopt", socket, level, optname, optval, optlen);
+            }
+            return (int)mh$.invokeExact(socket, level, optname, optval, optlen);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    /**
+     * Variadic invoker class for:
+     * {@snippet lang=c :
+     * int rfcntl(int socket, int cmd, ...)
+     * }
+     */
+    public static class rfcntl {
+        private static final FunctionDescriptor BASE_DESC = FunctionDescriptor.of(
+                Rdma.C_INT,
+                Rdma.C_INT,
+                Rdma.C_INT
+            );
+        private static final MemorySegment ADDR = Rdma.findOrThrow("rfcntl");
+
+        private final MethodHandle handle;
+        private final FunctionDescriptor descriptor;
+        private final MethodHandle spreader;
+
+        private rfcntl(MethodHandle handle, FunctionDescriptor descriptor, MethodHandle spreader) {
+            this.handle = handle;
+            this.descriptor = descriptor;
+            this.spreader = spreader;
+        }
+
+        /**
+         * Variadic invoker factory for:
+         * {@snippet lang=c :
+         * int rfcntl(int socket, int cmd, ...)
+         * }
+         */
+        public static rfcntl makeInvoker(MemoryLayout... layouts) {
+            FunctionDescriptor desc$ = BASE_DESC.appendArgumentLayouts(layouts);
+            Linker.Option fva$ = Linker.Option.firstVariadicArg(BASE_DESC.argumentLayouts().size());
+            var mh$ = Linker.nativeLinker().downcallHandle(ADDR, desc$, fva$);
+            var spreader$ = mh$.asSpreader(Object[].class, layouts.length);
+            return new rfcntl(mh$, desc$, spreader$);
+        }
+
+        /**
+         * {@return the specialized method handle}
+         */
+        public MethodHandle handle() {
+            return handle;
+        }
+
+        /**
+         * {@return the specialized descriptor}
+         */
+        public FunctionDescriptor descriptor() {
+            return descriptor;
+        }
+
+        public int apply(int socket, int cmd, Object... x2) {
+            try {
+                if (TRACE_DOWNCALLS) {
+                    traceDowncall("rfcntl", socket, cmd, x2);
+                }
+                return (int)spreader.invokeExact(socket, cmd, x2);
+            } catch(IllegalArgumentException | ClassCastException ex$)  {
+                throw ex$; // rethrow IAE from passing wrong number/type of args
+            } catch (Throwable ex$) {
+               throw new AssertionError("should not reach here", ex$);
+            }
+        }
+    }
+    private static final int AF_INET = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define AF_INET 2
+     * }
+     */
+    public static int AF_INET() {
+        return AF_INET;
+    }
+    private static final int AF_INET6 = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define AF_INET6 10
+     * }
+     */
+    public static int AF_INET6() {
+        return AF_INET6;
     }
 }
 

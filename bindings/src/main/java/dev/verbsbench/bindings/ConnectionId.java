@@ -1,0 +1,242 @@
+package dev.verbsbench.bindings;
+
+import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_qp_init_attr_ex;
+import dev.verbsbench.bindings.generated.rdma_addr;
+import dev.verbsbench.bindings.generated.rdma_cm_id;
+import dev.verbsbench.bindings.generated.rdma_conn_param;
+import dev.verbsbench.bindings.generated.rdma_route;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@code rdma_cm_id}: a listener, or one end of a reliable connection. The two resolving steps wait for their
+ * events. {@link #connect}, {@link #accept} and {@link #disconnect} only start, so that one thread can play both ends;
+ * {@link #await} finishes them.
+ */
+public final class ConnectionId extends Resource {
+    private static final long ADDRESSES = rdma_cm_id.route$offset() + rdma_route.addr$offset();
+    /** The kernel's own timeout names a cause, so it gets time to arrive. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    private final EventChannel channel;
+
+    /** Where port numbers live. Both ends must use the same; iWARP has only TCP. */
+    public enum PortSpace {
+        TCP,
+        IB;
+
+        int value() {
+            return this == TCP ? Rdma.RDMA_PS_TCP() : Rdma.RDMA_PS_IB();
+        }
+    }
+
+    ConnectionId(EventChannel channel, long id) {
+        super(id, List.of(channel));
+        this.channel = channel;
+    }
+
+    /** {@code rdma_bind_addr}. Port 0 takes a free one, and the wildcard address takes every device. */
+    public void bind(InetSocketAddress local) {
+        try (Arena arena = Arena.ofConfined()) {
+            long struct = SocketAddresses.write(local, arena).address();
+            channel.check("rdma_bind_addr", () -> SocketAddresses.describe(local), address(), struct);
+        }
+    }
+
+    /** {@code rdma_listen}. Each request then arrives as an event with a new id. */
+    public void listen(int backlog) {
+        channel.check("rdma_listen", this::toString, address(), backlog);
+    }
+
+    /** {@code rdma_resolve_addr} and its event. Without a source, the routing table chooses the device. */
+    public void resolveAddress(@Nullable InetSocketAddress source, InetSocketAddress destination, Duration timeout) {
+        try (Arena arena = Arena.ofConfined()) {
+            channel.check(
+                    "rdma_resolve_addr",
+                    () -> (source == null ? "" : "from " + source.getHostString() + " ") + "to "
+                            + SocketAddresses.describe(destination),
+                    address(),
+                    source == null ? 0 : SocketAddresses.write(source, arena).address(),
+                    SocketAddresses.write(destination, arena).address(),
+                    millis(timeout));
+        }
+        await(
+                ConnectionEvent.Type.ADDR_RESOLVED,
+                Duration.ofMillis(millis(timeout)).plus(GRACE));
+    }
+
+    /** {@code rdma_resolve_route} and its event. */
+    public void resolveRoute(Duration timeout) {
+        channel.check("rdma_resolve_route", this::toString, address(), millis(timeout));
+        await(
+                ConnectionEvent.Type.ROUTE_RESOLVED,
+                Duration.ofMillis(millis(timeout)).plus(GRACE));
+    }
+
+    private static int millis(Duration timeout) {
+        return Math.clamp(TimeUnit.MILLISECONDS.convert(timeout), 1, Integer.MAX_VALUE);
+    }
+
+    /**
+     * The device that this id is on, once its address is resolved or it has come with a request. The caller closes it.
+     * What is made from it serves every id on that device.
+     */
+    public Device openDevice() {
+        return channel.manager().open(channel.manager().deviceName(context()));
+    }
+
+    private long context() {
+        long context = DataPath.longAt(address() + rdma_cm_id.verbs$offset());
+        if (context == 0) {
+            throw new IllegalStateException("this ConnectionId has no device yet: resolve its address first");
+        }
+        return context;
+    }
+
+    /** {@code rdma_create_qp}. Receives may be posted at once, and rdma_cm moves the queue pair through its states. */
+    public QueuePair createQueuePair(
+            ProtectionDomain domain, CompletionQueue sends, CompletionQueue receives, QueuePair.Capacity wanted) {
+        return createQueuePair(domain, sends, receives, new QueuePair.Options(Transport.RC, wanted, null, Set.of()));
+    }
+
+    /** {@code rdma_create_qp_ex}, for RC. The queue pair is closed before this id. */
+    public QueuePair createQueuePair(
+            ProtectionDomain domain, CompletionQueue sends, CompletionQueue receives, QueuePair.Options options) {
+        if (options.transport() != Transport.RC) {
+            throw new IllegalArgumentException("a ConnectionId connects RC, not " + options.transport());
+        }
+        if (domain.device().address() != context()) {
+            throw new IllegalArgumentException("this ConnectionId is on "
+                    + channel.manager().deviceName(context()) + " and the ProtectionDomain on another context, of "
+                    + domain.device().name() + ": take the Device from openDevice or ConnectionManager.open");
+        }
+        if (queuePair() != 0) {
+            throw new IllegalStateException("this ConnectionId has a QueuePair already");
+        }
+        return domain.createQueuePair(sends, receives, options, this);
+    }
+
+    long create(MemorySegment init, ProtectionDomain domain, QueuePair.Options options) {
+        int operations = options.builderOperations().isEmpty() ? 0 : Rdma.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS();
+        ibv_qp_init_attr_ex.comp_mask(init, Rdma.IBV_QP_INIT_ATTR_PD() | operations);
+        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(domain.address()));
+        ibv_qp_init_attr_ex.send_ops_flags(init, Operation.builderFlags(options.builderOperations()));
+        channel.check(
+                "rdma_create_qp_ex",
+                () -> domain.device().name() + ", " + options.capacity(),
+                address(),
+                init.address());
+        return queuePair();
+    }
+
+    private long queuePair() {
+        return DataPath.longAt(address() + rdma_cm_id.qp$offset());
+    }
+
+    void destroyQueuePair() {
+        new ControlPath().call(channel.manager().function("rdma_destroy_qp"), address());
+    }
+
+    /** {@code rdma_connect}; await {@code ESTABLISHED} next. On iWARP this side must send the first message. */
+    public void connect(ConnectionParameters parameters) {
+        start("rdma_connect", parameters);
+    }
+
+    /** {@code rdma_accept}, on the id of a request; await {@code ESTABLISHED} next. */
+    public void accept(ConnectionParameters parameters) {
+        start("rdma_accept", parameters);
+    }
+
+    private void start(String call, ConnectionParameters parameters) {
+        if (queuePair() == 0) {
+            throw new IllegalStateException("this ConnectionId has no QueuePair: create one first");
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            channel.check(
+                    call,
+                    () -> this + ", " + parameters,
+                    address(),
+                    parameters.write(arena).address());
+        }
+    }
+
+    /** {@code rdma_reject}, on the id of a request. InfiniBand and RoCE carry 148 bytes of private data. */
+    public void reject(byte[] privateData) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment struct =
+                    ConnectionParameters.DEFAULT.withPrivateData(privateData).write(arena);
+            channel.check(
+                    "rdma_reject",
+                    () -> this + ", " + privateData.length + " bytes of private data",
+                    address(),
+                    rdma_conn_param.private_data(struct).address(),
+                    privateData.length);
+        }
+    }
+
+    /** {@code rdma_disconnect}, which flushes the queue pair. Both sides call it, and both get {@code DISCONNECTED}. */
+    public void disconnect() {
+        channel.check("rdma_disconnect", this::toString, address());
+    }
+
+    /**
+     * Waits for this id's next event, which for a listener is a request. Other ids' events are kept for them. A timeout
+     * of zero only looks.
+     *
+     * @return the event, or nothing when the time ran out
+     */
+    public Optional<ConnectionEvent> awaitEvent(Duration timeout) {
+        requireOpen();
+        return channel.await(event -> event.addressee().equals(this), timeout);
+    }
+
+    /**
+     * Waits for this id's next event, which must be a success of that type.
+     *
+     * @throws VerbsException for any other event, and with ETIMEDOUT when none came
+     */
+    public ConnectionEvent await(ConnectionEvent.Type expected, Duration timeout) {
+        return awaitEvent(timeout)
+                .orElseThrow(() -> new VerbsException(
+                        ConnectionEvent.call(expected),
+                        Rdma.ETIMEDOUT(),
+                        this + ": no event " + expected + " in " + timeout.toMillis()
+                                + " ms; check that the other side runs and can be reached"))
+                .require(expected);
+    }
+
+    /** The address that this id is bound to; 0.0.0.0, port 0, before it has one. */
+    public InetSocketAddress localAddress() {
+        return SocketAddresses.read(address() + ADDRESSES + rdma_addr.src_addr$offset());
+    }
+
+    /** The other side's address; 0.0.0.0, port 0, before there is one. */
+    public InetSocketAddress remoteAddress() {
+        return SocketAddresses.read(address() + ADDRESSES + rdma_addr.dst_addr$offset());
+    }
+
+    @Override
+    public String toString() {
+        if (!isOpen()) {
+            return "a closed id";
+        }
+        InetSocketAddress remote = remoteAddress();
+        return remote.getPort() == 0
+                ? "at " + SocketAddresses.describe(localAddress())
+                : "to " + SocketAddresses.describe(remote);
+    }
+
+    @Override
+    void destroy(long open) {
+        channel.forget(this);
+        channel.check("rdma_destroy_id", this::toString, open);
+    }
+}

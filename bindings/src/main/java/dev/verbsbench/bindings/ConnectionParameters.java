@@ -1,0 +1,57 @@
+package dev.verbsbench.bindings;
+
+import dev.verbsbench.bindings.generated.rdma_conn_param;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** What one side of a connection tells the other: an {@code rdma_conn_param}. */
+public final class ConnectionParameters {
+    /** One read or atomic at a time in each direction, and no private data. */
+    public static final ConnectionParameters DEFAULT = new ConnectionParameters(1, 1, new byte[0]);
+
+    /** The most that the field holds; for a missing receive it means no limit. */
+    private static final byte RETRIES = 7;
+
+    private final int incomingReads;
+    private final int outgoingReads;
+    private final byte[] privateData;
+
+    private ConnectionParameters(int incomingReads, int outgoingReads, byte[] privateData) {
+        if ((incomingReads | outgoingReads | privateData.length) >>> 8 != 0) {
+            throw new IllegalArgumentException(
+                    incomingReads + " incoming reads, " + outgoingReads + " outgoing reads and " + privateData.length
+                            + " bytes of private data must each be from 0 to 255");
+        }
+        this.incomingReads = incomingReads;
+        this.outgoingReads = outgoingReads;
+        this.privateData = privateData;
+    }
+
+    /** With the reads and atomics that this side serves, and has under way, at a time. 255 asks for the most. */
+    public ConnectionParameters withReads(int incoming, int outgoing) {
+        return new ConnectionParameters(incoming, outgoing, privateData);
+    }
+
+    /** With bytes for the other side. InfiniBand and RoCE carry 56 in a request and 196 in an acceptance. */
+    public ConnectionParameters withPrivateData(byte[] bytes) {
+        return new ConnectionParameters(incomingReads, outgoingReads, bytes.clone());
+    }
+
+    MemorySegment write(Arena arena) {
+        MemorySegment struct = rdma_conn_param.allocate(arena);
+        rdma_conn_param.private_data(
+                struct, arena.allocate(privateData.length).copyFrom(MemorySegment.ofArray(privateData)));
+        rdma_conn_param.private_data_len(struct, (byte) privateData.length);
+        rdma_conn_param.responder_resources(struct, (byte) incomingReads);
+        rdma_conn_param.initiator_depth(struct, (byte) outgoingReads);
+        rdma_conn_param.retry_count(struct, RETRIES);
+        rdma_conn_param.rnr_retry_count(struct, RETRIES);
+        return struct;
+    }
+
+    @Override
+    public String toString() {
+        return incomingReads + " incoming reads, " + outgoingReads + " outgoing reads, " + privateData.length
+                + " bytes of private data";
+    }
+}
