@@ -82,6 +82,11 @@ public final class DeviceAttributes {
         return pages(transport, Rdma.IBV_ODP_SUPPORT_RECV());
     }
 
+    /** The same for the receives of a shared receive queue. */
+    public boolean hasOnDemandSharedReceive(Transport transport) {
+        return pages(transport, Rdma.IBV_ODP_SUPPORT_SRQ_RECV());
+    }
+
     /** Whether {@link ProtectionDomain#registerImplicit} works. */
     public boolean hasImplicitOnDemandPaging() {
         return hasOnDemandPaging() && (ibv_odp_caps.general_caps(paging()) & Rdma.IBV_ODP_SUPPORT_IMPLICIT()) != 0;

@@ -44,6 +44,9 @@ public class MrRegistration extends VerbsBenchmark {
         @Override
         protected final Function<Binding, Invocation> build(Trial on) {
             Regions regions = Regions.allocate(on.owner(), on.adapter().domain(), size, on.ops(), onDemand());
+            if (onDemand()) {
+                on.noteOnDemand();
+            }
             boolean fresh = pages.equals("fresh");
             if (!fresh) {
                 regions.memory().segment().fill((byte) 1);

@@ -405,6 +405,15 @@ public class Rdma {
     public static int IBV_ODP_SUPPORT_ATOMIC() {
         return IBV_ODP_SUPPORT_ATOMIC;
     }
+    private static final int IBV_ODP_SUPPORT_SRQ_RECV = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_odp_transport_cap_bits.IBV_ODP_SUPPORT_SRQ_RECV = 32
+     * }
+     */
+    public static int IBV_ODP_SUPPORT_SRQ_RECV() {
+        return IBV_ODP_SUPPORT_SRQ_RECV;
+    }
     private static final int IBV_ODP_SUPPORT = (int)1L;
     /**
      * {@snippet lang=c :

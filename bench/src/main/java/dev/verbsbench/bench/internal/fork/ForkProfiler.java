@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.fork;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.infra.BenchmarkParams;
@@ -19,6 +20,9 @@ public final class ForkProfiler implements InternalProfiler {
 
     /** The fact in which a fork says why its score may mislead. */
     public static final String WARNING = "warning";
+
+    /** How much longer a phase may go on to collect enough rounds. */
+    public static final Duration MAX_OVERTIME = Duration.ofMillis(250);
 
     private static final long MIN_PHASE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 

@@ -4,7 +4,6 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Alternates a binding with its C twin, an invocation at a time, so that both meet the machine at the same speed.
@@ -16,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 final class Pairing {
     private static final int MIN_ROUNDS = 16;
     private static final int MAX_ROUNDS = 4096;
-    private static final long MAX_OVERTIME_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long MAX_OVERTIME_NANOS = ForkProfiler.MAX_OVERTIME.toNanos();
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     private final Invocation binding;

@@ -58,6 +58,16 @@ public final class Trial implements AutoCloseable {
         return ops() + 1;
     }
 
+    /** Records something that is in force, in the run folder. */
+    public void note(String name, Object value) {
+        facts.put(name, String.valueOf(value));
+    }
+
+    /** Says why the score may mislead. */
+    public void warn(String warning) {
+        facts.merge(ForkProfiler.WARNING, warning, (earlier, later) -> earlier + "; " + later);
+    }
+
     public Owner owner() {
         return owner;
     }
@@ -90,9 +100,19 @@ public final class Trial implements AutoCloseable {
         patience = link.station().patience();
         unreliable = traffic.transport() != Transport.RC;
         facts.putAll(link.station().facts());
+        if (traffic.has(Traffic.Feature.ON_DEMAND)) {
+            noteOnDemand();
+        }
         facts.put("completionVectors", Ranges.format(ours));
         facts.put("peerCompletionVectors", Ranges.format(theirs));
         return link;
+    }
+
+    /** For a row with memory that is paged on demand. */
+    public void noteOnDemand() {
+        if (adapter().isBuiltin()) {
+            warn("the built-in device only shows that on-demand paging works; its time says nothing about paging");
+        }
     }
 
     public Endpoint selfConnected(Shape shape) {

@@ -9,6 +9,7 @@ import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.ProtectionDomain;
 import dev.verbsbench.bindings.Transport;
 import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Payload {
     private static final int PAGE = 4096;
+    private static final int SCATTERED_BYTES = 64;
     private static final byte FILL = 0x7b;
     private static final byte UNWRITTEN = (byte) ~FILL;
 
@@ -84,6 +86,15 @@ final class Payload {
                 !flags.deviceMemory || bytes <= device.maxDeviceMemory(),
                 name + " has " + device.maxDeviceMemory() + " bytes of device memory, and " + bytes
                         + " are needed; lower -s");
+        // mlx5, the one provider with device memory, copies a small message from the completion to the receive's
+        // address, which is 0 in device memory.
+        Flags.require(
+                !flags.deviceMemory
+                        || flags.size > SCATTERED_BYTES
+                        || name.equals(DeviceChoice.BUILTIN)
+                        || "0".equals(System.getenv("MLX5_SCATTER_TO_CQE")),
+                name + " cannot receive " + SCATTERED_BYTES
+                        + " bytes or fewer in device memory; raise -s, or set MLX5_SCATTER_TO_CQE=0");
     }
 
     MemoryRegion region() {

@@ -53,6 +53,16 @@ public record Plan(JmhArguments jmh, Suite suite, List<Row> rows, Jvms jvms, lon
                 * group;
     }
 
+    /** The most threads of any row. */
+    public int mostThreads() {
+        return rows.stream().mapToInt(row -> row.threads(threads())).max().orElse(threads());
+    }
+
+    /** {@link #forkTime()} for a row, whose paired phases may take longer. */
+    public Duration forkTime(Row row, int ops) {
+        return forkTime().plus(ForkProfiler.MAX_OVERTIME.multipliedBy(row.isBulky(ops) ? warmups() + iterations() : 0));
+    }
+
     /** The iterations of one fork, with their paired phases. */
     public Duration forkTime() {
         long warmup = warmupTime().convertTo(TimeUnit.NANOSECONDS);

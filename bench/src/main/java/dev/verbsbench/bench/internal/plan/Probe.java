@@ -105,7 +105,7 @@ public final class Probe {
             if (row.family().equals("InlineSend") && maxInline > 0) {
                 SortedMap<String, String> params = new TreeMap<>(row.params());
                 params.put("size", String.valueOf(maxInline));
-                longer.add(new Row(row.benchmark(), row.mode(), params));
+                longer.add(new Row(row.benchmark(), row.mode(), params, row.ownThreads()));
             }
         }
         return longer.stream().distinct().toList();

@@ -11,9 +11,25 @@ import org.openjdk.jmh.annotations.Mode;
  * @param benchmark JMH's full name
  * @param mode the one mode
  * @param params sorted by name
+ * @param ownThreads the threads of a suite's row that varies them, or 0 for the run's
  */
-public record Row(String benchmark, Mode mode, SortedMap<String, String> params) {
+public record Row(String benchmark, Mode mode, SortedMap<String, String> params, int ownThreads) {
     static final String BINDING = "binding";
+
+    /** In a variation, this stands for JMH's {@code -t}. */
+    static final String THREADS = "threads";
+
+    /** From here on an invocation takes a millisecond or more, even on a fast link. */
+    private static final long BULKY_BYTES = 16 << 20;
+
+    public int threads(int ofRun) {
+        return ownThreads == 0 ? ofRun : ownThreads;
+    }
+
+    /** Whether its invocations are so long that the paired phase overruns. */
+    boolean isBulky(int ops) {
+        return number("size", 0) >= BULKY_BYTES / ops;
+    }
 
     /** Class and method. */
     String shortName() {
@@ -52,6 +68,7 @@ public record Row(String benchmark, Mode mode, SortedMap<String, String> params)
     public String subject() {
         return shortName()
                 + (mode == Mode.AverageTime ? "" : " " + mode.shortLabel())
+                + (ownThreads == 0 ? "" : " threads=" + ownThreads)
                 + params.entrySet().stream()
                         .filter(param -> !param.getKey().equals(BINDING))
                         .map(param -> " " + param.getKey() + "=" + param.getValue())

@@ -59,6 +59,9 @@ public final class Selection {
             }
             given.add(name);
         }
+        if (jmh.getThreads().hasValue() || jmh.getThreadGroups().hasValue()) {
+            given.add(Row.THREADS);
+        }
         List<Row> rows = new ArrayList<>();
         for (BenchmarkListEntry entry : entries) {
             String benchmark = Cast.shortName(entry.getUsername());
@@ -72,7 +75,11 @@ public final class Selection {
             for (Mode mode : modes(jmh, entry)) {
                 for (Map<String, String> setting : settings) {
                     combinations(values(entry, jmh, suite, setting))
-                            .forEach(params -> rows.add(new Row(entry.getUsername(), mode, params)));
+                            .forEach(params -> rows.add(new Row(
+                                    entry.getUsername(),
+                                    mode,
+                                    params,
+                                    Integer.parseInt(setting.getOrDefault(Row.THREADS, "0")))));
                 }
             }
         }

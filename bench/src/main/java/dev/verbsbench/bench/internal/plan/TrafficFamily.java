@@ -6,10 +6,12 @@ import dev.verbsbench.fixtures.internal.traffic.Needs;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import dev.verbsbench.fixtures.internal.traffic.TrafficService;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The latency and bandwidth benchmarks. All their settings together would take days, so a suite varies one at a time. */
@@ -54,28 +56,35 @@ final class TrafficFamily implements Family {
         return switch (suite) {
             case QUICK -> annotated.subList(0, 1);
             case STANDARD -> annotated;
-            case FULL -> Suite.powers(2, LARGEST, 4);
+            case FULL ->
+                Stream.concat(Suite.powers(2, LARGEST, 4).stream(), annotated.stream())
+                        .distinct()
+                        .sorted(Comparator.comparingLong(Long::parseLong))
+                        .toList();
         };
     }
 
     @Override
     public List<Map<String, String>> variations(Suite suite, String benchmark) {
+        // A small message travels inside its request and its completion, and would never touch paged memory.
         String standard = switch (benchmark) {
-            case "SendLatency.halfRoundTrip" -> "transport=UC transport=UD srq=true api=wr memory=odp wait=event";
-            case "ReadLatency.roundTrip" -> "memory=odp wait=event";
-            case "SendBandwidth.oneWay" -> "transport=UC transport=UD srq=true api=wr wait=event";
-            case "WriteBandwidth.oneWay" -> "size=" + LARGEST + " depth=16 batch=16 signalEvery=1 qps=4 memory=odp";
+            case "SendLatency.halfRoundTrip" ->
+                "transport=UC transport=UD srq=true api=wr memory=odp,size=4096 wait=event";
+            case "ReadLatency.roundTrip" -> "memory=odp,size=4096 wait=event";
+            case "SendBandwidth.oneWay" -> "transport=UC transport=UD srq=true api=wr wait=event threads=2";
+            case "WriteBandwidth.oneWay" ->
+                "size=" + LARGEST + " depth=16 batch=16 signalEvery=1 qps=4 threads=2 memory=odp,size=4096";
             default -> "";
         };
         String full = switch (benchmark) {
             case "SendLatency.halfRoundTrip" -> "inline=false";
-            case "WriteLatency.halfRoundTrip" -> "transport=UC inline=false api=wr memory=odp";
+            case "WriteLatency.halfRoundTrip" -> "transport=UC inline=false api=wr memory=odp,size=4096";
             case "ReadLatency.roundTrip" -> "api=wr";
             case "AtomicLatency.fetchAddRoundTrip", "AtomicLatency.compareSwapRoundTrip" -> "api=wr wait=event";
-            case "SendBandwidth.oneWay" -> "depth=16 batch=16 signalEvery=1 qps=4 inline=true memory=odp";
+            case "SendBandwidth.oneWay" -> "depth=16 batch=16 signalEvery=1 qps=4 inline=true memory=odp,size=4096";
             case "WriteBandwidth.oneWay" ->
-                "transport=UC depth=1 depth=1024 batch=4 batch=64 signalEvery=16 qps=16 qps=64 inline=true api=wr wait=event";
-            case "ReadBandwidth.oneWay" -> "depth=16 batch=16 qps=4 api=wr memory=odp";
+                "transport=UC depth=1 depth=1024 batch=4 batch=64 signalEvery=16 qps=16 qps=64 threads=4 inline=true api=wr wait=event";
+            case "ReadBandwidth.oneWay" -> "depth=16 batch=16 qps=4 threads=2 api=wr memory=odp,size=4096";
             default -> "";
         };
         String settings = switch (suite) {
@@ -85,8 +94,9 @@ final class TrafficFamily implements Family {
         };
         return Stream.of(settings.split(" ", -1))
                 .filter(setting -> !setting.isEmpty())
-                .map(setting -> setting.split("=", 2))
-                .map(setting -> Map.of(setting[0], setting[1]))
+                .map(setting -> Stream.of(setting.split(",", -1))
+                        .map(one -> one.split("=", 2))
+                        .collect(Collectors.toMap(one -> one[0], one -> one[1])))
                 .toList();
     }
 
@@ -109,7 +119,7 @@ final class TrafficFamily implements Family {
         // A stream of sends needs a receive for each, so it is shortened until the queues have room.
         while (true) {
             Traffic traffic = asked.traffic(ops);
-            Optional<String> unmet = unmet(traffic, probe);
+            Optional<String> unmet = unmet(traffic, row.threads(probe.threads()), probe);
             int fewer = asked.wholeOps(ops / 2);
             if (unmet.isEmpty()) {
                 return new Fit.Runs(ops);
@@ -121,12 +131,11 @@ final class TrafficFamily implements Family {
         }
     }
 
-    private static Optional<String> unmet(Traffic traffic, Probe probe) {
+    private static Optional<String> unmet(Traffic traffic, int threads, Probe probe) {
         return probe.once(
-                traffic,
-                () -> Needs.unmet(probe.adapter(), traffic, probe.threads())
+                List.of(traffic, threads),
+                () -> Needs.unmet(probe.adapter(), traffic, threads)
                         .or(() -> probe.askPeer(
-                                TrafficService.NAME,
-                                control -> TrafficLink.unmetAtPeer(control, traffic, probe.threads()))));
+                                TrafficService.NAME, control -> TrafficLink.unmetAtPeer(control, traffic, threads))));
     }
 }

@@ -131,7 +131,7 @@ final class Forks {
                 .warmupForks(warmupForks)
                 .warmupIterations(plan.warmups())
                 .measurementIterations(plan.iterations())
-                .threads(plan.threads())
+                .threads(row.threads(plan.threads()))
                 .shouldFailOnError(true)
                 .jvm(jvm.java().toString())
                 .jvmArgsPrepend(

@@ -159,13 +159,17 @@ final class Ledger {
                 .addObject()
                 .put("benchmark", row.benchmark())
                 .put("mode", row.mode().shortLabel());
+        if (row.ownThreads() != 0) {
+            entry.put("threads", row.ownThreads());
+        }
         row.params().forEach(entry.putObject("params")::put);
         return entry;
     }
 
     private static void put(ObjectNode node, Map<String, String> facts) {
         facts.forEach((name, value) -> {
-            if (name.matches("(device\\.)?(port|mtu|maxDepth|maxInline|inlineGranted|signalEvery|readsInFlight)")
+            if (name.matches(
+                            "(device\\.)?(port|mtu|maxDepth|maxInline|inlineGranted|signalEvery|readsInFlight|depthReached)")
                     && value.matches("\\d{1,18}")) {
                 node.put(name, Long.parseLong(value));
             } else {

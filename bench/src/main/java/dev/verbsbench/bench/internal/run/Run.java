@@ -55,7 +55,7 @@ public final class Run {
         boolean sweeps =
                 plan.suite() != Suite.QUICK && !plan.jmh().getParameter("size").hasValue();
         for (Row row : sweeps ? stage.probe().withInlineLimit(plan.rows()) : plan.rows()) {
-            switch (stage.probe().fit(row)) {
+            switch (stage.fit(row)) {
                 case Fit.Runs(int ops) ->
                     subjects.computeIfAbsent(row.subject(), _ -> new LinkedHashMap<>())
                             .put(row, ops);
@@ -100,7 +100,11 @@ public final class Run {
         int rows = subjects.values().stream().mapToInt(Map::size).sum()
                 * plan.jvms().all().size();
         int total = rows * Math.max(plan.forks(), 1);
-        Duration estimate = plan.forkTime().plus(FORK_START).multipliedBy(total + (long) rows * plan.warmupForks());
+        Duration estimate = subjects.values().stream()
+                .flatMap(cells -> cells.entrySet().stream())
+                .map(cell -> plan.forkTime(cell.getKey(), cell.getValue()).plus(FORK_START))
+                .reduce(Duration.ZERO, Duration::plus)
+                .multipliedBy((long) plan.jvms().all().size() * (Math.max(plan.forks(), 1) + plan.warmupForks()));
         err.println("Suite " + plan.suite() + ": " + rows + " rows, " + plan.forks() + " forks each, about "
                 + Progress.words(estimate) + ". Writing to " + ledger.folder());
         stage.warnings().forEach(warning -> err.println("Warning: " + warning));

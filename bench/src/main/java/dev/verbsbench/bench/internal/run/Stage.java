@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.run;
 import dev.verbsbench.bench.internal.binding.Twins;
 import dev.verbsbench.bench.internal.fork.ForkSettings;
 import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bench.internal.plan.Fit;
 import dev.verbsbench.bench.internal.plan.Placement;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Probe;
@@ -51,8 +52,14 @@ final class Stage {
         Adapter adapter = owner.own(asUsage(() -> Adapter.open(options.device())));
         PeerAddress address = options.peer();
         boolean startsPeer = address == null && plan.rows().stream().anyMatch(Row::needsPeer);
+        // A suite's rows with more threads get cores as far as there are any, without unpinning the other rows.
+        int placed = Math.max(
+                plan.threads(),
+                Math.min(
+                        plan.mostThreads(),
+                        Cpus.separateCores(Cpus.near(adapter.device().name())).size() / (startsPeer ? 2 : 1)));
         Placement placement = asUsage(() -> Placement.of(
-                options.cpus(), options.peerCpus(), adapter.device().name(), plan.threads(), startsPeer));
+                options.cpus(), options.peerCpus(), adapter.device().name(), placed, startsPeer));
         requireVectors(
                 options.vectors().client(),
                 adapter.device().completionVectors(),
@@ -199,6 +206,14 @@ final class Stage {
 
     ForkSettings settings() {
         return settings;
+    }
+
+    Fit fit(Row row) {
+        int needed = row.ownThreads() * (peerIsHere() ? 2 : 1);
+        return needed > Cpus.allowed().size()
+                ? new Fit.Skipped("its threads" + (peerIsHere() ? " and the peer's" : "") + " need " + needed
+                        + " CPUs; -t runs them on fewer")
+                : probe.fit(row);
     }
 
     Probe probe() {

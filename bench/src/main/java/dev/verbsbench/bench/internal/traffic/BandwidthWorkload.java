@@ -3,6 +3,10 @@ package dev.verbsbench.bench.internal.traffic;
 import dev.verbsbench.bench.internal.fork.Invocation;
 import dev.verbsbench.bench.internal.fork.Metrics;
 import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.bindings.Transport;
+import dev.verbsbench.fixtures.internal.traffic.Station;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import dev.verbsbench.fixtures.internal.traffic.Traffic.Flow;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
@@ -19,6 +23,9 @@ import org.openjdk.jmh.annotations.State;
 public abstract class BandwidthWorkload extends TrafficWorkload {
     private static final double BYTES_PER_GIGABIT = 1e9 / Byte.SIZE;
     private static final double BYTES_PER_MEBIBYTE = 1 << 20;
+
+    /** Bytes in flight beyond which more depth changes nothing. */
+    private static final long FILLS_ANY_LINK = 32 << 20;
 
     @Param({"2", "4096", "65536"})
     public long size;
@@ -42,6 +49,7 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
     final Function<TrafficLoops, Invocation> invocations(TrafficRow row, TrafficLink link, Trial on) {
         int each = row.each(on.ops());
         int receives = row.flow() == Flow.BOTH_WAYS ? link.station().traffic().receivesFor(each) : 0;
+        noteLimits(link.station(), each, on);
         return loops -> {
             Runnable stream = () -> {
                 link.startPeer(each);
@@ -50,6 +58,23 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
             };
             return new Invocation(Invocation.NOTHING, stream, Invocation.NOTHING);
         };
+    }
+
+    /** A stream of large messages can be over before it has filled the queue. */
+    private static void noteLimits(Station station, int each, Trial on) {
+        Traffic traffic = station.traffic();
+        int reached = Math.min(each, traffic.pipeline().depth());
+        on.note("depthReached", reached);
+        String reads = station.facts().get("readsInFlight");
+        if (reads != null) {
+            on.note("readsInFlight", Math.min(Integer.parseInt(reads), reached));
+        }
+        if (reached < traffic.pipeline().depth() && on.ops() * traffic.size() < FILLS_ANY_LINK) {
+            on.warn("an invocation has only " + reached + " requests for each queue pair, fewer than the depth");
+        }
+        if (traffic.operation() == Operation.WRITE && traffic.transport() == Transport.UC) {
+            on.warn("this is the rate of sending, since nothing confirms that a UC write has arrived");
+        }
     }
 
     @Override

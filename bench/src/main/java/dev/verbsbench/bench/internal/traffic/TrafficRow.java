@@ -4,8 +4,8 @@ import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
 import dev.verbsbench.fixtures.internal.traffic.Pipeline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic.Flow;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.Traffic.Flow;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
@@ -19,11 +19,14 @@ import java.util.Set;
  * @param params the row's parameters; one that its benchmark lacks has its plain value
  */
 public record TrafficRow(Operation operation, Flow flow, Map<String, String> params) {
-    /** Ops in a stream: enough that starting and ending it cost under a hundredth. */
+    /** Ops in a stream of single posts. Starting and ending one costs about three round trips. */
     private static final int STREAM_OPS = 8192;
 
     /** Large messages make an invocation of fewer ops, so that an iteration still holds several. */
     private static final long INVOCATION_BYTES = 64 << 20;
+
+    /** Post lists raise the rate, so their streams are up to this many times longer. */
+    private static final int MAX_STRETCH = 8;
 
     private static final int ROUND_TRIP_DEPTH = 16;
 
@@ -60,7 +63,9 @@ public record TrafficRow(Operation operation, Flow flow, Map<String, String> par
     public int usualOps() {
         long count = flow == Flow.ROUND_TRIPS
                 ? Workload.OPS
-                : Math.max(STREAM_OPS, 4L * senders() * number("qps", 1) * number("depth", 1));
+                : Math.max(
+                        STREAM_OPS * Math.min(number("batch", 1), MAX_STRETCH),
+                        4L * senders() * number("qps", 1) * number("depth", 1));
         return Math.clamp(INVOCATION_BYTES / size(), 1, Math.clamp(count, 1, Integer.MAX_VALUE));
     }
 

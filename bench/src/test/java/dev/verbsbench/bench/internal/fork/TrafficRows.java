@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 
 /** Runs latency and bandwidth rows without JMH, whose cost per row would be most of a test's time. It also runs in the guest. */
 public final class TrafficRows {
+    private static final String TRAFFIC = "verbs.(Send|Write|Read|Atomic)(Latency|Bandwidth)";
     private static final int OPS = 16;
 
     private TrafficRows() {}
@@ -25,8 +26,9 @@ public final class TrafficRows {
         Map<String, String> skipped = new TreeMap<>();
         try (Adapter adapter = Adapter.open(settings.device())) {
             Probe probe = new Probe(adapter, settings.peer(), adapter.maxDepth(), 1, OPS, Optional.empty());
-            List<Row> rows = new ArrayList<>(select("Latency|Bandwidth -p size=100 -p binding=" + bindings, true));
-            rows.addAll(select("Latency|Bandwidth -e Atomic -p size=300000 -p binding=ffm", false));
+            List<Row> rows = new ArrayList<>(select(TRAFFIC + " -t 1 -p size=100 -p binding=" + bindings, true));
+            rows.addAll(select(TRAFFIC + " -p size=100 -p memory=odp -p binding=ffm", false));
+            rows.addAll(select(TRAFFIC + " -e Atomic -p size=300000 -p binding=ffm", false));
             for (Row row : rows) {
                 switch (probe.fit(row)) {
                     case Fit.Skipped(String reason) -> skipped.put(row.toString(), reason);

@@ -191,7 +191,7 @@ class TrafficTest {
             WriteBandwidth -p depth=8 -p signalEvery=16       | depth must be at least
             WriteBandwidth -p qps=257                         | at most 256 queue pairs
             SendBandwidth -p depth=999999 -p qps=999999       | at most 256 queue pairs
-            SendBandwidth -p depth=40000                      | ibv_create_qp failed
+            SendBandwidth -p depth=40000                      | holds at most 32768 requests
             """)
     void whatCannotRunIsSkippedWithItsReason(String arguments, String reason) {
         assertThat(fit(arguments, server))
@@ -205,7 +205,7 @@ class TrafficTest {
             SendLatency -p size=2                                     | 1024
             SendLatency -p size=1073741824                            | 4
             WriteBandwidth.oneWay -p size=2                           | 8100
-            WriteBandwidth.bothWays -p size=2 -p qps=3 -p batch=7     | 8190
+            WriteBandwidth.bothWays -p size=2 -p qps=3 -p batch=7     | 57330
             WriteBandwidth.oneWay -p size=8388608                     | 8
             SendBandwidth.oneWay -p size=2 -p depth=16384 -p batch=2  | 16384
             """)

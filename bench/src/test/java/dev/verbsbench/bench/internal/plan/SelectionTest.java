@@ -64,10 +64,21 @@ class SelectionTest {
     }
 
     @Test
+    void aSuiteHasRowsWithMoreThreadsUnlessTheUserSetsThem() {
+        assertThat(select("WriteBandwidth.oneWay -p binding=c", Suite.FULL))
+                .map(row -> row.threads(1))
+                .containsOnly(1, 2, 4);
+        assertThat(select("WriteBandwidth.oneWay -p binding=c -t 3", Suite.FULL))
+                .map(row -> row.threads(3))
+                .containsOnly(3);
+    }
+
+    @Test
     void theFullSuiteSweepsFromTwoBytesToEightMebibytes() {
         assertThat(select("ReadBandwidth.bothWays -p binding=c", Suite.FULL))
                 .map(row -> row.params().get("size"))
                 .startsWith("2", "8")
+                .contains("65536")
                 .endsWith("8388608");
     }
 
