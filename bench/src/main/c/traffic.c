@@ -53,7 +53,7 @@ struct progress {
 static void add_request(struct ibv_qp_ex *builder, const struct ibv_send_wr *wr)
 {
     builder->wr_id = wr->wr_id;
-    builder->wr_flags = wr->send_flags & IBV_SEND_SIGNALED;
+    builder->wr_flags = wr->send_flags; /* Soft-RoCE needs the inline flag here too. */
     if (wr->opcode == IBV_WR_SEND)
         ibv_wr_send(builder);
     else if (wr->opcode == IBV_WR_RDMA_WRITE)

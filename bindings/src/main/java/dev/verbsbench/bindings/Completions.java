@@ -1,7 +1,5 @@
 package dev.verbsbench.bindings;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_wc;
 import java.lang.foreign.Arena;
@@ -44,7 +42,11 @@ public final class Completions {
 
     /** The value given to {@link RequestList#setId}. */
     public long id(int index) {
-        return array.get(JAVA_LONG, index * STRIDE + ibv_wc.wr_id$offset());
+        try {
+            return DataPath.longAt(address + Objects.checkIndex(index, capacity) * STRIDE + ibv_wc.wr_id$offset());
+        } finally {
+            Reference.reachabilityFence(array);
+        }
     }
 
     /** The bytes that a successful receive got. */

@@ -53,6 +53,7 @@ public final class RequestBuilder {
     private final long setBuffer;
     private final long setInline;
     private int state = IDLE;
+    private boolean inline;
 
     RequestBuilder(QueuePair pair, long qp, Set<Operation> operations) {
         this.pair = pair;
@@ -98,9 +99,17 @@ public final class RequestBuilder {
 
     /** Sets {@code wr_id} and {@code wr_flags} for the operations that follow. */
     public void next(long id, boolean signalled) {
+        next(id, signalled, false);
+    }
+
+    /** The same, saying whether their bytes come by {@link #setInline}. Soft-RoCE must know that before the operation. */
+    public void next(long id, boolean signalled, boolean inlined) {
         requireBetweenRequests("next");
+        inline = inlined;
         DataPath.setLong(qp + ibv_qp_ex.wr_id$offset(), id);
-        DataPath.setInt(qp + ibv_qp_ex.wr_flags$offset(), signalled ? Rdma.IBV_SEND_SIGNALED() : 0);
+        DataPath.setInt(
+                qp + ibv_qp_ex.wr_flags$offset(),
+                (signalled ? Rdma.IBV_SEND_SIGNALED() : 0) | (inlined ? Rdma.IBV_SEND_INLINE() : 0));
     }
 
     /** {@code ibv_wr_send}. */
@@ -166,6 +175,7 @@ public final class RequestBuilder {
     /** {@code ibv_wr_set_sge}: {@code size} bytes from {@code offset} in the region. */
     public void setBuffer(MemoryRegion region, long offset, long size) {
         requireAwaited(BUFFER, "setBuffer");
+        requireAnnounced(false);
         int key = region.localKey();
         long at = region.locate(offset, size);
         try {
@@ -179,6 +189,7 @@ public final class RequestBuilder {
     /** {@code ibv_wr_set_inline_data}, for a send or write that fits {@link QueuePair.Capacity#inlineBytes}. */
     public void setInline(MemoryRegion region, long offset, long size) {
         requireAwaited(OR_INLINE, "setInline");
+        requireAnnounced(true);
         region.requireHostMemory();
         long at = region.locate(offset, size);
         try {
@@ -187,6 +198,13 @@ public final class RequestBuilder {
             throw DataPath.unchecked(t);
         }
         state &= DESTINATION;
+    }
+
+    private void requireAnnounced(boolean inlined) {
+        if (inline != inlined) {
+            throw new IllegalStateException("next said that this request is "
+                    + (inline ? "inline: use setInline" : "not inline: use setBuffer"));
+        }
     }
 
     /** {@code ibv_wr_complete}: posts the batch. On failure the batch has ended and none of it was posted. */

@@ -72,7 +72,7 @@ abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
     final void addRequest(ApiLane lane, boolean signalled) {
         RequestBuilder builder = lane.builder();
         Station.Target target = lane.target;
-        builder.next(lane.id, signalled);
+        builder.next(lane.id, signalled, inline);
         switch (operation) {
             case SEND -> builder.send();
             case WRITE -> builder.write(target.buffer(), target.key());

@@ -111,7 +111,9 @@ final class JniTraffic extends JavaTrafficLoops<JniTraffic.NativeLane> {
         Station.Target target = lane.target;
         Twins.MEMORY.set(JAVA_LONG_UNALIGNED, builder + ibv_qp_ex.wr_id$offset(), lane.id);
         Twins.MEMORY.set(
-                JAVA_INT_UNALIGNED, builder + ibv_qp_ex.wr_flags$offset(), signalled ? Rdma.IBV_SEND_SIGNALED() : 0);
+                JAVA_INT_UNALIGNED,
+                builder + ibv_qp_ex.wr_flags$offset(),
+                (signalled ? Rdma.IBV_SEND_SIGNALED() : 0) | (inline ? Rdma.IBV_SEND_INLINE() : 0));
         switch (operation) {
             case SEND -> wrSend(builder);
             case WRITE -> wrWrite(builder, target.key(), target.buffer());
