@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.cli;
 
+import dev.verbsbench.bench.internal.counters.Profilers;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.util.List;
@@ -31,6 +32,7 @@ final class JmhListings {
                 runner.get().listWithParams(jmh);
             } else if (jmh.shouldListProfilers()) {
                 jmh.listProfilers();
+                System.out.print(Profilers.listing());
             } else if (jmh.shouldListResultFormats()) {
                 jmh.listResultFormats();
             } else {

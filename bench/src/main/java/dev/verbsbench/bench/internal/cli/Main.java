@@ -39,6 +39,7 @@ public final class Main {
                 .addSubcommand(new HistoryCommand())
                 .addSubcommand(new ReportCommand())
                 .addSubcommand(PingpongCommand.create())
+                .addSubcommand(new AcmCommand())
                 .addSubcommand(new SelfCheckCommand())
                 .addSubcommand(new BuiltinLibraryCommand())
                 .setCaseInsensitiveEnumValuesAllowed(true)

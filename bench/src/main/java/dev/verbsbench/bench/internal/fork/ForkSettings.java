@@ -38,7 +38,7 @@ public record ForkSettings(
     private static final String SETTINGS = "settings.properties";
     private static final String FACTS = "facts.properties";
 
-    static ForkSettings current() {
+    public static ForkSettings current() {
         String property = System.getProperty(PROPERTY);
         if (property == null) {
             throw new FixtureException(

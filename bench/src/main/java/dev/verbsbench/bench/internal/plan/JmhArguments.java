@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.plan;
 
+import dev.verbsbench.bench.internal.counters.Profilers;
 import dev.verbsbench.results.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ public final class JmhArguments extends CommandLineOptions {
     }
 
     public List<ProfilerConfig> profilers() {
-        return super.getProfilers();
+        return Profilers.resolve(super.getProfilers());
     }
 
     /** The file that {@code -rf} or {@code -rff} asks for. */

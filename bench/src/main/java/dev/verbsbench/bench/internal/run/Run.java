@@ -1,5 +1,8 @@
 package dev.verbsbench.bench.internal.run;
 
+import dev.verbsbench.bench.internal.counters.ErrorWatch;
+import dev.verbsbench.bench.internal.counters.PortCounters;
+import dev.verbsbench.bench.internal.counters.Profilers;
 import dev.verbsbench.bench.internal.plan.Fit;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
@@ -50,6 +53,7 @@ public final class Run {
         this.plan = plan;
         this.err = err;
         this.stage = new Stage(owner, plan, options);
+        Profilers.requireCounters(plan.jmh().profilers(), stage.settings().device());
         announceDevice(options);
         this.ledger = new Ledger(plan, options, stage);
         boolean sweeps =
@@ -114,6 +118,7 @@ public final class Run {
                 && !plan.jmh().getOutput().hasValue();
         Forks forks = new Forks(plan, stage, openLog(owner, verbose));
         Noise noise = new Noise(stage.ownPeer());
+        ErrorWatch port = new ErrorWatch(PortCounters.of(stage.settings().device()));
         List<String> failures;
         List<String> warnings = new ArrayList<>();
         try (Progress progress = new Progress(err, total, !verbose)) {
@@ -123,6 +128,7 @@ public final class Run {
             try {
                 subjects.forEach((subject, cells) -> {
                     rounds.run(subject, cells);
+                    port.after(subject);
                     derive();
                 });
             } finally {
@@ -131,6 +137,7 @@ public final class Run {
             failures = rounds.failures();
             warnings.addAll(rounds.warnings());
         }
+        warnings.addAll(port.warnings());
         warnings.addAll(warnings(noise));
         List<String> notes = new ArrayList<>();
         skipped.forEach((line, bindings) -> notes.add(line.formatted(String.join(", ", bindings))));

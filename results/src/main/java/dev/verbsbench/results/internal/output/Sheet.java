@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import dev.verbsbench.results.internal.model.RowKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,23 +20,29 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
 /** Columns for programs, defined once for both CSV and JSON. */
-final class Sheet<T> {
+public final class Sheet<T> {
     private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@]");
 
     private final Map<String, Function<T, Optional<?>>> columns = new LinkedHashMap<>();
 
-    Sheet<T> text(String name, Function<T, String> cell) {
+    public Sheet<T> text(String name, Function<T, String> cell) {
         columns.put(name, item -> Optional.of(cell.apply(item)).filter(text -> !text.isEmpty()));
         return this;
     }
 
-    Sheet<T> number(String name, ToDoubleFunction<T> cell) {
+    public Sheet<T> number(String name, ToDoubleFunction<T> cell) {
         columns.put(
                 name,
                 item -> Optional.of(cell.applyAsDouble(item))
                         .filter(Double::isFinite)
                         .map(Numbers::exact));
+        return this;
+    }
+
+    /** A whole number with all its digits. */
+    public Sheet<T> count(String name, Function<T, Optional<BigInteger>> cell) {
+        columns.put(name, cell::apply);
         return this;
     }
 
@@ -53,7 +60,7 @@ final class Sheet<T> {
                 .text("binding", key.andThen(RowKey::binding));
     }
 
-    String csv(List<T> items) {
+    public String csv(List<T> items) {
         StringBuilder out = new StringBuilder();
         try (CSVPrinter printer = new CSVPrinter(out, CSVFormat.RFC4180)) {
             printer.printRecord(columns.keySet());
@@ -69,11 +76,11 @@ final class Sheet<T> {
     }
 
     /** One object for each item, made only when it is written. What was not measured is null. */
-    Iterable<Map<String, Object>> objects(List<T> items) {
+    public Iterable<Map<String, Object>> objects(List<T> items) {
         return () -> items.stream().map(this::object).iterator();
     }
 
-    static String json(Object document) {
+    public static String json(Object document) {
         try {
             return new ObjectMapper(JSON).writerWithDefaultPrettyPrinter().writeValueAsString(document) + "\n";
         } catch (JsonProcessingException e) {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Columns for people, defined once for both a terminal and Markdown. A column with nothing in it is left out. */
-final class Table<T> {
+public final class Table<T> {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\u202a-\u202e\u2066-\u2069]");
 
     /** An underscore inside a word is not emphasis, and benchmark names are full of them. */
@@ -29,15 +29,15 @@ final class Table<T> {
     private final List<T> items;
     private final List<Column> columns = new ArrayList<>();
 
-    Table(List<T> items) {
+    public Table(List<T> items) {
         this.items = items;
     }
 
-    Table<T> left(String title, Function<T, String> cell) {
+    public Table<T> left(String title, Function<T, String> cell) {
         return add(title, false, cell);
     }
 
-    Table<T> right(String title, Function<T, String> cell) {
+    public Table<T> right(String title, Function<T, String> cell) {
         return add(title, true, cell);
     }
 
@@ -59,7 +59,7 @@ final class Table<T> {
                 .varying("threads", key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0)));
     }
 
-    String plain() {
+    public String plain() {
         return lines().stream().map(line -> line + "\n").collect(Collectors.joining());
     }
 
