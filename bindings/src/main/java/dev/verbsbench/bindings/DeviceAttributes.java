@@ -98,6 +98,7 @@ public final class DeviceAttributes {
             case RC -> ibv_odp_caps.per_transport_caps.rc_odp_caps(transports);
             case UC -> ibv_odp_caps.per_transport_caps.uc_odp_caps(transports);
             case UD -> ibv_odp_caps.per_transport_caps.ud_odp_caps(transports);
+            case RAW_PACKET -> 0;
         };
         return hasOnDemandPaging() && (flags & flag) != 0;
     }

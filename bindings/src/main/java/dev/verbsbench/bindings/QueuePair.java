@@ -233,14 +233,24 @@ public final class QueuePair extends Resource {
 
     /** RESET to INIT, on a port, with the one-sided access that a peer gets. UD has none, and takes {@link #Q_KEY}. */
     public void toInit(int port, Access... access) {
-        int mask = Rdma.IBV_QP_PKEY_INDEX()
-                | Rdma.IBV_QP_PORT()
-                | (transport == Transport.UD ? Rdma.IBV_QP_QKEY() : Rdma.IBV_QP_ACCESS_FLAGS());
+        int mask = switch (transport) {
+            case RC, UC -> Rdma.IBV_QP_PORT() | Rdma.IBV_QP_PKEY_INDEX() | Rdma.IBV_QP_ACCESS_FLAGS();
+            case UD -> Rdma.IBV_QP_PORT() | Rdma.IBV_QP_PKEY_INDEX() | Rdma.IBV_QP_QKEY();
+            case RAW_PACKET -> Rdma.IBV_QP_PORT();
+        };
         modify(Rdma.IBV_QPS_INIT(), mask, "INIT, port " + port, attributes -> {
             ibv_qp_attr.port_num(attributes, (byte) Math.clamp(port, 0, 255));
             ibv_qp_attr.qp_access_flags(attributes, Access.flags(access) & ~Rdma.IBV_ACCESS_ON_DEMAND());
             ibv_qp_attr.qkey(attributes, Q_KEY);
         });
+    }
+
+    /** INIT to RTR for UD and raw packets, which have no one peer. */
+    public void toReadyToReceive() {
+        if (transport == Transport.RC || transport == Transport.UC) {
+            throw new IllegalStateException("a queue pair of transport " + transport + " needs a Route to its peer");
+        }
+        modify(Rdma.IBV_QPS_RTR(), 0, "RTR", _ -> {});
     }
 
     /** INIT to RTR, serving one read or atomic at a time. UD ignores the route. */
@@ -260,7 +270,7 @@ public final class QueuePair extends Resource {
         int mask = switch (transport) {
             case RC -> connected | Rdma.IBV_QP_MAX_DEST_RD_ATOMIC() | Rdma.IBV_QP_MIN_RNR_TIMER();
             case UC -> connected;
-            case UD -> 0;
+            case UD, RAW_PACKET -> 0;
         };
         String values = "RTR, " + route + ", " + routing + ", " + incomingReads + " incoming reads";
         modify(Rdma.IBV_QPS_RTR(), mask, values, attributes -> {
@@ -285,7 +295,11 @@ public final class QueuePair extends Resource {
                 | Rdma.IBV_QP_RETRY_CNT()
                 | Rdma.IBV_QP_RNR_RETRY()
                 | Rdma.IBV_QP_MAX_QP_RD_ATOMIC();
-        int mask = Rdma.IBV_QP_SQ_PSN() | (transport == Transport.RC ? reliable : 0);
+        int mask = switch (transport) {
+            case RC -> Rdma.IBV_QP_SQ_PSN() | reliable;
+            case UC, UD -> Rdma.IBV_QP_SQ_PSN();
+            case RAW_PACKET -> 0;
+        };
         modify(Rdma.IBV_QPS_RTS(), mask, "RTS, PSN " + psn + ", " + outgoingReads + " outgoing reads", attributes -> {
             ibv_qp_attr.timeout(attributes, ACK_TIMEOUT);
             ibv_qp_attr.retry_cnt(attributes, RETRIES);
@@ -300,6 +314,24 @@ public final class QueuePair extends Resource {
             throw new IllegalArgumentException("a queue pair has from 0 to 255 reads at a time, not " + count);
         }
         return (byte) count;
+    }
+
+    /** {@code ibv_create_flow}: steers frames that reach a port to this queue pair, until the rule is closed. */
+    public FlowRule createFlowRule(int port, Steering steering) {
+        return FlowRule.installed(this, port, steering);
+    }
+
+    /** {@code ibv_attach_mcast}, for a UD or raw packet queue pair. */
+    public MulticastMembership attachMulticast(Gid group, int lid) {
+        return MulticastMembership.attached(this, group, lid);
+    }
+
+    /** {@link #attachMulticast(Gid, int)} for raw packets, whose group is ten zero bytes and the address. */
+    public MulticastMembership attachMulticast(MacAddress group) {
+        if (!group.isMulticast()) {
+            throw new IllegalArgumentException(group + " is no multicast address");
+        }
+        return attachMulticast(new Gid(0, group.bits()), 0);
     }
 
     /** Any state to ERR, which flushes the outstanding requests. */

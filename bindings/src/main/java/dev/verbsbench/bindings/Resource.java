@@ -15,6 +15,8 @@ public abstract sealed class Resource implements AutoCloseable
                 HostMemory,
                 DeviceMemory,
                 AddressHandle,
+                FlowRule,
+                MulticastMembership,
                 SharedReceiveQueue,
                 MemoryRegion,
                 CompletionChannel,

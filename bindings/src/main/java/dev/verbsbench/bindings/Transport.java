@@ -9,7 +9,9 @@ public enum Transport {
     /** An unreliable connection, which carries sends and writes. */
     UC(Rdma.IBV_QPT_UC()),
     /** Unreliable datagrams: sends of at most one MTU, received behind 40 bytes kept for a routing header. */
-    UD(Rdma.IBV_QPT_UD());
+    UD(Rdma.IBV_QPT_UD()),
+    /** Whole Ethernet frames without their CRC. It needs CAP_NET_RAW, and receives only what a {@link FlowRule} or a group brings. */
+    RAW_PACKET(Rdma.IBV_QPT_RAW_PACKET());
 
     private final int type;
 

@@ -98,6 +98,9 @@ class AbiTest {
             claims.add("offsetof(struct ibv_qp_init_attr, %s) == offsetof(struct ibv_qp_init_attr_ex, %s)"
                     .formatted(shared, shared));
         }
+        for (String spec : List.of("ipv4", "ipv6", "tcp_udp")) {
+            claims.add("offsetof(struct ibv_flow_spec_" + spec + ", size) == offsetof(struct ibv_flow_spec_eth, size)");
+        }
         claims.add("IBV_WC_SUCCESS == " + CompletionStatus.SUCCESS);
         claims.add("(PROT_READ | PROT_WRITE) == " + HostMemory.PROT_READ_WRITE);
         claims.add("(MAP_PRIVATE | MAP_ANONYMOUS) == " + HostMemory.MAP_PRIVATE_ANONYMOUS);

@@ -855,6 +855,15 @@ public class Rdma {
     public static int IBV_QPT_UD() {
         return IBV_QPT_UD;
     }
+    private static final int IBV_QPT_RAW_PACKET = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_type.IBV_QPT_RAW_PACKET = 8
+     * }
+     */
+    public static int IBV_QPT_RAW_PACKET() {
+        return IBV_QPT_RAW_PACKET;
+    }
     private static final int IBV_QP_INIT_ATTR_PD = (int)1L;
     /**
      * {@snippet lang=c :
@@ -1234,6 +1243,87 @@ public class Rdma {
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
+    }
+    private static final int IBV_FLOW_ATTR_NORMAL = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_attr_type.IBV_FLOW_ATTR_NORMAL = 0
+     * }
+     */
+    public static int IBV_FLOW_ATTR_NORMAL() {
+        return IBV_FLOW_ATTR_NORMAL;
+    }
+    private static final int IBV_FLOW_ATTR_ALL_DEFAULT = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_attr_type.IBV_FLOW_ATTR_ALL_DEFAULT = 1
+     * }
+     */
+    public static int IBV_FLOW_ATTR_ALL_DEFAULT() {
+        return IBV_FLOW_ATTR_ALL_DEFAULT;
+    }
+    private static final int IBV_FLOW_ATTR_MC_DEFAULT = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_attr_type.IBV_FLOW_ATTR_MC_DEFAULT = 2
+     * }
+     */
+    public static int IBV_FLOW_ATTR_MC_DEFAULT() {
+        return IBV_FLOW_ATTR_MC_DEFAULT;
+    }
+    private static final int IBV_FLOW_ATTR_SNIFFER = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_attr_type.IBV_FLOW_ATTR_SNIFFER = 3
+     * }
+     */
+    public static int IBV_FLOW_ATTR_SNIFFER() {
+        return IBV_FLOW_ATTR_SNIFFER;
+    }
+    private static final int IBV_FLOW_SPEC_ETH = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_spec_type.IBV_FLOW_SPEC_ETH = 32
+     * }
+     */
+    public static int IBV_FLOW_SPEC_ETH() {
+        return IBV_FLOW_SPEC_ETH;
+    }
+    private static final int IBV_FLOW_SPEC_IPV4 = (int)48L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_spec_type.IBV_FLOW_SPEC_IPV4 = 48
+     * }
+     */
+    public static int IBV_FLOW_SPEC_IPV4() {
+        return IBV_FLOW_SPEC_IPV4;
+    }
+    private static final int IBV_FLOW_SPEC_IPV6 = (int)49L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_spec_type.IBV_FLOW_SPEC_IPV6 = 49
+     * }
+     */
+    public static int IBV_FLOW_SPEC_IPV6() {
+        return IBV_FLOW_SPEC_IPV6;
+    }
+    private static final int IBV_FLOW_SPEC_TCP = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_spec_type.IBV_FLOW_SPEC_TCP = 64
+     * }
+     */
+    public static int IBV_FLOW_SPEC_TCP() {
+        return IBV_FLOW_SPEC_TCP;
+    }
+    private static final int IBV_FLOW_SPEC_UDP = (int)65L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_flow_spec_type.IBV_FLOW_SPEC_UDP = 65
+     * }
+     */
+    public static int IBV_FLOW_SPEC_UDP() {
+        return IBV_FLOW_SPEC_UDP;
     }
 
     private static class ibv_get_device_list {
