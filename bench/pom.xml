@@ -168,6 +168,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verbsbench.bench.internal.pingpong.PingpongCommand;
+import dev.verbsbench.bench.internal.raweth.RawEthCommand;
 import dev.verbsbench.bench.internal.run.Run;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -40,6 +41,7 @@ public final class Main {
                 .addSubcommand(new ReportCommand())
                 .addSubcommand(PingpongCommand.create())
                 .addSubcommand(new AcmCommand())
+                .addSubcommand(RawEthCommand.create())
                 .addSubcommand(new SelfCheckCommand())
                 .addSubcommand(new BuiltinLibraryCommand())
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -80,6 +80,11 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
     @Override
     protected final void report(Metrics metrics) {
         super.report(metrics);
+        reportRates(metrics, size);
+    }
+
+    /** The score as a rate and a bandwidth, where an op is a message of {@code size} bytes. */
+    public static void reportRates(Metrics metrics, long size) {
         metrics.opsPerSecond().ifPresent(rate -> {
             metrics.mean("rate", rate, "messages/s");
             metrics.mean("bandwidth", rate * size / BYTES_PER_GIGABIT, "Gbit/s");

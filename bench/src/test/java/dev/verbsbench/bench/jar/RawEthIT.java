@@ -1,0 +1,56 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.bench.internal.raweth.Capture;
+import dev.verbsbench.bench.internal.raweth.End;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RawEthIT extends WithJar {
+    private static final Pattern INTERVAL = Pattern.compile(" s: received (\\d+) on builtin port 2");
+
+    @BeforeEach
+    void takeAWire() {
+        jar.environment.put("VERBSBENCH_WIRE", End.newWire());
+    }
+
+    /** SIGTERM stands in for Ctrl-C, which the JVM treats alike, since a shell's background jobs ignore SIGINT. */
+    @Test
+    void aSignalEndsAnEndlessRunWithItsTotalsAndAWholeCapture() throws IOException {
+        Jar.Launch server = jar.start("raw-eth -d builtin " + End.SERVER + "--run_infinitely -D 0.2 --pcap in.pcap");
+        server.await(() -> server.err().contains("Waiting for frames on builtin port 2."));
+        End.send("-n 300 -s 100");
+        server.await(() -> INTERVAL.matcher(server.out())
+                        .results()
+                        .mapToInt(line -> Integer.parseInt(line.group(1)))
+                        .sum()
+                == 300);
+        server.process().destroy();
+
+        assertThat(server.exits(0).out()).contains("received 300 frames, 30000 bytes on builtin port 2");
+        assertThat(Capture.frames(jar.folder.resolve("in.pcap"))).hasSize(300);
+    }
+
+    @Test
+    void theBenchmarksRunOnTheEthernetPortAndFeedTheSummary() throws IOException {
+        jar.start("RawEth -p binding=ffm -p size=100 -p match=udp6 -f 0 --out run" + Jar.BRIEFLY)
+                .exits(0);
+
+        JsonNode rows = jar.json("run/results.json");
+        assertThat(Jar.names(rows))
+                .containsExactlyInAnyOrder("RawEthRule.create ffm", "RawEthRule.destroy ffm", "RawEthSend.send ffm");
+        JsonNode send = rows.path(Jar.names(rows).indexOf("RawEthSend.send ffm"));
+        assertThat(send.at("/secondaryMetrics/bandwidth/score").asDouble()
+                        / send.at("/primaryMetric/score").asDouble())
+                .isCloseTo(800 / 1e9, within(1e-12));
+        assertThat(jar.csv("run/overhead.csv")).hasSize(3);
+        assertThat(jar.json("run/environment.json").path("rows"))
+                .hasSize(3)
+                .allMatch(row -> row.path("port").asInt() == 2);
+    }
+}
