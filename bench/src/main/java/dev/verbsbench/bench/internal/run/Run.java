@@ -30,6 +30,9 @@ public final class Run {
     /** What a JVM, the connection and JMH add to a fork, for the first estimate. */
     private static final Duration FORK_START = Duration.ofSeconds(1);
 
+    private static final Duration FIRST_DERIVATION = Duration.ofMinutes(1);
+
+    private long nextDerivation = System.nanoTime() + FIRST_DERIVATION.toNanos();
     private final Plan plan;
     private final PrintStream err;
     private final Stage stage;
@@ -129,7 +132,7 @@ public final class Run {
                 subjects.forEach((subject, cells) -> {
                     rounds.run(subject, cells);
                     port.after(subject);
-                    derive();
+                    deriveIfDue();
                 });
             } finally {
                 stopWatching(onInterrupt);
@@ -185,6 +188,15 @@ public final class Run {
             return log;
         } catch (IOException e) {
             throw new BadInputException("cannot write JMH's log: " + e.getMessage());
+        }
+    }
+
+    /** Summaries and the report read every result again, so on the way they get at most a twentieth of the time. */
+    private void deriveIfDue() {
+        long start = System.nanoTime();
+        if (start - nextDerivation >= 0) {
+            derive();
+            nextDerivation = start + 20 * (System.nanoTime() - start);
         }
     }
 
