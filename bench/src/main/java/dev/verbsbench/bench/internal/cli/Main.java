@@ -40,6 +40,7 @@ public final class Main {
                 .addSubcommand(new HistoryCommand())
                 .addSubcommand(new ReportCommand())
                 .addSubcommand(PingpongCommand.create())
+                .addSubcommand(new MirrorCommand())
                 .addSubcommand(new AcmCommand())
                 .addSubcommand(RawEthCommand.create())
                 .addSubcommand(new SelfCheckCommand())

@@ -115,6 +115,11 @@ public final class Trial implements AutoCloseable {
         }
     }
 
+    /** For a connection that the workload has made itself, so that the peer's account of a failure is heard. */
+    public void waitWith(Patience ofConnection) {
+        patience = ofConnection;
+    }
+
     public Endpoint selfConnected(Shape shape) {
         return using(Endpoint.selfConnected(owner, adapter(), shape));
     }

@@ -35,6 +35,11 @@ public abstract class Workload {
     /** Builds the fixture, and returns how to make an invocation on it for any binding. */
     protected abstract Function<Binding, Invocation> build(Trial on);
 
+    /** Whether the {@code c} binding can make the same invocation. Without it a row has no paired metrics. */
+    protected boolean hasTwin() {
+        return true;
+    }
+
     /** Adds the secondary metrics of the iteration that has just ended. */
     protected void report(Metrics metrics) {}
 
@@ -59,7 +64,7 @@ public abstract class Workload {
         OPEN.add(this);
         Function<Binding, Invocation> invocations = build(trial);
         invocation = InjectedDelay.around(invocations.apply(Binding.named(cast.binding())), trial);
-        if (with.paired()) {
+        if (with.paired() && hasTwin()) {
             pairing = new Pairing(invocation, invocations.apply(Binding.named("c")), trial);
         }
         failed = false;

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.internal.run;
 
 import dev.verbsbench.bench.internal.binding.CPeerLoops;
+import dev.verbsbench.bench.internal.mirror.OverTcp;
 import dev.verbsbench.bench.internal.traffic.TrafficBindings;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
@@ -19,6 +20,7 @@ public final class Offer {
     public static Server.Settings settings(DeviceChoice device, Token token, List<Integer> cpus, Consumer<String> log) {
         Map<String, Service> services = new TreeMap<>();
         services.put(TrafficService.NAME, new TrafficService(TrafficBindings::ofPeer));
+        services.put(OverTcp.SERVICE, OverTcp::serve);
         return new Server.Settings(device, token, cpus, CPeerLoops.orFfm(), services, log);
     }
 }

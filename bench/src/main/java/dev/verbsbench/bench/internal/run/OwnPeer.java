@@ -39,7 +39,7 @@ public final class OwnPeer implements AutoCloseable {
         this.peer = peer;
     }
 
-    static OwnPeer start(DeviceChoice device, List<Integer> cpus, String run) {
+    public static OwnPeer start(DeviceChoice device, List<Integer> cpus, String run) {
         Token token = Token.random();
         List<String> command = new ArrayList<>(List.of(
                 InstalledJdks.java(Path.of(System.getProperty("java.home"))).toString()));
@@ -102,7 +102,7 @@ public final class OwnPeer implements AutoCloseable {
         }
     }
 
-    Peer peer() {
+    public Peer peer() {
         return peer;
     }
 

@@ -1,14 +1,13 @@
 package dev.verbsbench.bench.internal.traffic;
 
 import dev.verbsbench.bench.internal.binding.Binding;
+import dev.verbsbench.bench.internal.fork.CpuShare;
 import dev.verbsbench.bench.internal.fork.Invocation;
 import dev.verbsbench.bench.internal.fork.Metrics;
 import dev.verbsbench.bench.internal.fork.Trial;
 import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +24,6 @@ import org.openjdk.jmh.annotations.TearDown;
  */
 @State(Scope.Thread)
 public abstract class TrafficWorkload extends Workload {
-    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-
     @Param({"c", "jni", "ffm"})
     public String binding;
 
@@ -39,9 +36,7 @@ public abstract class TrafficWorkload extends Workload {
     private @Nullable TrafficLink link;
     private int threads;
     private int requests;
-    private long startNanos;
-    private long startCpuNanos;
-    private double busyShare;
+    private final CpuShare cpu = new CpuShare();
 
     /** Returns how to make an invocation from a binding's loops. */
     abstract Function<TrafficLoops, Invocation> invocations(TrafficRow row, TrafficLink over, Trial on);
@@ -66,22 +61,17 @@ public abstract class TrafficWorkload extends Workload {
     public final void prepare() {
         run(Objects.requireNonNull(link)::prepare);
         requests = 0;
-        startCpuNanos = THREADS.getCurrentThreadCpuTime();
-        startNanos = System.nanoTime();
+        cpu.start();
     }
 
     @TearDown(Level.Iteration)
     public final void verify() {
-        long elapsed = System.nanoTime() - startNanos;
-        busyShare = (double) (THREADS.getCurrentThreadCpuTime() - startCpuNanos) / elapsed;
+        cpu.stop();
         run(() -> Objects.requireNonNull(link).verify(requests));
     }
 
     @Override
     protected void report(Metrics metrics) {
-        // The mean over the threads is so their sum.
-        if (startCpuNanos >= 0) {
-            metrics.mean("cpu", 100 * busyShare * threads, "%");
-        }
+        cpu.report(metrics, threads);
     }
 }

@@ -14,7 +14,7 @@ public enum Trip {
 
     /** JMH's files do not say how many operations a sample spans, so only the name can tell. */
     private static final Pattern OURS =
-            Pattern.compile("(?:Send|Write|Read|Atomic)Latency\\.(?:roundTrip|\\w+RoundTrip)");
+            Pattern.compile("(?:Send|Write|Read|Atomic)Latency\\.(?:roundTrip|\\w+RoundTrip)|MirrorLatency\\.sync");
 
     private final String label;
 

@@ -1,0 +1,120 @@
+package dev.verbsbench.bench.internal.mirror;
+
+import dev.verbsbench.bindings.Access;
+import dev.verbsbench.bindings.GidEntry;
+import dev.verbsbench.bindings.QueuePair;
+import dev.verbsbench.bindings.Route;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.control.Message;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.link.Address;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.Patience;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.Service;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A mirror whose queue pair the ordinary server connects. Each client gets a region of its own, as it asks. */
+public final class OverTcp {
+    public static final String SERVICE = "mirror";
+
+    private static final String ASKING = "askingFor";
+    private static final String UNMET = "unmet";
+
+    final Line line;
+    private final Address address;
+    private final int port;
+
+    OverTcp(Owner owner, Adapter adapter, Control control, @Nullable GidEntry peers) {
+        port = adapter.port().number();
+        line = new Line(owner, adapter.domain(), new Patience(control), (sends, receives, capacity) -> {
+            QueuePair pair = owner.own(adapter.domain().createQueuePair(sends, receives, capacity));
+            pair.toInit(port, Access.REMOTE_READ);
+            return pair;
+        });
+        address = new Address(
+                adapter.port().lid(),
+                adapter.gid(control.localAddress(), peers),
+                adapter.port().mtu(),
+                line.pair.number(),
+                new SplittableRandom().nextInt(Address.MAX_24_BITS),
+                0,
+                0);
+    }
+
+    /** Connects over a control connection that the server has welcomed. */
+    public static Mirror connect(Owner owner, Adapter adapter, Control control, Layout layout, Part part) {
+        OverTcp end = new OverTcp(owner, adapter, control, null);
+        Map<String, String> request = request(layout);
+        end.address.writeTo(request, Link.DATA);
+        control.send(Message.Type.REQUEST, request);
+        Route route = end.join(control.expect(Message.Type.ACCEPT));
+        control.send(Message.Type.ACCEPT, Map.of());
+        return new Mirror(
+                owner,
+                end.line,
+                part,
+                control::check,
+                Map.of("mtu", String.valueOf(route.mtu()), "gid", end.address.toString()));
+    }
+
+    /** Asks the server why it could not offer the region to that many threads. */
+    public static Optional<String> unmetAtPeer(Control control, Layout layout, int threads) {
+        Map<String, String> request = request(layout);
+        request.put(ASKING, String.valueOf(threads));
+        control.send(Message.Type.REQUEST, request);
+        return Optional.ofNullable(control.expect(Message.Type.ACCEPT).fields().get(UNMET));
+    }
+
+    /** The {@link Service}. */
+    public static void serve(Owner owner, Adapter adapter, Control control, Message request) {
+        Layout layout = Layout.readFrom(request);
+        if (request.fields().containsKey(ASKING)) {
+            Optional<String> unmet = layout.unmet((int) request.number(ASKING, 1, Server.MAX_CONNECTIONS));
+            control.send(
+                    Message.Type.ACCEPT,
+                    unmet.map(reason -> Map.of(UNMET, reason)).orElse(Map.of()));
+            return;
+        }
+        Provider provider = owner.own(new Provider(layout));
+        provider.admit(owner, accept(owner, adapter, control, request), failure -> {
+            throw new Patience(control).explain(failure);
+        });
+        // This throws when the client has gone.
+        while (control.poll(provider.work()) == null) {
+            control.check();
+        }
+    }
+
+    /** Returns once the client can receive. */
+    static Line accept(Owner owner, Adapter adapter, Control control, Message request) {
+        OverTcp end = new OverTcp(
+                owner, adapter, control, Address.readFrom(request, Link.DATA).gid());
+        end.join(request);
+        Map<String, String> accept = new LinkedHashMap<>();
+        end.address.writeTo(accept, Link.DATA);
+        control.send(Message.Type.ACCEPT, accept);
+        control.expect(Message.Type.ACCEPT);
+        return end.line;
+    }
+
+    private static Map<String, String> request(Layout layout) {
+        Map<String, String> request = new LinkedHashMap<>();
+        request.put(Service.FIELD, SERVICE);
+        layout.writeTo(request);
+        return request;
+    }
+
+    private Route join(Message other) {
+        Address remote = Address.readFrom(other, Link.DATA);
+        Route route = address.routeTo(remote, port, remote.queuePair());
+        line.pair.toReadyToReceive(route);
+        line.pair.toReadyToSend(address.psn());
+        return route;
+    }
+}
