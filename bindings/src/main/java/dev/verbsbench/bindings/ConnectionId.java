@@ -1,6 +1,10 @@
 package dev.verbsbench.bindings;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_qp;
+import dev.verbsbench.bindings.generated.ibv_qp_attr;
 import dev.verbsbench.bindings.generated.ibv_qp_init_attr_ex;
 import dev.verbsbench.bindings.generated.rdma_addr;
 import dev.verbsbench.bindings.generated.rdma_cm_id;
@@ -11,9 +15,11 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +33,7 @@ public final class ConnectionId extends Resource {
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     private final EventChannel channel;
+    private @Nullable QueuePair attached;
 
     /** Where port numbers live. Both ends must use the same; iWARP has only TCP. */
     public enum PortSpace {
@@ -110,18 +117,69 @@ public final class ConnectionId extends Resource {
     /** {@code rdma_create_qp_ex}, for RC. The queue pair is closed before this id. */
     public QueuePair createQueuePair(
             ProtectionDomain domain, CompletionQueue sends, CompletionQueue receives, QueuePair.Options options) {
-        if (options.transport() != Transport.RC) {
-            throw new IllegalArgumentException("a ConnectionId connects RC, not " + options.transport());
+        requireFits(domain, options.transport());
+        return domain.createQueuePair(sends, receives, options, this);
+    }
+
+    /**
+     * Takes an RC queue pair that exists already, in RESET or INIT, in place of {@link #createQueuePair}. It is moved
+     * through its states in the same way, and may be closed before or after this id.
+     */
+    public void attach(QueuePair pair) {
+        requireFits(pair.domain(), pair.transport());
+        move(pair, Rdma.IBV_QPS_INIT(), _ -> {});
+        attached = pair;
+    }
+
+    private void move(QueuePair pair, int state, Consumer<MemorySegment> adjust) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment attributes = ibv_qp_attr.allocate(arena);
+            MemorySegment mask = arena.allocate(JAVA_INT);
+            ibv_qp_attr.qp_state(attributes, state);
+            channel.check(
+                    "rdma_init_qp_attr",
+                    () -> this + ", state " + state,
+                    address(),
+                    attributes.address(),
+                    mask.address());
+            // The kernel leaves the field unset on iWARP.
+            ibv_qp_attr.qp_state(attributes, state);
+            adjust.accept(attributes);
+            pair.follow(state, mask.get(JAVA_INT, 0), attributes);
+        }
+    }
+
+    /** INIT comes again, since the access that the other side gets is known only now. */
+    private void ready(QueuePair pair, Consumer<MemorySegment> adjust) {
+        List.of(Rdma.IBV_QPS_INIT(), Rdma.IBV_QPS_RTR(), Rdma.IBV_QPS_RTS())
+                .forEach(state -> move(pair, state, adjust));
+    }
+
+    /** Does for an attached queue pair what librdmacm does for its own when the answer comes, and returns the status. */
+    int establish() {
+        try {
+            ready(Objects.requireNonNull(attached), _ -> {});
+            channel.check("rdma_establish", this::toString, address());
+            return 0;
+        } catch (VerbsException e) {
+            return -Math.max(e.errno(), 1);
+        } catch (IllegalStateException closed) {
+            return -Rdma.EINVAL();
+        }
+    }
+
+    private void requireFits(ProtectionDomain domain, Transport transport) {
+        if (transport != Transport.RC) {
+            throw new IllegalArgumentException("a ConnectionId connects RC, not " + transport);
         }
         if (domain.device().address() != context()) {
             throw new IllegalArgumentException("this ConnectionId is on "
                     + channel.manager().deviceName(context()) + " and the ProtectionDomain on another context, of "
                     + domain.device().name() + ": take the Device from openDevice or ConnectionManager.open");
         }
-        if (queuePair() != 0) {
+        if (queuePair() != 0 || attached != null) {
             throw new IllegalStateException("this ConnectionId has a QueuePair already");
         }
-        return domain.createQueuePair(sends, receives, options, this);
     }
 
     long create(MemorySegment init, ProtectionDomain domain, QueuePair.Options options) {
@@ -152,19 +210,24 @@ public final class ConnectionId extends Resource {
 
     /** {@code rdma_accept}, on the id of a request; await {@code ESTABLISHED} next. */
     public void accept(ConnectionParameters parameters) {
+        if (attached != null) {
+            ready(attached, parameters::limitReads);
+        }
         start("rdma_accept", parameters);
     }
 
     private void start(String call, ConnectionParameters parameters) {
-        if (queuePair() == 0) {
-            throw new IllegalStateException("this ConnectionId has no QueuePair: create one first");
+        if (queuePair() == 0 && attached == null) {
+            throw new IllegalStateException("this ConnectionId has no QueuePair: create or attach one first");
         }
         try (Arena arena = Arena.ofConfined()) {
-            channel.check(
-                    call,
-                    () -> this + ", " + parameters,
-                    address(),
-                    parameters.write(arena).address());
+            MemorySegment struct = parameters.write(arena);
+            if (attached != null) {
+                rdma_conn_param.qp_num(struct, attached.number());
+                rdma_conn_param.srq(
+                        struct, (byte) (DataPath.longAt(attached.address() + ibv_qp.srq$offset()) == 0 ? 0 : 1));
+            }
+            channel.check(call, () -> this + ", " + parameters, address(), struct.address());
         }
     }
 
@@ -185,6 +248,9 @@ public final class ConnectionId extends Resource {
     /** {@code rdma_disconnect}, which flushes the queue pair. Both sides call it, and both get {@code DISCONNECTED}. */
     public void disconnect() {
         channel.check("rdma_disconnect", this::toString, address());
+        if (attached != null && attached.isOpen()) {
+            attached.toError();
+        }
     }
 
     /**

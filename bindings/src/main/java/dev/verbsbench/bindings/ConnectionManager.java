@@ -13,6 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The system's librdmacm, which connects queue pairs by IP address. It stays loaded until the JVM ends. */
 @SuppressWarnings("restricted")
 public final class ConnectionManager {
+    static final String NEEDS = "rdma_cm needs an RDMA device, the kernel module rdma_ucm, and read and write access to"
+            + " /dev/infiniband/rdma_cm";
+
     private static final String LIBRARY = "librdmacm.so.1";
 
     private final Verbs verbs = Verbs.system();
@@ -78,11 +81,7 @@ public final class ConnectionManager {
         ControlPath path = new ControlPath();
         long created = path.call(function(call), 0);
         if (created == 0) {
-            throw new VerbsException(
-                    call,
-                    path.errno() == 0 ? Rdma.ENODEV() : path.errno(),
-                    "rdma_cm needs an RDMA device, the kernel module rdma_ucm, and read and write access to"
-                            + " /dev/infiniband/rdma_cm");
+            throw new VerbsException(call, path.errno() == 0 ? Rdma.ENODEV() : path.errno(), NEEDS);
         }
         return created;
     }

@@ -1,5 +1,6 @@
 package dev.verbsbench.bindings;
 
+import dev.verbsbench.bindings.generated.ibv_qp_attr;
 import dev.verbsbench.bindings.generated.rdma_conn_param;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -35,6 +36,14 @@ public final class ConnectionParameters {
     /** With bytes for the other side. InfiniBand and RoCE carry 56 in a request and 196 in an acceptance. */
     public ConnectionParameters withPrivateData(byte[] bytes) {
         return new ConnectionParameters(incomingReads, outgoingReads, bytes.clone());
+    }
+
+    /** Holds an accepting queue pair to these depths, where the request's were greater. */
+    void limitReads(MemorySegment attributes) {
+        int incoming = Byte.toUnsignedInt(ibv_qp_attr.max_dest_rd_atomic(attributes));
+        int outgoing = Byte.toUnsignedInt(ibv_qp_attr.max_rd_atomic(attributes));
+        ibv_qp_attr.max_dest_rd_atomic(attributes, (byte) Math.min(incoming, incomingReads));
+        ibv_qp_attr.max_rd_atomic(attributes, (byte) Math.min(outgoing, outgoingReads));
     }
 
     MemorySegment write(Arena arena) {

@@ -114,11 +114,16 @@ public final class EventChannel extends Resource {
         MemorySegment parameters = rdma_cm_event.param.conn(rdma_cm_event.param(event));
         long data = rdma_conn_param.private_data(parameters).address();
         int length = data == 0 ? 0 : Byte.toUnsignedInt(rdma_conn_param.private_data_len(parameters));
+        int status = rdma_cm_event.status(event);
+        if (type == ConnectionEvent.Type.CONNECT_RESPONSE) {
+            status = addressee.establish();
+            type = status == 0 ? ConnectionEvent.Type.ESTABLISHED : ConnectionEvent.Type.CONNECT_ERROR;
+        }
         return new ConnectionEvent(
                 type,
                 request ? adopt(subject) : addressee,
                 addressee,
-                rdma_cm_event.status(event),
+                status,
                 DataPath.MEMORY.asSlice(data, length).toArray(JAVA_BYTE));
     }
 
@@ -156,6 +161,9 @@ public final class EventChannel extends Resource {
     static String advice(int errno) {
         if (errno == Rdma.EADDRINUSE()) {
             return "; the port is taken, so choose another";
+        }
+        if (errno == Rdma.ENETUNREACH()) {
+            return "; this host has no route there, so use the address of the other side's RDMA interface";
         }
         return errno == Rdma.ENODEV() || errno == Rdma.EADDRNOTAVAIL()
                 ? "; the local address must be that of an RDMA device's interface, with a port free"

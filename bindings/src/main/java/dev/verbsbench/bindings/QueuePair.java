@@ -222,12 +222,21 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_query_qp}: the state that the device holds. */
     public State state() {
+        int state = ibv_qp_attr.qp_state(query(Rdma.IBV_QP_STATE()));
+        return State.values()[Math.min(state, State.values().length - 1)];
+    }
+
+    /** {@code ibv_query_qp}: the path MTU in bytes, once this is connected. */
+    public int pathMtu() {
+        return 256 << Math.max(ibv_qp_attr.path_mtu(query(Rdma.IBV_QP_PATH_MTU())) - Rdma.IBV_MTU_256(), 0);
+    }
+
+    private MemorySegment query(int mask) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment attributes = ibv_qp_attr.allocate(arena);
+            MemorySegment attributes = ibv_qp_attr.allocate(Arena.ofAuto());
             long init = ibv_qp_init_attr.allocate(arena).address();
-            device.verbs()
-                    .check("ibv_query_qp", describe(), address(), attributes.address(), Rdma.IBV_QP_STATE(), init);
-            return State.values()[Math.min(ibv_qp_attr.qp_state(attributes), State.values().length - 1)];
+            device.verbs().check("ibv_query_qp", describe(), address(), attributes.address(), mask, init);
+            return attributes;
         }
     }
 
@@ -337,6 +346,14 @@ public final class QueuePair extends Resource {
     /** Any state to ERR, which flushes the outstanding requests. */
     public void toError() {
         modify(Rdma.IBV_QPS_ERR(), 0, "ERR", _ -> {});
+    }
+
+    /** Takes the attributes that rdma_cm gives for that state, but for its wait of 655 ms after a missing receive. */
+    void follow(int state, int mask, MemorySegment given) {
+        modify(state, mask, State.values()[state] + ", as rdma_cm says", attributes -> {
+            attributes.copyFrom(given);
+            ibv_qp_attr.min_rnr_timer(attributes, RNR_TIMER);
+        });
     }
 
     private void modify(int state, int mask, String values, Consumer<MemorySegment> fill) {

@@ -23,6 +23,7 @@ public abstract sealed class Resource implements AutoCloseable
                 CompletionQueue,
                 EventChannel,
                 ConnectionId,
+                StreamSocket,
                 QueuePair,
                 RequestList {
     private static final Object FAMILY = new Object();

@@ -198,6 +198,15 @@ public class Rdma {
     public static int EADDRNOTAVAIL() {
         return EADDRNOTAVAIL;
     }
+    private static final int ENETUNREACH = (int)101L;
+    /**
+     * {@snippet lang=c :
+     * #define ENETUNREACH 101
+     * }
+     */
+    public static int ENETUNREACH() {
+        return ENETUNREACH;
+    }
     private static final int ECONNRESET = (int)104L;
     /**
      * {@snippet lang=c :
@@ -269,6 +278,24 @@ public class Rdma {
      */
     public static int SO_ERROR() {
         return SO_ERROR;
+    }
+    private static final int SO_SNDBUF = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * #define SO_SNDBUF 7
+     * }
+     */
+    public static int SO_SNDBUF() {
+        return SO_SNDBUF;
+    }
+    private static final int SO_RCVBUF = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define SO_RCVBUF 8
+     * }
+     */
+    public static int SO_RCVBUF() {
+        return SO_RCVBUF;
     }
     private static final int POLLIN = (int)1L;
     /**
@@ -2631,6 +2658,15 @@ public class Rdma {
     public static int SOCK_STREAM() {
         return SOCK_STREAM;
     }
+    private static final int MSG_DONTWAIT = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MSG_DONTWAIT = 64
+     * }
+     */
+    public static int MSG_DONTWAIT() {
+        return MSG_DONTWAIT;
+    }
     private static final int MSG_NOSIGNAL = (int)16384L;
     /**
      * {@snippet lang=c :
@@ -3202,6 +3238,53 @@ public class Rdma {
         }
     }
 
+    private static class rdma_establish {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rdma_establish"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rdma_establish(struct rdma_cm_id *id)
+     * }
+     */
+    public static FunctionDescriptor rdma_establish$descriptor() {
+        return rdma_establish.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rdma_establish(struct rdma_cm_id *id)
+     * }
+     */
+    public static MethodHandle rdma_establish$handle() {
+        return rdma_establish.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rdma_establish(struct rdma_cm_id *id)
+     * }
+     */
+    public static int rdma_establish(MemorySegment id) {
+        var mh$ = rdma_establish.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rdma_establish", id);
+            }
+            return (int)mh$.invokeExact(id);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class rdma_listen {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Rdma.C_INT,
@@ -3673,6 +3756,55 @@ public class Rdma {
                 traceDowncall("rdma_freeaddrinfo", res);
             }
             mh$.invokeExact(res);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class rdma_init_qp_attr {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Rdma.C_INT,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER,
+            Rdma.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    Rdma.findOrThrow("rdma_init_qp_attr"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int rdma_init_qp_attr(struct rdma_cm_id *id, struct ibv_qp_attr *qp_attr, int *qp_attr_mask)
+     * }
+     */
+    public static FunctionDescriptor rdma_init_qp_attr$descriptor() {
+        return rdma_init_qp_attr.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int rdma_init_qp_attr(struct rdma_cm_id *id, struct ibv_qp_attr *qp_attr, int *qp_attr_mask)
+     * }
+     */
+    public static MethodHandle rdma_init_qp_attr$handle() {
+        return rdma_init_qp_attr.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int rdma_init_qp_attr(struct rdma_cm_id *id, struct ibv_qp_attr *qp_attr, int *qp_attr_mask)
+     * }
+     */
+    public static int rdma_init_qp_attr(MemorySegment id, MemorySegment qp_attr, MemorySegment qp_attr_mask) {
+        var mh$ = rdma_init_qp_attr.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("rdma_init_qp_attr", id, qp_attr, qp_attr_mask);
+            }
+            return (int)mh$.invokeExact(id, qp_attr, qp_attr_mask);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

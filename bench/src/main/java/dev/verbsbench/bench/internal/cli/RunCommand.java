@@ -88,6 +88,11 @@ final class RunCommand implements Callable<Integer> {
     private DeviceOptions device;
 
     @Option(
+            names = "--rdma-cm",
+            description = "Connect queue pairs through rdma_cm (default: on iWARP only). The server follows.")
+    private boolean rdmaCm;
+
+    @Option(
             names = "--peer",
             paramLabel = "HOST[:PORT]",
             description = "A running server, whose token is in VERBSBENCH_TOKEN (default: start one on loopback).")
@@ -186,7 +191,15 @@ final class RunCommand implements Callable<Integer> {
         }
         Run.Outcome outcome = Run.carryOut(
                 plan,
-                new RunOptions(device.choice(), address, cpus, peerCpus, vectors.vectors(label), !unpaired, out, label),
+                new RunOptions(
+                        rdmaCm ? device.choice().overRdmaCm() : device.choice(),
+                        address,
+                        cpus,
+                        peerCpus,
+                        vectors.vectors(label),
+                        !unpaired,
+                        out,
+                        label),
                 System.err);
         print(outcome);
         int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());

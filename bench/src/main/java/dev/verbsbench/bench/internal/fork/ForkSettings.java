@@ -46,8 +46,11 @@ public record ForkSettings(
         }
         Path folder = Path.of(property);
         Map<String, String> values = load(folder.resolve(SETTINGS));
-        DeviceChoice device =
-                new DeviceChoice(values.get("device"), number(values.get("port")), number(values.get("gidIndex")));
+        DeviceChoice device = new DeviceChoice(
+                values.get("device"),
+                number(values.get("port")),
+                number(values.get("gidIndex")),
+                values.containsKey("rdmaCm"));
         String address = values.get("peer");
         Peer peer = address == null
                 ? null
@@ -73,6 +76,9 @@ public record ForkSettings(
         Optional.ofNullable(device.name()).ifPresent(name -> values.put("device", name));
         Optional.ofNullable(device.port()).ifPresent(port -> values.put("port", port.toString()));
         Optional.ofNullable(device.gidIndex()).ifPresent(index -> values.put("gidIndex", index.toString()));
+        if (device.rdmaCm()) {
+            values.put("rdmaCm", "true");
+        }
         if (peer != null) {
             values.put("peer", peer.address().toString());
             values.put("token", peer.token().reveal());

@@ -17,6 +17,9 @@ import org.openjdk.jmh.results.ScalarResult;
 
 /** One iteration's secondary metrics, joined over the benchmark's threads. */
 public final class Metrics {
+    private static final double BYTES_PER_GIGABIT = 1e9 / Byte.SIZE;
+    private static final double BYTES_PER_MEBIBYTE = 1 << 20;
+
     private record Name(String label, String unit, AggregationPolicy policy) {}
 
     private final Map<Name, DoubleSummaryStatistics> values = new LinkedHashMap<>();
@@ -49,6 +52,15 @@ public final class Metrics {
     /** JMH's score as a rate of all threads together, in the modes that give one. */
     public OptionalDouble opsPerSecond() {
         return opsPerSecond;
+    }
+
+    /** Adds that rate as messages and bytes a second, where an op is a message of {@code size} bytes. */
+    public void bandwidth(long size) {
+        opsPerSecond.ifPresent(rate -> {
+            mean("rate", rate, "messages/s");
+            mean("bandwidth", rate * size / BYTES_PER_GIGABIT, "Gbit/s");
+            mean("bandwidth.mib", rate * size / BYTES_PER_MEBIBYTE, "MiB/s");
+        });
     }
 
     /** In sample mode these become the row's result, and must not change any more. */

@@ -37,6 +37,10 @@ final class Side {
         this.adapter = adapter;
         this.flags = flags;
         Device device = adapter.device();
+        Flags.require(
+                !device.isIwarp(),
+                device.name()
+                        + " is an iWARP device, which ibv_rc_pingpong's exchange cannot connect; use SendLatency");
         Port port = adapter.port();
         timestampMask = device.attributes().timestampMask();
         Flags.requireRange("-r", flags.depth, 1, adapter.maxDepth() - 1);

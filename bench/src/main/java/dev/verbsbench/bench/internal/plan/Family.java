@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 interface Family {
     /** Every benchmark class belongs to one of these. */
     static Family of(String className) {
-        return Stream.of(new Primitives(), new TrafficFamily(), new RawEthFamily(), new MirrorFamily())
+        return Stream.of(new Primitives(), new TrafficFamily(), new RawEthFamily(), new MirrorFamily(), new CmFamily())
                 .filter(family -> family.classes().contains(className))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException(className + " belongs to no family"));

@@ -6,7 +6,6 @@ import dev.verbsbench.bench.internal.fork.Metrics;
 import dev.verbsbench.bench.internal.fork.Trial;
 import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.bench.internal.raweth.Headers;
-import dev.verbsbench.bench.internal.traffic.BandwidthWorkload;
 import dev.verbsbench.bench.internal.traffic.TrafficBindings;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
@@ -95,6 +94,6 @@ public class FrameStream extends Workload {
 
     @Override
     protected final void report(Metrics metrics) {
-        BandwidthWorkload.reportRates(metrics, size);
+        metrics.bandwidth(size);
     }
 }

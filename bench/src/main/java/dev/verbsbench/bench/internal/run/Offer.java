@@ -7,6 +7,8 @@ import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.peer.Server;
 import dev.verbsbench.fixtures.internal.peer.Service;
+import dev.verbsbench.fixtures.internal.setup.SetupService;
+import dev.verbsbench.fixtures.internal.stream.StreamService;
 import dev.verbsbench.fixtures.internal.traffic.TrafficService;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,8 @@ public final class Offer {
         Map<String, Service> services = new TreeMap<>();
         services.put(TrafficService.NAME, new TrafficService(TrafficBindings::ofPeer));
         services.put(OverTcp.SERVICE, OverTcp::serve);
+        services.put(SetupService.NAME, new SetupService());
+        services.put(StreamService.NAME, new StreamService());
         return new Server.Settings(device, token, cpus, CPeerLoops.orFfm(), services, log);
     }
 }

@@ -21,9 +21,6 @@ import org.openjdk.jmh.annotations.State;
  */
 @State(Scope.Thread)
 public abstract class BandwidthWorkload extends TrafficWorkload {
-    private static final double BYTES_PER_GIGABIT = 1e9 / Byte.SIZE;
-    private static final double BYTES_PER_MEBIBYTE = 1 << 20;
-
     /** Bytes in flight beyond which more depth changes nothing. */
     private static final long FILLS_ANY_LINK = 32 << 20;
 
@@ -80,15 +77,6 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
     @Override
     protected final void report(Metrics metrics) {
         super.report(metrics);
-        reportRates(metrics, size);
-    }
-
-    /** The score as a rate and a bandwidth, where an op is a message of {@code size} bytes. */
-    public static void reportRates(Metrics metrics, long size) {
-        metrics.opsPerSecond().ifPresent(rate -> {
-            metrics.mean("rate", rate, "messages/s");
-            metrics.mean("bandwidth", rate * size / BYTES_PER_GIGABIT, "Gbit/s");
-            metrics.mean("bandwidth.mib", rate * size / BYTES_PER_MEBIBYTE, "MiB/s");
-        });
+        metrics.bandwidth(size);
     }
 }

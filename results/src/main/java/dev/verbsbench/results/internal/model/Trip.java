@@ -13,8 +13,8 @@ public enum Trip {
     public static final String UNKNOWN_METHOD = "halfOrWholeUnknown";
 
     /** JMH's files do not say how many operations a sample spans, so only the name can tell. */
-    private static final Pattern OURS =
-            Pattern.compile("(?:Send|Write|Read|Atomic)Latency\\.(?:roundTrip|\\w+RoundTrip)|MirrorLatency\\.sync");
+    private static final Pattern OURS = Pattern.compile(
+            "(?:Send|Write|Read|Atomic|Rsocket)Latency\\.(?:roundTrip|\\w+RoundTrip)|MirrorLatency\\.sync");
 
     private final String label;
 

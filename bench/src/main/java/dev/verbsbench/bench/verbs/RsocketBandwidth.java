@@ -1,0 +1,36 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.internal.cm.StreamWorkload;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Metrics;
+import dev.verbsbench.fixtures.internal.stream.StreamLink;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * Messages a second through {@code rsend} and {@code rrecv}, like rstream's bandwidth rows; with {@code stack=tcp},
+ * through {@code send} and {@code recv}. The clock stops when the receiver has said that it has the last one.
+ *
+ * <p>Both ends run Java and copy every byte. Between two processes of one host, TCP never reaches the NIC.
+ */
+public class RsocketBandwidth extends BandwidthBenchmark {
+    /** A peer that receives a message at a time. */
+    @State(Scope.Thread)
+    public static class Sends extends StreamWorkload {
+        @Override
+        protected Invocation invocation(StreamLink link, int ops) {
+            return new Invocation(Invocation.NOTHING, () -> link.stream(ops), Invocation.NOTHING);
+        }
+
+        @Override
+        protected void report(Metrics metrics) {
+            metrics.bandwidth(size);
+        }
+    }
+
+    @Benchmark
+    public void oneWay(Sends sends) {
+        sends.invoke();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.internal.cm.StreamWorkload;
+import dev.verbsbench.bench.internal.fork.Invocation;
+import dev.verbsbench.bench.internal.fork.Metrics;
+import dev.verbsbench.bench.internal.fork.Samples;
+import dev.verbsbench.fixtures.internal.stream.StreamLink;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * Half the time from {@code rsend} until {@code rrecv} has the whole answer, like rstream's {@code usec/xfer}; with
+ * {@code stack=tcp}, of {@code send} and {@code recv}.
+ *
+ * <p>Both ends run Java and spin, so TCP is faster here than in a program that sleeps. Between two processes of one
+ * host, TCP never reaches the NIC.
+ */
+public class RsocketLatency extends LatencyBenchmark {
+    /** A peer that answers every message with one of the same size. */
+    @State(Scope.Thread)
+    public static class Exchange extends StreamWorkload {
+        private Samples samples = new Samples();
+
+        @Override
+        protected Invocation invocation(StreamLink link, int ops) {
+            long[] stamps = new long[ops / 2];
+            Runnable keep = () -> {
+                for (int i = 1; i < stamps.length; i++) {
+                    samples.add(stamps[i] - stamps[i - 1], 2);
+                }
+            };
+            return new Invocation(() -> link.startEcho(stamps.length), () -> link.ping(stamps), keep);
+        }
+
+        @Override
+        protected void report(Metrics metrics) {
+            metrics.everyOperation(samples);
+            resetMetrics();
+        }
+
+        @Override
+        protected void resetMetrics() {
+            samples = new Samples();
+        }
+    }
+
+    @Benchmark
+    public void halfRoundTrip(Exchange exchange) {
+        exchange.invoke();
+    }
+}

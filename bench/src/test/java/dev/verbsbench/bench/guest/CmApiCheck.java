@@ -1,0 +1,252 @@
+package dev.verbsbench.bench.guest;
+
+import static dev.verbsbench.bench.guest.GuestChecks.same;
+import static dev.verbsbench.bindings.ConnectionEvent.Type.CONNECT_REQUEST;
+import static dev.verbsbench.bindings.ConnectionEvent.Type.DISCONNECTED;
+import static dev.verbsbench.bindings.ConnectionEvent.Type.ESTABLISHED;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.verbsbench.bindings.Access;
+import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bindings.Completions;
+import dev.verbsbench.bindings.ConnectionEvent;
+import dev.verbsbench.bindings.ConnectionId;
+import dev.verbsbench.bindings.ConnectionId.PortSpace;
+import dev.verbsbench.bindings.ConnectionManager;
+import dev.verbsbench.bindings.ConnectionParameters;
+import dev.verbsbench.bindings.Device;
+import dev.verbsbench.bindings.EventChannel;
+import dev.verbsbench.bindings.HostMemory;
+import dev.verbsbench.bindings.MemoryRegion;
+import dev.verbsbench.bindings.ProtectionDomain;
+import dev.verbsbench.bindings.QueuePair;
+import dev.verbsbench.bindings.SendList;
+import dev.verbsbench.bindings.StreamSocket;
+import dev.verbsbench.bindings.Verbs;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.link.Invitation;
+import dev.verbsbench.fixtures.internal.link.Patience;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The API of librdmacm on Soft-RoCE, with one thread playing both ends. The guest has no network beyond itself. */
+final class CmApiCheck {
+    static final InetAddress HERE = InetAddress.ofLiteral("192.0.2.1");
+
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(HERE, 0);
+    private static final Duration LIMIT = Deadline.limit();
+    private static final QueuePair.Capacity SMALL = new QueuePair.Capacity(2, 2, 0);
+
+    private final Owner owner;
+    private final EventChannel channel;
+    private final ProtectionDomain domain;
+    private final CompletionQueue queue;
+
+    private CmApiCheck(Owner owner) {
+        this.owner = owner;
+        channel = owner.own(ConnectionManager.system().createEventChannel());
+        Device device = owner.own(ConnectionManager.system().open("rxe0"));
+        domain = owner.own(device.allocateProtectionDomain());
+        queue = owner.own(device.createCompletionQueue(8));
+    }
+
+    static void run() {
+        List<Consumer<CmApiCheck>> checks = List.of(
+                check -> check.connects(PortSpace.TCP, false),
+                check -> check.connects(PortSpace.IB, false),
+                check -> check.connects(PortSpace.TCP, true),
+                CmApiCheck::nobodyListens,
+                CmApiCheck::rejected,
+                CmApiCheck::uninvited,
+                CmApiCheck::unanswered,
+                CmApiCheck::badAddresses,
+                CmApiCheck::misuse,
+                CmApiCheck::rsockets);
+        for (Consumer<CmApiCheck> check : checks) {
+            try (Owner owner = new Owner()) {
+                check.accept(new CmApiCheck(owner));
+            }
+        }
+    }
+
+    private void connects(PortSpace space, boolean attach) {
+        ConnectionId listener = listening(space);
+        ConnectionId client = resolved(space, listener.localAddress());
+        same("the id's device", owner.own(client.openDevice()).name(), "rxe0");
+        QueuePair pair = pairOf(client, attach);
+        client.connect(ConnectionParameters.DEFAULT.withReads(2, 2).withPrivateData("hello".getBytes(US_ASCII)));
+        ConnectionEvent request = listener.await(CONNECT_REQUEST, LIMIT);
+        ConnectionId server = owner.own(request.id());
+        same("the request's private data", text(request), "hello");
+        same("the caller", server.remoteAddress(), client.localAddress());
+        pairOf(server, attach);
+        server.accept(ConnectionParameters.DEFAULT.withPrivateData("welcome".getBytes(US_ASCII)));
+        // The client's event comes first, and must be kept for it.
+        server.await(ESTABLISHED, LIMIT);
+        same("the answer's private data", text(client.await(ESTABLISHED, LIMIT)), "welcome");
+        read(pair);
+        client.disconnect();
+        same("a disconnected queue pair", pair.state(), QueuePair.State.ERR);
+        server.await(DISCONNECTED, LIMIT);
+        server.disconnect();
+        client.await(DISCONNECTED, LIMIT);
+    }
+
+    private void read(QueuePair pair) {
+        HostMemory memory = owner.own(HostMemory.allocate(128));
+        MemoryRegion region = owner.own(domain.register(memory, Access.LOCAL_WRITE, Access.REMOTE_READ));
+        memory.segment().setString(64, "far bytes");
+        SendList list = owner.own(region.createSendList(1));
+        list.setRead(0, memory.address() + 64, region.remoteKey());
+        list.setBuffer(0, 0, 64);
+        list.setSignalled(0, true);
+        pair.post(list);
+        Completions done = new Completions(1);
+        for (Patience patience = new Patience(null); queue.poll(done) == 0; ) {
+            patience.idle();
+        }
+        done.requireSuccess(1);
+        same("what was read", memory.segment().getString(0), "far bytes");
+    }
+
+    private void nobodyListens() {
+        ConnectionId bound = owner.own(channel.createId(PortSpace.TCP));
+        bound.bind(ANY_PORT);
+        ConnectionId client = calling(bound);
+        fails(() -> client.await(ESTABLISHED, LIMIT), "ECONNREFUSED", "REJECTED, status 8", "nobody listens");
+    }
+
+    private void rejected() {
+        ConnectionId listener = listening(PortSpace.TCP);
+        ConnectionId client = calling(listener);
+        owner.own(listener.await(CONNECT_REQUEST, LIMIT).id()).reject("full".getBytes(US_ASCII));
+        ConnectionEvent answer = client.awaitEvent(LIMIT).orElseThrow();
+        same("the reason", text(answer), "full");
+        fails(() -> answer.require(ESTABLISHED), "REJECTED, status 28", "refused");
+    }
+
+    private void uninvited() {
+        ConnectionId listener = owner.own(channel.createId(PortSpace.TCP));
+        Invitation invitation = Invitation.listen(listener, HERE);
+        ConnectionId client = calling(listener);
+        same("a call without the password", invitation.admits(listener.await(CONNECT_REQUEST, LIMIT)), false);
+        fails(() -> client.await(ESTABLISHED, LIMIT), "REJECTED");
+    }
+
+    private void unanswered() {
+        ConnectionId listener = listening(PortSpace.TCP);
+        ConnectionId client = calling(listener);
+        fails(() -> client.await(ESTABLISHED, Duration.ofMillis(200)), "ETIMEDOUT", "no event ESTABLISHED");
+        // The channel holds the request by now, and could not close if the listener left its id open.
+        listener.close();
+        fails(() -> client.await(ESTABLISHED, LIMIT), "REJECTED");
+    }
+
+    private void badAddresses() {
+        InetSocketAddress unrouted = new InetSocketAddress(InetAddress.ofLiteral("198.51.100.1"), 1);
+        fails(() -> resolved(PortSpace.TCP, unrouted), "rdma_resolve_addr", "ENETUNREACH", "no route");
+        InetSocketAddress silent = new InetSocketAddress(InetAddress.ofLiteral("192.0.2.77"), 1);
+        fails(
+                () -> owner.own(channel.createId(PortSpace.TCP)).resolveAddress(null, silent, Duration.ofMillis(100)),
+                "ADDR_ERROR",
+                "answers ping");
+        fails(
+                () -> owner.own(channel.createId(PortSpace.TCP)).bind(unrouted),
+                "rdma_bind_addr",
+                "RDMA device's interface");
+        InetSocketAddress taken = listening(PortSpace.TCP).localAddress();
+        fails(() -> owner.own(channel.createId(PortSpace.TCP)).bind(taken), "EADDRINUSE", "choose another");
+    }
+
+    private void misuse() {
+        fails(owner.own(channel.createId(PortSpace.TCP))::openDevice, "resolve its address first");
+        ProtectionDomain foreign =
+                owner.own(owner.own(Verbs.system().open("rxe0")).allocateProtectionDomain());
+        ConnectionId id = resolved(PortSpace.TCP, listening(PortSpace.TCP).localAddress());
+        fails(() -> id.connect(ConnectionParameters.DEFAULT), "has no QueuePair");
+        fails(() -> id.createQueuePair(foreign, queue, queue, SMALL), "another context");
+        pairOf(id, false);
+        fails(id::close, "close its QueuePair first");
+        fails(() -> id.connect(ConnectionParameters.DEFAULT.withPrivateData(new byte[57])), "57 bytes of private data");
+    }
+
+    private void rsockets() {
+        StreamSocket listener = owner.own(StreamSocket.listen(StreamSocket.Stack.RSOCKET, ANY_PORT, 1, 0));
+        InetSocketAddress address = listener.localAddress();
+        same("a connection that nobody made", listener.accept(Duration.ZERO).isPresent(), false);
+        StreamSocket client = owner.own(StreamSocket.connect(StreamSocket.Stack.RSOCKET, null, address, 0, LIMIT));
+        StreamSocket server = owner.own(listener.accept(LIMIT).orElseThrow());
+        HostMemory memory = owner.own(HostMemory.allocate(64));
+        same("bytes before any were sent", server.receive(memory, 32, 32), 0L);
+        memory.segment().setString(0, "ping");
+        same("bytes sent", client.send(memory, 0, 4), 4L);
+        same("bytes received", receive(server, memory), 4L);
+        same("what arrived", memory.segment().getString(32), "ping");
+        client.close();
+        same("the stream's end", receive(server, memory), -1L);
+        server.close();
+        listener.close();
+        fails(
+                () -> StreamSocket.connect(StreamSocket.Stack.RSOCKET, null, address, 0, LIMIT),
+                "rconnect",
+                "ECONNREFUSED");
+    }
+
+    private static long receive(StreamSocket socket, HostMemory memory) {
+        long bytes;
+        for (Patience patience = new Patience(null); (bytes = socket.receive(memory, 32, 32)) == 0; ) {
+            patience.idle();
+        }
+        return bytes;
+    }
+
+    private ConnectionId listening(PortSpace space) {
+        ConnectionId id = owner.own(channel.createId(space));
+        id.bind(ANY_PORT);
+        id.listen(1);
+        return id;
+    }
+
+    private ConnectionId resolved(PortSpace space, InetSocketAddress destination) {
+        ConnectionId id = owner.own(channel.createId(space));
+        id.resolveAddress(null, destination, LIMIT);
+        id.resolveRoute(LIMIT);
+        return id;
+    }
+
+    private ConnectionId calling(ConnectionId listener) {
+        ConnectionId id = resolved(PortSpace.TCP, listener.localAddress());
+        pairOf(id, false);
+        id.connect(ConnectionParameters.DEFAULT);
+        return id;
+    }
+
+    private QueuePair pairOf(ConnectionId id, boolean attach) {
+        if (!attach) {
+            return owner.own(id.createQueuePair(domain, queue, queue, SMALL));
+        }
+        QueuePair pair = owner.own(domain.createQueuePair(queue, queue, SMALL));
+        id.attach(pair);
+        return pair;
+    }
+
+    private static String text(ConnectionEvent event) {
+        return new String(event.privateData(), US_ASCII).replace("\0", "");
+    }
+
+    private static void fails(Runnable step, String... words) {
+        String message = "no failure";
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            message = String.valueOf(e.getMessage());
+        }
+        for (String word : words) {
+            same("'" + word + "' in '" + message + "'", message.contains(word), true);
+        }
+    }
+}

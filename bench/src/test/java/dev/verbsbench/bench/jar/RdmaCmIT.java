@@ -1,0 +1,49 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+/** What needs no kernel device. scripts/lib/guest-cm has the rest. */
+class RdmaCmIT extends WithJar {
+    @Test
+    void theBuiltInDeviceRunsTheTcpRowsAndSkipsTheRestWithTheReason() throws IOException {
+        // Larger than the sockets' buffers, so that each message takes several calls.
+        jar.start("RdmaCm|Rsocket -p size=3000000 -p binding=ffm,c -f 0 -opi 9 --out run" + Jar.BRIEFLY)
+                .exits(0);
+
+        JsonNode rows = jar.json("run/results.json");
+        assertThat(rows).hasSize(2).allSatisfy(row -> {
+            assertThat(row.at("/params/stack").asText()).isEqualTo("tcp");
+            assertThat(row.path("secondaryMetrics").has("paired.ratio")).isFalse();
+        });
+        JsonNode stream = rows.path(0);
+        assertThat(stream.at("/secondaryMetrics/bandwidth/score").asDouble()
+                        / stream.at("/primaryMetric/score").asDouble())
+                .isCloseTo(0.024, within(1e-9));
+        long samples = rows.at("/1/primaryMetric/rawDataHistogram/0/0")
+                .valueStream()
+                .mapToLong(bucket -> bucket.path(1).asLong())
+                .sum();
+        assertThat(samples).isPositive().matches(count -> count % 3 == 0, "three from each four round trips");
+        JsonNode environment = jar.json("run/environment.json");
+        assertThat(environment.at("/device/connection").asText()).isEqualTo("tcp");
+        assertThat(environment.path("skipped"))
+                .hasSize(16)
+                .allSatisfy(row -> assertThat(row.path("reason").asText())
+                        .containsPattern(
+                                row.at("/params/binding").asText().equals("c") ? "only the ffm" : "built-in device"));
+    }
+
+    @Test
+    void theFlagIsRefusedOnTheBuiltInDevice() throws IOException {
+        assertThat(jar.start("PostSend --rdma-cm --out run" + Jar.BRIEFLY)
+                        .exits(2)
+                        .err())
+                .contains("the built-in device has no rdma_cm; leave out --rdma-cm");
+        assertThat(jar.folder.resolve("run")).doesNotExist();
+    }
+}
