@@ -7,7 +7,6 @@ import dev.verbsbench.bench.internal.fork.Metrics;
 import dev.verbsbench.bench.internal.fork.Samples;
 import dev.verbsbench.bench.internal.fork.Trial;
 import dev.verbsbench.bench.internal.fork.Workload;
-import dev.verbsbench.bench.internal.traffic.BandwidthWorkload;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import java.util.Objects;
@@ -130,7 +129,7 @@ public abstract class MirrorWorkload extends Workload {
         @Override
         protected final void report(Metrics metrics) {
             super.report(metrics);
-            BandwidthWorkload.reportRates(metrics, size);
+            metrics.bandwidth(size);
         }
     }
 }
