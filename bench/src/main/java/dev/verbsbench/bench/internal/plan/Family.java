@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -19,6 +20,11 @@ interface Family {
 
     /** What each parameter but {@code binding} may be. */
     Map<String, Allowed> parameters();
+
+    /** Whether the benchmark can disturb a network, and so runs only when a pattern spells out this word. */
+    default Optional<String> onlyWhenNamed(String className) {
+        return Optional.empty();
+    }
 
     /** Whether the quick suite has this class and method when no pattern selects it. */
     default boolean isQuick(String benchmark) {

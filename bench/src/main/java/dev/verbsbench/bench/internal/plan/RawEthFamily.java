@@ -33,6 +33,11 @@ final class RawEthFamily implements Family {
     }
 
     @Override
+    public Optional<String> onlyWhenNamed(String className) {
+        return className.equals("RawEthSend") ? Optional.of("RawEth") : Optional.empty();
+    }
+
+    @Override
     public Map<String, Allowed> parameters() {
         return Map.of(
                 "size", Allowed.BYTES,

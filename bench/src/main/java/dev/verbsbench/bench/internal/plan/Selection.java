@@ -49,6 +49,7 @@ public final class Selection {
         entries.removeIf(entry -> jmh.patterns().isEmpty()
                 && suite == Suite.QUICK
                 && !Family.of(Row.family(entry.getUsername())).isQuick(Cast.shortName(entry.getUsername())));
+        entries.removeIf(entry -> !isNamedIfItMustBe(Row.family(entry.getUsername()), jmh.patterns()));
         Set<String> known = new TreeSet<>();
         entries.forEach(entry -> known.addAll(annotated(entry).keySet()));
         Set<String> given = new HashSet<>();
@@ -84,6 +85,13 @@ public final class Selection {
             }
         }
         return rows.stream().distinct().toList();
+    }
+
+    private static boolean isNamedIfItMustBe(String className, List<String> patterns) {
+        return Family.of(className)
+                .onlyWhenNamed(className)
+                .map(word -> patterns.stream().anyMatch(pattern -> pattern.contains(word)))
+                .orElse(true);
     }
 
     private static Set<BenchmarkListEntry> find(List<String> includes, List<String> excludes) {

@@ -74,6 +74,16 @@ class SelectionTest {
     }
 
     @Test
+    void rawFramesAreSentOnlyWhenAskedForByName() {
+        assertThat(select("", Suite.FULL))
+                .map(Row::family)
+                .contains("RawEthRule")
+                .doesNotContain("RawEthSend");
+        assertThat(select("Send", Suite.STANDARD)).map(Row::family).doesNotContain("RawEthSend");
+        assertThat(select("RawEth", Suite.STANDARD)).map(Row::family).contains("RawEthSend");
+    }
+
+    @Test
     void theFullSuiteSweepsFromTwoBytesToEightMebibytes() {
         assertThat(select("ReadBandwidth.bothWays -p binding=c", Suite.FULL))
                 .map(row -> row.params().get("size"))

@@ -70,6 +70,9 @@ public final class Notes {
         if (!rows.isEmpty()) {
             notes.add("Payload only; a Gbit is 10^9 bits and a MiB 2^20 bytes. bothWays adds the two directions.");
         }
+        if (rows.stream().anyMatch(row -> row.key().shortName().startsWith("RawEthSend."))) {
+            notes.add("RawEthSend counts whole frames with their CRC. Nothing receives them.");
+        }
         if (rows.stream().anyMatch(row -> row.key().benchmark().endsWith(".directionUnknown"))) {
             notes.add("Without its title, a perftest table tells neither the verb nor one way from both.");
         }
