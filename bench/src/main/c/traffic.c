@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #define RECEIVE_BIT 1
+#define GATHER_NS 2000
 
 /* CTraffic fills both structs as arrays of longs, in this order. */
 struct lane {
@@ -217,6 +218,14 @@ static inline int64_t fill(const struct station *s, struct lane *lane, int64_t e
     return 0;
 }
 
+/* A receiver that polls at once for each message takes the cache lines that the sender or its device is
+ * writing. */
+static void let_messages_gather(void)
+{
+    for (int64_t start = now_ns(); now_ns() - start < GATHER_NS;)
+        ;
+}
+
 int64_t twin_stream(struct station *s, int64_t each, int64_t receives)
 {
     struct progress p = {0};
@@ -228,7 +237,10 @@ int64_t twin_stream(struct station *s, int64_t each, int64_t receives)
     while (p.completed < each * s->lane_count || p.received < receives) {
         for (struct lane *lane = s->lanes; lane < end; lane++)
             TRY(fill(s, lane, each));
+        int64_t before = p.received;
         TRY(advance(s, &p, true));
+        if (each == 0 && !s->sleeper.channel && p.received - before < s->capacity && p.received < receives)
+            let_messages_gather();
     }
     return 0;
 }

@@ -22,6 +22,8 @@ import org.openjdk.jmh.annotations.CompilerControl;
  * @param <L> what the binding needs to know of a queue pair
  */
 abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements TrafficLoops {
+    private static final long GATHER_NANOS = 2000;
+
     final Operation operation;
     final boolean inline;
     final long size;
@@ -34,6 +36,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     private final Patience patience;
     private final boolean builds;
     private final boolean sleeps;
+    private final int capacity;
     private final int depth;
     private final int batch;
     private final int signalEvery;
@@ -67,6 +70,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
         patience = station.patience();
         builds = traffic.has(Traffic.Feature.BUILDER);
         sleeps = traffic.has(Traffic.Feature.EVENTS);
+        capacity = station.completions().capacity();
         depth = traffic.pipeline().depth();
         batch = traffic.pipeline().batch();
         signalEvery = traffic.pipeline().signalEvery();
@@ -140,7 +144,19 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
             for (L lane : lanes) {
                 fill(lane, each);
             }
+            int before = received;
             advance(true);
+            if (each == 0 && !sleeps && received - before < capacity && received < receives) {
+                letMessagesGather();
+            }
+        }
+    }
+
+    /** A receiver that polls at once for each message takes the cache lines that the sender or its device is writing. */
+    private static void letMessagesGather() {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < GATHER_NANOS) {
+            Thread.onSpinWait();
         }
     }
 
