@@ -5,6 +5,8 @@ import dev.verbsbench.bindings.generated.ibv_cq;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** An {@code ibv_cq}. */
 public sealed class CompletionQueue extends Resource permits ExtendedCompletionQueue {
@@ -51,6 +53,25 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
                     "ibv_poll_cq returned " + count + " on " + device.name() + "; the queue may have overrun");
         }
         return count;
+    }
+
+    /**
+     * The exception for a failed completion from this queue: the status's name, its likely causes, and the attributes of
+     * the queue pair that the failure has stopped. End an extended poll first.
+     */
+    public final VerbsException failure(int status) {
+        Optional<String> attributes = inForce(InForce::isStopped).or(() -> inForce(_ -> true));
+        return CompletionStatus.failure(status, attributes.stream().toList());
+    }
+
+    /** The attributes of the first such queue pair that completes here. */
+    final Optional<String> inForce(Predicate<QueuePair> wanted) {
+        return withChildren(children -> children.stream()
+                .filter(QueuePair.class::isInstance)
+                .map(QueuePair.class::cast)
+                .filter(wanted)
+                .findFirst()
+                .map(QueuePair::attributesInForce));
     }
 
     /** {@code ibv_req_notify_cq}: asks for one event. Poll until empty afterwards, and only then sleep. */

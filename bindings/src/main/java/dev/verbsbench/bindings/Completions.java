@@ -5,6 +5,7 @@ import dev.verbsbench.bindings.generated.ibv_wc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.List;
 import java.util.Objects;
 
 /** An array of {@code ibv_wc} that polls fill. The garbage collector frees it. */
@@ -74,9 +75,29 @@ public final class Completions {
         for (int i = 0; i < count; i++) {
             int status = status(i);
             if (status != CompletionStatus.SUCCESS) {
-                throw CompletionStatus.failure(status);
+                throw CompletionStatus.failure(status, List.of("QP " + queuePair(i), describe(i)));
             }
         }
+    }
+
+    /** {@link #requireSuccess(int)} for entries polled from {@code queue}, which adds the failed queue pair's attributes. */
+    public void requireSuccess(int count, CompletionQueue queue) {
+        for (int i = 0; i < count; i++) {
+            if (status(i) != CompletionStatus.SUCCESS) {
+                throw failure(i, queue);
+            }
+        }
+    }
+
+    private VerbsException failure(int index, CompletionQueue queue) {
+        int number = queuePair(index);
+        String attributes = queue.inForce(pair -> pair.number() == number).orElse("QP " + number);
+        return CompletionStatus.failure(status(index), List.of(attributes, describe(index)));
+    }
+
+    private String describe(int index) {
+        return "wr_id " + id(index) + ", vendor_err 0x"
+                + Integer.toHexString(intField(index, ibv_wc.vendor_err$offset()));
     }
 
     private int intField(int index, long field) {

@@ -231,7 +231,15 @@ public final class QueuePair extends Resource {
         return 256 << Math.max(ibv_qp_attr.path_mtu(query(Rdma.IBV_QP_PATH_MTU())) - Rdma.IBV_MTU_256(), 0);
     }
 
-    private MemorySegment query(int mask) {
+    /**
+     * {@code ibv_query_qp} in words, for a message: state, transport, port, MTU, both addresses, the remote queue pair,
+     * timeouts and retries, as far as the transport has them. What the device will not tell is said to be unknown.
+     */
+    public String attributesInForce() {
+        return describe() + ": " + InForce.of(this, device);
+    }
+
+    MemorySegment query(int mask) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = ibv_qp_attr.allocate(Arena.ofAuto());
             long init = ibv_qp_init_attr.allocate(arena).address();
@@ -368,6 +376,11 @@ public final class QueuePair extends Resource {
                             address(),
                             attributes.address(),
                             mask | Rdma.IBV_QP_STATE());
+        } catch (VerbsException e) {
+            throw new VerbsException(
+                    e,
+                    ": " + Transitions.causes(InForce.state(this), State.values()[state], e.errno()) + " (still "
+                            + InForce.of(this, device) + ")");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.verbsbench.bindings;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Something native with one owner. Using it after {@link #close}, or closing it while something made from it is still
@@ -76,6 +77,13 @@ public abstract sealed class Resource implements AutoCloseable
                 parents.add(parent);
                 parent.children.add(this);
             }
+        }
+    }
+
+    /** Looks at what was made from this, none of which can be closed meanwhile. */
+    final <T> T withChildren(Function<List<Resource>, T> look) {
+        synchronized (FAMILY) {
+            return look.apply(children);
         }
     }
 

@@ -14,6 +14,13 @@ public final class VerbsException extends RuntimeException {
         this.errno = Math.abs(errno);
     }
 
+    /** The same failure, with more to say. */
+    VerbsException(VerbsException failure, String more) {
+        super(failure.getMessage() + more);
+        this.call = failure.call;
+        this.errno = failure.errno;
+    }
+
     VerbsException(String call, String message) {
         super(message);
         this.call = call;

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.binding;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.ibv_context;
@@ -16,6 +17,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 
 /** The loops of loops.c, each entered once for a whole invocation: the floor. */
 public final class CBinding implements Binding {
@@ -89,23 +91,29 @@ public final class CBinding implements Binding {
         return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, context + ibv_context.ops$offset() + offset);
     }
 
-    /** Enters a loop, and throws the failure that it returns. */
-    public static long run(MemorySegment loop, long a, long b, long c) {
+    /** Enters a loop that polls nothing, and throws the failure that it returns. */
+    private static void run(MemorySegment loop, long a, long b, long c) {
         long result = Twins.call(loop, a, b, c);
         if (result < 0) {
-            throw failure((int) (-result >>> 32), (int) -result);
+            throw failure(result, CompletionStatus::failure);
         }
-        return result;
+    }
+
+    /** What a loop's negative result stands for. The queue knows the queue pair of a failed completion. */
+    public static RuntimeException failure(long result, CompletionQueue queue) {
+        return failure(result, queue::failure);
     }
 
     /** In the order of {@code enum failure}. */
-    private static RuntimeException failure(int failure, int value) {
+    private static RuntimeException failure(long result, IntFunction<VerbsException> completion) {
+        int failure = (int) (-result >>> 32);
+        int value = (int) -result;
         String where = "in the C twin";
         return switch (failure) {
             case 1 -> new VerbsException("ibv_post_send", value, where);
             case 2 -> new VerbsException("ibv_post_recv", value, where);
             case 3 -> new FixtureException("ibv_poll_cq returned " + value + " " + where);
-            case 4 -> CompletionStatus.failure(value);
+            case 4 -> completion.apply(value);
             case 5 -> Patience.expired();
             case 6 -> new VerbsException("ibv_start_poll", value, where);
             case 7 -> JavaQueueLoops.notEmpty();
@@ -131,39 +139,49 @@ public final class CBinding implements Binding {
         private final MemorySegment postPoll = Twins.function("twin_post_poll");
         private final MemorySegment pollExtended = Twins.function("twin_poll_extended");
         private final long struct;
+        private final CompletionQueue explainer;
 
         Loops(Queues queues) {
             struct = Arena.global().allocateFrom(JAVA_LONG, fields(queues)).address();
+            explainer = queues.endpoint().sendQueue();
+        }
+
+        private long enter(MemorySegment loop, long count, long stamps) {
+            long result = Twins.call(loop, struct, count, stamps);
+            if (result < 0) {
+                throw failure(result, explainer);
+            }
+            return result;
         }
 
         @Override
         public void postSend(int calls) {
-            run(postSend, struct, calls, 0);
+            enter(postSend, calls, 0);
         }
 
         @Override
         public void postRecv(int calls) {
-            run(postRecv, struct, calls, 0);
+            enter(postRecv, calls, 0);
         }
 
         @Override
         public void pollEmpty(int calls) {
-            run(pollEmpty, struct, calls, 0);
+            enter(pollEmpty, calls, 0);
         }
 
         @Override
         public long pollReady(int completions) {
-            return run(pollReady, struct, completions, 0);
+            return enter(pollReady, completions, 0);
         }
 
         @Override
         public void postPoll(int calls) {
-            run(postPoll, struct, calls, 0);
+            enter(postPoll, calls, 0);
         }
 
         @Override
         public long pollExtended(int completions, long stamps) {
-            return run(pollExtended, struct, completions, stamps);
+            return enter(pollExtended, completions, stamps);
         }
     }
 }

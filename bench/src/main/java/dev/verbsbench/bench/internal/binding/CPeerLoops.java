@@ -36,18 +36,24 @@ public final class CPeerLoops implements PeerLoops {
         Queues queues = new Queues(endpoint, endpoint.oneSend(), endpoint.oneReceive(), endpoint.completions());
         try (Arena arena = Arena.ofConfined()) {
             long struct = arena.allocateFrom(JAVA_LONG, CBinding.fields(queues)).address();
-            CBinding.run(postSend, struct, sends, 0);
+            enter(endpoint, postSend, struct, sends);
             for (int left = count; left > 0; ) {
                 endpoint.patience().reset();
                 int found;
-                while ((found = (int)
-                                CBinding.run(step, struct, endpoint.shape().size(), 0))
-                        == 0) {
+                while ((found = enter(endpoint, step, struct, endpoint.shape().size())) == 0) {
                     endpoint.patience().idle();
                 }
                 left -= found;
             }
         }
+    }
+
+    private static int enter(Endpoint endpoint, MemorySegment loop, long struct, long value) {
+        long result = Twins.call(loop, struct, value, 0);
+        if (result < 0) {
+            throw CBinding.failure(result, endpoint.sendQueue());
+        }
+        return (int) result;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.Rdma;
@@ -18,10 +19,12 @@ import org.openjdk.jmh.annotations.CompilerControl;
 public abstract class JavaQueueLoops implements QueueLoops {
     private final Patience patience;
     private final int batch;
+    private final CompletionQueue explainer;
 
     JavaQueueLoops(Queues queues) {
         patience = queues.endpoint().patience();
         batch = queues.completions().capacity();
+        explainer = queues.endpoint().sendQueue();
     }
 
     abstract void postSends();
@@ -120,9 +123,9 @@ public abstract class JavaQueueLoops implements QueueLoops {
         return found;
     }
 
-    private static void requireSuccess(int status) {
+    private void requireSuccess(int status) {
         if (status != CompletionStatus.SUCCESS) {
-            throw CompletionStatus.failure(status);
+            throw explainer.failure(status);
         }
     }
 

@@ -104,7 +104,7 @@ final class Line {
 
     private boolean completed(CompletionQueue queue) {
         int found = queue.poll(completion);
-        completion.requireSuccess(found);
+        completion.requireSuccess(found, queue);
         return found > 0;
     }
 

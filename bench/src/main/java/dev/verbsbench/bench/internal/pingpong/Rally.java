@@ -246,7 +246,7 @@ final class Rally {
 
     private void completed(int status, int id, long length) {
         if (status != CompletionStatus.SUCCESS) {
-            throw CompletionStatus.failure(status);
+            throw queue.failure(status);
         }
         awaited &= ~id;
         if (id == RECEIVE) {

@@ -81,7 +81,7 @@ public class FrameStream extends Workload {
         while (station.queue().poll(station.completions()) == 0) {
             station.patience().idle();
         }
-        station.completions().requireSuccess(1);
+        station.completions().requireSuccess(1, station.queue());
         LockSupport.parkNanos(LEARNING.toNanos());
     }
 

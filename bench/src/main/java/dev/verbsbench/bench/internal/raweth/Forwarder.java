@@ -52,7 +52,7 @@ final class Forwarder implements Outlet {
         if (found == 0) {
             return false;
         }
-        completions.requireSuccess(found);
+        completions.requireSuccess(found, queues.sends);
         long bytes = 0;
         for (int i = 0; i < found; i++) {
             long id = completions.id(i);

@@ -71,7 +71,7 @@ final class Receiver {
                     "a frame of over " + queues.bufferSize + " bytes came; give this end its size with -s");
         }
         if (status != CompletionStatus.SUCCESS) {
-            throw CompletionStatus.failure(status);
+            throw queues.receives.failure(status);
         }
     }
 

@@ -105,7 +105,7 @@ final class Sender implements Outlet {
     }
 
     private void complete(int found) {
-        completions.requireSuccess(found);
+        completions.requireSuccess(found, queues.sends);
         long frames = 0;
         for (int i = 0; i < found; i++) {
             long id = completions.id(i);

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.traffic;
 
 import dev.verbsbench.bench.internal.binding.CBinding;
 import dev.verbsbench.bench.internal.binding.Twins;
+import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Resource;
 import dev.verbsbench.bindings.Verbs;
@@ -22,6 +23,7 @@ final class CTraffic implements TrafficLoops {
     private final MemorySegment pong = Twins.function("twin_pong");
     private final MemorySegment stream = Twins.function("twin_stream");
     private final long struct;
+    private final CompletionQueue explainer;
 
     CTraffic(Station station) {
         Traffic traffic = station.traffic();
@@ -49,6 +51,14 @@ final class CTraffic implements TrafficLoops {
         struct = station.nativeCopy(Stream.of(head, LongStream.of(sleeper(station)), waiting, lanes)
                 .flatMapToLong(part -> part)
                 .toArray());
+        explainer = station.queue();
+    }
+
+    private void enter(MemorySegment loop, long first, long second) {
+        long result = Twins.call(loop, struct, first, second);
+        if (result < 0) {
+            throw CBinding.failure(result, explainer);
+        }
     }
 
     /** The fields of {@code struct sleeper}. */
@@ -81,16 +91,16 @@ final class CTraffic implements TrafficLoops {
 
     @Override
     public void ping(int count, long stamps) {
-        CBinding.run(ping, struct, count, stamps);
+        enter(ping, count, stamps);
     }
 
     @Override
     public void pong(int count) {
-        CBinding.run(pong, struct, count, 0);
+        enter(pong, count, 0);
     }
 
     @Override
     public void stream(int each, int receives) {
-        CBinding.run(stream, struct, each, receives);
+        enter(stream, each, receives);
     }
 }

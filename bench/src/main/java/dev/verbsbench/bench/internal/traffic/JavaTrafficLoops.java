@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bench.internal.binding.CBinding;
 import dev.verbsbench.bench.internal.binding.Twins;
+import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.fixtures.internal.link.Patience;
@@ -45,6 +46,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     private final long lastOut;
     private final long lastIn;
     private final long armed;
+    private final CompletionQueue explainer;
     private int completed;
     private int received;
 
@@ -83,6 +85,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
         lastOut = traffic.watchesMemory() ? station.out().address() + size - 1 : 0;
         lastIn = station.in().address() + size - 1;
         armed = station.armedFlag();
+        explainer = station.queue();
     }
 
     abstract void postList(L lane, boolean endsGroup);
@@ -236,7 +239,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     private void take(int index, boolean refill) {
         int status = status(index);
         if (status != CompletionStatus.SUCCESS) {
-            throw CompletionStatus.failure(status);
+            throw explainer.failure(status);
         }
         long id = id(index);
         L lane = lanes[(int) (id >> 1)];

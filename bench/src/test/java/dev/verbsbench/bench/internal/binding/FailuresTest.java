@@ -49,7 +49,12 @@ class FailuresTest {
     @MethodSource("bindings")
     void postAndPollChecksItsCompletions(String binding) {
         endpoint.queuePair().toError();
-        assertThatThrownBy(() -> loops(binding).postPoll(1)).hasMessageContaining("IBV_WC_WR_FLUSH_ERR");
+        assertThatThrownBy(() -> loops(binding).postPoll(1))
+                .hasMessageContainingAll(
+                        "IBV_WC_WR_FLUSH_ERR: an earlier error",
+                        "RC in ERR",
+                        "remote QP " + endpoint.queuePair().number(),
+                        "retry_cnt 7");
     }
 
     @ParameterizedTest
