@@ -31,8 +31,13 @@ public final class Main {
     }
 
     static int execute(String... args) {
-        RunCommand run = new RunCommand();
-        CommandLine line = new CommandLine(run)
+        CommandLine line = commands();
+        return line.execute(ours(line, args));
+    }
+
+    static CommandLine commands() {
+        CommandLine line = new CommandLine(new RunCommand())
+                .addSubcommand(new DoctorCommand())
                 .addSubcommand(new ServerCommand())
                 .addSubcommand(new SummarizeCommand())
                 .addSubcommand(new CompareCommand())
@@ -45,6 +50,7 @@ public final class Main {
                 .addSubcommand(RawEthCommand.create())
                 .addSubcommand(new SelfCheckCommand())
                 .addSubcommand(new BuiltinLibraryCommand())
+                .addSubcommand(new CompletionCommand())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
@@ -52,11 +58,25 @@ public final class Main {
                 .setParameterExceptionHandler(
                         (e, _) -> complain(e.getMessage() + "; --help lists the options", ExitStatus.BAD_USAGE))
                 .setExecutionExceptionHandler((e, _, _) -> complain(e));
-        line.getCommandSpec().version(Run.tool());
-        if (args.length > 0 && line.getSubcommands().containsKey(args[0])) {
-            return line.execute(args);
-        }
-        return line.execute(takeOurs(line, args, run.jmhArguments()));
+        addVersion(line);
+        return line;
+    }
+
+    private static void addVersion(CommandLine line) {
+        line.getCommandSpec()
+                .version(Run.tool())
+                .addOption(OptionSpec.builder("--version")
+                        .versionHelp(true)
+                        .description("Show the version.")
+                        .build());
+        line.getSubcommands().values().forEach(Main::addVersion);
+    }
+
+    /** The arguments that picocli is to see. */
+    static String[] ours(CommandLine line, String[] args) {
+        return args.length > 0 && line.getSubcommands().containsKey(args[0])
+                ? args
+                : takeOurs(line, args, line.<RunCommand>getCommand().jmhArguments());
     }
 
     /** Separates our own long options from the rest, which is JMH's. */

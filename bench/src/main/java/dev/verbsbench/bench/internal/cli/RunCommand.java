@@ -50,15 +50,17 @@ import picocli.CommandLine.Option;
         exitCodeList = {
             "0:done; what the device cannot run was skipped",
             "1:a regression against --baseline, or a limit missed",
-            "2:bad usage; nothing was run",
-            "3:a benchmark or the peer failed, or nothing could be run or judged"
+            "2:bad usage or input, or no usable device; nothing was run",
+            "3:a benchmark or the peer failed, or nothing could be run or judged; what finished is saved"
         },
         footerHeading = "%nExamples:%n",
         footer = {
+            "  java -jar benchmarks.jar doctor",
             "  java -jar benchmarks.jar",
             "  java -jar benchmarks.jar PostSend -p binding=ffm,jni -p size=64 --peer node2",
             "  java -jar benchmarks.jar PostPoll --jdk all",
-            "  java -jar benchmarks.jar --baseline runs/main"
+            "  java -jar benchmarks.jar --baseline runs/main",
+            "  java -jar benchmarks.jar SendLatency --peer node2 --max-latency p99=5us"
         })
 final class RunCommand implements Callable<Integer> {
     private static final Pattern RUN_FOLDERS_OWN =
@@ -151,9 +153,6 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
-
-    @Option(names = "--version", versionHelp = true, description = "Show the version.")
-    boolean version;
 
     List<String> jmhArguments() {
         return jmhArguments;

@@ -26,7 +26,7 @@ public record Layout(long size, long ring, long pushMillis, long reallocMillis) 
         return HostFacts.cannotLock(length(), reallocMillis > 0 ? 2L * copies : copies);
     }
 
-    long length() {
+    public long length() {
         return ring == 0 ? size : new Ring(size, ring).length();
     }
 

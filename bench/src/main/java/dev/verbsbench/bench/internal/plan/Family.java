@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.plan;
 
+import dev.verbsbench.bench.internal.binding.Regions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +49,11 @@ interface Family {
     /** Whether a sample is one operation, and not the mean of an invocation. */
     default boolean samplesOperations(Row row) {
         return false;
+    }
+
+    /** The least that one thread of a row registers at one end: as a rule, a buffer for each direction. */
+    default long lockedBytes(Row row) {
+        return 2 * Regions.stride(Math.max(row.number("size", 0), 1));
     }
 
     Fit fit(Row row, Probe probe);

@@ -39,6 +39,11 @@ final class MirrorFamily implements Family {
     }
 
     @Override
+    public long lockedBytes(Row row) {
+        return MirrorRow.of(row.params()).layout().length();
+    }
+
+    @Override
     public Fit fit(Row row, Probe probe) {
         MirrorRow asked = MirrorRow.of(row.params());
         if (!row.binding().equals("ffm")) {

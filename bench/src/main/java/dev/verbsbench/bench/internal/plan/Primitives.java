@@ -94,6 +94,14 @@ final class Primitives implements Family {
     }
 
     @Override
+    public long lockedBytes(Row row) {
+        if (row.family().equals("MrRegistration")) {
+            return isOnDemand(row.shortName()) ? 0 : row.number("size", 0);
+        }
+        return Family.super.lockedBytes(row);
+    }
+
+    @Override
     public Fit fit(Row row, Probe probe) {
         return switch (row.family()) {
             case "NativeCall" ->

@@ -32,7 +32,7 @@ public record Row(String benchmark, Mode mode, SortedMap<String, String> params,
     }
 
     /** Class and method. */
-    String shortName() {
+    public String shortName() {
         return Cast.shortName(benchmark);
     }
 
@@ -57,6 +57,11 @@ public record Row(String benchmark, Mode mode, SortedMap<String, String> params,
 
     public boolean needsPeer() {
         return Family.of(family()).needsPeer(this);
+    }
+
+    /** The least that it registers at one end, without what the device's queues take. */
+    public long lockedBytes() {
+        return Family.of(family()).lockedBytes(this) * threads(1);
     }
 
     /** Whether its samples are the means of invocations, whose percentiles say little. */

@@ -15,7 +15,6 @@ import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.host.Cpus;
 import dev.verbsbench.fixtures.internal.host.HostFacts;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
@@ -133,16 +132,7 @@ final class Stage {
         Peer.Visit visit = peer.visit(owner);
         session = visit.control();
         peerFacts.putAll(visit.welcome().fields());
-        String theirs = visit.welcome().text("device.name");
-        if (adapter.isBuiltin() != theirs.equals(DeviceChoice.BUILTIN)
-                || !visit.welcome().text("device.linkLayer").equals(device.get("linkLayer"))) {
-            throw new FixtureException("this host's " + adapter.device().name() + " cannot talk to the peer's " + theirs
-                    + "; choose matching devices with --device");
-        }
-        if (adapter.isBuiltin() && !peerIsHere()) {
-            throw new FixtureException("the built-in device works within one host, and the peer is on "
-                    + peerFacts.get("host") + "; leave out --peer, or use a NIC on both");
-        }
+        visit.requireMatch(adapter);
         try (Owner trial = new Owner()) {
             notePath(peer.link(trial, adapter, Shape.plain(1, Workload.MESSAGE_SIZE))
                     .endpoint());

@@ -1,0 +1,22 @@
+package dev.verbsbench.bench.internal.doctor;
+
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns whatever a broken host throws into words, since that is when the doctor is needed. */
+final class Trouble {
+    private Trouble() {}
+
+    /** Why the step failed, or null if it did not. */
+    static @Nullable String of(Runnable step) {
+        try {
+            step.run();
+            return null;
+        } catch (FixtureException | VerbsException e) {
+            return String.valueOf(e.getMessage());
+        } catch (RuntimeException | LinkageError e) {
+            return e.toString();
+        }
+    }
+}
