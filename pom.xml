@@ -21,6 +21,7 @@
     <module>fixtures</module>
     <module>results</module>
     <module>bench</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -146,6 +147,7 @@
             <java>
               <includes>
                 <include>src/**/*.java</include>
+                <include>echo/src/**/*.java</include>
               </includes>
               <excludes>
                 <exclude>src/generated/**</exclude>
@@ -196,7 +198,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated(-sources)?/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.verbsbench -XepOpt:NullAway:UnannotatedSubPackages=dev.verbsbench.bindings.generated -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.Parameters</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated(-sources)?/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.verbsbench,com.example -XepOpt:NullAway:UnannotatedSubPackages=dev.verbsbench.bindings.generated -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.Parameters</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
@@ -259,6 +261,7 @@
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <sourceDirectory>${project.basedir}/src</sourceDirectory>
+                <sourceDirectory>${project.basedir}/echo/src</sourceDirectory>
               </sourceDirectories>
               <excludes>generated/**</excludes>
               <includeResources>false</includeResources>

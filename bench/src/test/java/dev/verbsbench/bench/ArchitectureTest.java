@@ -1,0 +1,130 @@
+package dev.verbsbench.bench;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The rules of docs/development.md. */
+class ArchitectureTest {
+    private static final Set<String> PUBLIC_PACKAGES =
+            Set.of("dev.verbsbench.bindings", "dev.verbsbench.fixtures", "dev.verbsbench.results");
+
+    private static final JavaClasses OURS = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(place -> !place.contains("jmh_generated") && !place.contains("/bindings/generated/"))
+            .importPackages("dev.verbsbench");
+
+    @Test
+    void modulesDependOneWay() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("bench")
+                .definedBy("dev.verbsbench.bench..")
+                .layer("fixtures")
+                .definedBy("dev.verbsbench.fixtures..")
+                .layer("bindings")
+                .definedBy("dev.verbsbench.bindings..")
+                .layer("results")
+                .definedBy("dev.verbsbench.results..")
+                .whereLayer("bench")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("fixtures")
+                .mayOnlyBeAccessedByLayers("bench")
+                .whereLayer("bindings")
+                .mayOnlyBeAccessedByLayers("bench", "fixtures")
+                .whereLayer("results")
+                .mayOnlyBeAccessedByLayers("bench")
+                .check(OURS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bench", "fixtures", "results"})
+    void aModulesInternalPackagesHaveNoCycle(String module) {
+        slices().matching("dev.verbsbench." + module + ".internal.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(OURS);
+    }
+
+    @Test
+    void onlyTheBenchModuleKnowsJmh() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.verbsbench.bench..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.openjdk.jmh..")
+                .check(OURS);
+    }
+
+    @Test
+    void resultsMakeNoNativeCallAndSoRunAnywhere() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.verbsbench.results..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.lang.foreign..")
+                .check(OURS);
+    }
+
+    @Test
+    void whatRunsInAForkKnowsNothingOfTheLauncher() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..bench.verbs", "..internal.fork", "..internal.binding", "..bench.internal.traffic")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..bench.internal.cli", "..internal.plan", "..internal.run", "dev.verbsbench.results..")
+                .check(OURS);
+    }
+
+    @Test
+    void everyOtherPackageIsInternal() {
+        classes()
+                .that()
+                .resideOutsideOfPackages(PUBLIC_PACKAGES.toArray(String[]::new))
+                .and()
+                .resideOutsideOfPackage("dev.verbsbench.bench.verbs")
+                .should()
+                .resideInAPackage("..internal..")
+                .check(OURS);
+    }
+
+    @Test
+    void thePublicApiShowsNoInternalType() {
+        List<JavaMember> api = OURS.stream()
+                .filter(type -> PUBLIC_PACKAGES.contains(type.getPackageName()) && isVisible(type))
+                .flatMap(type -> type.getMembers().stream())
+                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+
+        assertThat(api)
+                .isNotEmpty()
+                .allSatisfy(member -> assertThat(member.getAllInvolvedRawTypes())
+                        .as(member.getFullName())
+                        .noneMatch(resideInAPackage("dev.verbsbench..internal..")));
+    }
+
+    private static boolean isVisible(JavaClass type) {
+        return type.getModifiers().contains(JavaModifier.PUBLIC)
+                && type.getEnclosingClass().map(ArchitectureTest::isVisible).orElse(true);
+    }
+}
