@@ -156,8 +156,9 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
         return super.pollCritical(into);
     }
 
+    /** Two threads may each be closing a queue pair of this queue. */
     @Override
-    void release() {
+    synchronized void release() {
         if (polling) {
             endPoll();
         }

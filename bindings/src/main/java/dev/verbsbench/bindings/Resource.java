@@ -26,7 +26,11 @@ public abstract sealed class Resource implements AutoCloseable
                 StreamSocket,
                 QueuePair,
                 RequestList {
+    /** Guards who is made from whom, and is never held across a native call, which may block. */
     private static final Object FAMILY = new Object();
+
+    /** Held while closing, so that a second close waits for the first. */
+    private final Object closing = new Object();
 
     private final List<Resource> parents;
     private final List<Resource> children = new ArrayList<>();
@@ -58,14 +62,18 @@ public abstract sealed class Resource implements AutoCloseable
     /** Frees the native object. Closing twice does nothing. */
     @Override
     public final void close() {
-        synchronized (FAMILY) {
+        synchronized (closing) {
             if (address == 0) {
                 return;
             }
-            requireNoChildren("close");
+            synchronized (FAMILY) {
+                requireNoChildren("close");
+            }
             destroy(address);
-            address = 0;
-            parents.forEach(parent -> parent.children.remove(this));
+            synchronized (FAMILY) {
+                address = 0;
+                parents.forEach(parent -> parent.children.remove(this));
+            }
         }
     }
 
