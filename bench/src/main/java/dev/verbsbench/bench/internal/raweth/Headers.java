@@ -118,20 +118,20 @@ public record Headers(
     /** A rule for these frames. As in perftest it ignores the source MAC, which a router would change. */
     public Steering steering() {
         List<FlowSpec> specs = new ArrayList<>();
-        specs.add(new FlowSpec.Ethernet(null, destination, etherType, vlan == null ? null : vlan.id));
+        specs.add(FlowSpec.ethernet(null, destination, etherType, vlan == null ? null : vlan.id));
         if (ip != null) {
             specs.add(
                     ip.isV4()
-                            ? new FlowSpec.Ipv4((Inet4Address) ip.source, (Inet4Address) ip.destination)
-                            : new FlowSpec.Ipv6((Inet6Address) ip.source, (Inet6Address) ip.destination));
+                            ? FlowSpec.ipv4((Inet4Address) ip.source, (Inet4Address) ip.destination)
+                            : FlowSpec.ipv6((Inet6Address) ip.source, (Inet6Address) ip.destination));
         }
         if (ports != null) {
             specs.add(
                     ports.tcp
-                            ? new FlowSpec.Tcp(ports.source, ports.destination)
-                            : new FlowSpec.Udp(ports.source, ports.destination));
+                            ? FlowSpec.tcp(ports.source, ports.destination)
+                            : FlowSpec.udp(ports.source, ports.destination));
         }
-        return new Steering(Steering.Kind.NORMAL, 0, specs);
+        return Steering.matching(specs.toArray(FlowSpec[]::new));
     }
 
     /** The bytes to post for a frame of {@code size}. Each byte of the payload is the low byte of its offset in the frame. */
