@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.verbsbench.bench.internal.raweth.Capture;
 import dev.verbsbench.bench.internal.raweth.End;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,8 +40,16 @@ class RawEthIT extends WithJar {
 
     @Test
     void theBenchmarksRunOnTheEthernetPortAndFeedTheSummary() throws IOException {
-        jar.start("RawEth -p binding=ffm -p size=100 -p match=udp6 -f 0 --out run" + Jar.BRIEFLY)
+        Path ports = jar.folder.resolve("sys/class/infiniband/builtin/ports");
+        Files.writeString(Files.createDirectories(ports.resolve("1/counters")).resolve("port_rcv_data"), "1\n");
+        Path ethernet = Files.createDirectories(ports.resolve("2/counters"));
+        Files.writeString(ethernet.resolve("port_xmit_data"), "1\n");
+        Files.writeString(ethernet.resolve("symbol_error"), "65535\n");
+        jar.environment.put("SYSFS_PATH", jar.folder.resolve("sys").toString());
+        Jar.Launch run = jar.start(
+                        "RawEth -p binding=ffm -p size=100 -p match=udp6 -f 0 -prof port --out run" + Jar.BRIEFLY)
                 .exits(0);
+        assertThat(run.err()).contains("error counters of builtin port 2 are full", "never moves these frames' bytes");
 
         JsonNode rows = jar.json("run/results.json");
         assertThat(Jar.names(rows))
@@ -48,6 +58,9 @@ class RawEthIT extends WithJar {
         assertThat(send.at("/secondaryMetrics/bandwidth/score").asDouble()
                         / send.at("/primaryMetric/score").asDouble())
                 .isCloseTo(800 / 1e9, within(1e-12));
+        assertThat(rows)
+                .allMatch(row -> row.path("secondaryMetrics").has("port.tx.bytes"))
+                .noneMatch(row -> row.path("secondaryMetrics").has("port.rx.bytes"));
         assertThat(jar.csv("run/overhead.csv")).hasSize(3);
         assertThat(jar.json("run/environment.json").path("rows"))
                 .hasSize(3)

@@ -1,22 +1,38 @@
 package dev.verbsbench.bench.internal.counters;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells during which rows the port lost, repeated or refused packets. */
 public final class ErrorWatch {
-    private final PortCounters port;
     private final List<String> warnings = new ArrayList<>();
+    private final Set<PortCounters> seen = new HashSet<>();
+    private PortCounters port;
     private Reading last;
 
     public ErrorWatch(PortCounters port) {
         this.port = port;
         last = port.read();
+        warnIfFull();
+    }
+
+    /** Watches that port from now on. */
+    public void turnTo(PortCounters next) {
+        if (!next.equals(port)) {
+            port = next;
+            last = port.read();
+            warnIfFull();
+        }
+    }
+
+    private void warnIfFull() {
         List<String> full = trouble(last).filter(last::isFull).toList();
-        if (!full.isEmpty()) {
+        if (seen.add(port) && !full.isEmpty()) {
             warnings.add("error counters of " + port.name() + " are full and can show nothing new: "
                     + String.join(", ", full) + "; `perfquery -R` resets them");
         }

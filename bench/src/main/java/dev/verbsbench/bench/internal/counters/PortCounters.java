@@ -1,6 +1,9 @@
 package dev.verbsbench.bench.internal.counters;
 
+import dev.verbsbench.bench.internal.raweth.RawPackets;
 import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.host.HostFacts;
 import java.nio.file.Path;
@@ -23,6 +26,7 @@ public record PortCounters(String name, Path folder) {
     /** The kernel keeps time in ticks, of 10 ms at most. */
     private static final long TICK_MILLIS = 10;
 
+    private static final String RAW_ETHERNET = "dev.verbsbench.bench.verbs.RawEth";
     private static final String LIFESPAN = "lifespan";
 
     /** Takes a choice that has been made. Like libibverbs, it looks for sysfs at {@code SYSFS_PATH}. */
@@ -31,6 +35,16 @@ public record PortCounters(String name, Path folder) {
         return new PortCounters(
                 device.name() + " port " + device.port(),
                 Path.of(sysfs, "class/infiniband/" + device.name() + "/ports/" + device.port()));
+    }
+
+    /** Those of the port that a benchmark of that full name uses, which for raw Ethernet may not be the run's. */
+    public static PortCounters of(DeviceChoice run, String benchmark) {
+        if (!benchmark.startsWith(RAW_ETHERNET)) {
+            return of(run);
+        }
+        try (Owner owner = new Owner()) {
+            return of(RawPackets.beside(owner, owner.own(Adapter.open(run))).choice());
+        }
     }
 
     /** Refuses a port that cannot give the change over an iteration. */

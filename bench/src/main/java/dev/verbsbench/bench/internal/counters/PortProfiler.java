@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.counters;
 
 import dev.verbsbench.bench.internal.fork.ForkSettings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ public final class PortProfiler implements InternalProfiler {
     static final String DESCRIPTION = "The port's traffic, retransmits, RNR and errors in each iteration";
 
     private final boolean all;
+    private final Map<String, PortCounters> ports = new HashMap<>();
     private Reading before = new Reading(Map.of());
 
     public PortProfiler(String options) throws ProfilerException {
@@ -34,17 +36,20 @@ public final class PortProfiler implements InternalProfiler {
 
     @Override
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
-        before = read();
+        before = read(benchmark);
     }
 
     @Override
     public List<ScalarResult> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        return changes(before, read());
+        return changes(before, read(benchmark));
     }
 
-    private static Reading read() {
-        return PortCounters.of(ForkSettings.current().device()).read();
+    private Reading read(BenchmarkParams row) {
+        return ports.computeIfAbsent(
+                        row.getBenchmark(),
+                        name -> PortCounters.of(ForkSettings.current().device(), name))
+                .read();
     }
 
     List<ScalarResult> changes(Reading from, Reading to) {

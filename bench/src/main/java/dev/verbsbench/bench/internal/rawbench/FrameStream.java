@@ -66,6 +66,9 @@ public class FrameStream extends Workload {
         Station station = station(on, self, traffic(size, depth, batch, inline));
         on.note("signalEvery", station.traffic().pipeline().signalEvery());
         on.note("inlined", station.inlines());
+        if (self.adapter().isBuiltin()) {
+            on.warn("the built-in device never moves these frames' bytes, so read the rate and not the bandwidth");
+        }
         int frames = on.ops();
         return way -> {
             TrafficLoops loops = TrafficBindings.named(way.name(), station);

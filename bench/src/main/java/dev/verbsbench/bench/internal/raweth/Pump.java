@@ -4,7 +4,9 @@ import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -29,6 +31,8 @@ final class Pump {
     private long lastArrival;
     private long lastDeparture;
     private long idleRounds;
+    private long silence;
+    private @Nullable String stoppage;
 
     Pump(Flags flags, @Nullable Receiver receiver, @Nullable Outlet outlet) {
         this.flags = flags;
@@ -72,6 +76,10 @@ final class Pump {
             round(now);
         }
         boolean cutShort = flags.isCounted() ? !isComplete() : !flags.endless && stopped.getAsBoolean();
+        if (receiver != null && !flags.isCounted() && receiver.tally().hasStopped(silence)) {
+            stoppage =
+                    String.format(Locale.ROOT, "the traffic stopped: no frame came in the last %.3f s", silence / 1e9);
+        }
         finish();
         if (cutShort) {
             throw new FixtureException("stopped before the end");
@@ -79,6 +87,11 @@ final class Pump {
         if (receiver != null && receiver.tally().frames() == 0) {
             throw new FixtureException("no frame came; " + advice());
         }
+    }
+
+    /** Says so if the frames ceased well before a duration or an endless run ended. */
+    Optional<String> stoppage() {
+        return Optional.ofNullable(stoppage);
     }
 
     private boolean isComplete() {
@@ -117,18 +130,20 @@ final class Pump {
                 lastDeparture = now;
             }
             lastArrival = now;
+            silence = 0;
             return true;
         }
+        silence = now - lastArrival;
         long came = from.tally().frames();
         long patience = came == 0 ? firstPatience : laterPatience;
         // Once it has started, a duration is its own deadline.
         boolean waits = flags.isCounted() ? !from.isSatisfied() : !flags.endless && !started;
-        if (waits && now - lastArrival > patience) {
-            String silence = Duration.ofNanos(patience).toMillis() / 1000.0 + " s (--wait sets this limit); ";
+        if (waits && silence > patience) {
+            String limit = Duration.ofNanos(patience).toMillis() / 1000.0 + " s (--wait sets this limit); ";
             throw new FixtureException(
                     came == 0
-                            ? "no frame came within " + silence + advice()
-                            : came + " of " + flags.total() + " frames came, and then none for " + silence
+                            ? "no frame came within " + limit + advice()
+                            : came + " of " + flags.total() + " frames came, and then none for " + limit
                                     + "Ethernet drops what a receiver has no room for, so raise -r, or give the"
                                     + " sender --rate_limit and the same count");
         }

@@ -38,7 +38,7 @@ import picocli.CommandLine.TypeConversionException;
             "0:done",
             "1:a limit was missed",
             "2:bad usage, no raw packet queue pairs or no CAP_NET_RAW; nothing was sent",
-            "3:frames did not come, the run broke off, or there was no rate to judge"
+            "3:frames did not come, or stopped under a limit; the run broke off, or there was no rate to judge"
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -183,6 +183,13 @@ public final class RawEthCommand implements Callable<Integer> {
         if (pump.tallies().stream().anyMatch(tally -> tally.rate().isPresent() && tally.nanos() < SETTLED_NANOS)) {
             err.println("A rate over less than a second shows mostly the JVM's warm-up; use -D 5 or more.");
         }
+        pump.stoppage().ifPresent(stoppage -> {
+            if (flags.limits.hasFloors()) {
+                failures.add(stoppage + ", so no limit is met; let the sender run at least as long as the receiver");
+            } else {
+                err.println("Warning: " + stoppage + ", which the rate leaves out.");
+            }
+        });
         boolean missed = failures.isEmpty() && judge(pump.tallies(), out, failures);
         failures.forEach(failure -> err.println("verbsbench: " + failure));
         return missed ? LIMIT_MISSED : failures.isEmpty() ? 0 : FAILED;

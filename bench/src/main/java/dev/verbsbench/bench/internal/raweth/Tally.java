@@ -8,6 +8,8 @@ import java.util.Optional;
  * and not in the rate.
  */
 final class Tally {
+    private static final long LONG_SILENCE_NANOS = 1_000_000_000;
+
     private final String direction;
     private long frames;
     private long bytes;
@@ -70,6 +72,12 @@ final class Tally {
 
     long nanos() {
         return last - first;
+    }
+
+    /** Whether this long a silence after the last frame is more than two ends' clocks, or a slow pace, explain. */
+    boolean hasStopped(long silence) {
+        long usualGap = nanos() / Math.max(frames - untimedFrames, 1);
+        return frames > 0 && silence > Math.max(Math.min(nanos() / 10, LONG_SILENCE_NANOS), 2 * usualGap);
     }
 
     Optional<Rate> rate() {

@@ -16,6 +16,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -122,6 +123,11 @@ public final class Run {
         Forks forks = new Forks(plan, stage, openLog(owner, verbose));
         Noise noise = new Noise(stage.ownPeer());
         ErrorWatch port = new ErrorWatch(PortCounters.of(stage.settings().device()));
+        Map<String, PortCounters> ports = new HashMap<>();
+        subjects.values()
+                .forEach(cells -> ports.computeIfAbsent(
+                        benchmark(cells),
+                        name -> PortCounters.of(stage.settings().device(), name)));
         List<String> failures;
         List<String> warnings = new ArrayList<>();
         try (Progress progress = new Progress(err, total, !verbose)) {
@@ -130,6 +136,7 @@ public final class Run {
             Runtime.getRuntime().addShutdownHook(onInterrupt);
             try {
                 subjects.forEach((subject, cells) -> {
+                    port.turnTo(Objects.requireNonNull(ports.get(benchmark(cells))));
                     rounds.run(subject, cells);
                     port.after(subject);
                     deriveIfDue();
@@ -156,6 +163,10 @@ public final class Run {
                 failures,
                 notes,
                 ledger.results().profilerText());
+    }
+
+    private static String benchmark(Map<Row, Integer> ofSubject) {
+        return ofSubject.keySet().iterator().next().benchmark();
     }
 
     private List<String> warnings(Noise noise) {

@@ -79,6 +79,23 @@ class EndingsTest {
         assertThat(End.start(CLIENT + flags).exits(status)).contains(line);
     }
 
+    @ParameterizedTest
+    @CsvSource({"-D 1 -w 1kbit/s, 3", "-D 1, 0"})
+    void trafficThatStopsIsNamedAndMeetsNoLimit(String flags, int status) {
+        End server = End.start(SERVER + flags);
+        End.send("-n 20 -s 64 --rate_limit 2kpps");
+        assertThat(server.exits(status)).contains("the traffic stopped: no frame came in the last");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5000, 9999, 400, false", "5000, 9999, 600, true", "60000, 9999, 1100, true", "8000, 2, 7000, false"})
+    void aSilenceIsJudgedByTheTrafficBeforeIt(long millis, long frames, long silentMillis, boolean stopped) {
+        Tally tally = new Tally("received");
+        tally.add(0, 1, 64);
+        tally.add(millis * 1_000_000, frames, 64 * frames);
+        assertThat(tally.hasStopped(silentMillis * 1_000_000)).isEqualTo(stopped);
+    }
+
     @Test
     void aJumboFrameNeedsItsSizeAtTheReceiver() {
         End small = End.start(SERVER + "-n 1");
