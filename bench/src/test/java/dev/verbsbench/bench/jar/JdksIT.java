@@ -73,14 +73,19 @@ class JdksIT extends WithJar {
     void everyBenchmarkRunsThroughEveryBindingOnTheOldestJdk() throws IOException {
         jar.jdk = OLDEST;
         jar.start(
-                        "--suite standard -f 0 -opi 8 -p size=64 -p batch=4 -p pages=fresh -p inline=true -p signalled=false --out run"
+                        ". -f 0 -opi 8 -p size=64 -p batch=4 -p pages=fresh -p inline=true -p signalled=false -p match=mac --out run"
                                 + Jar.BRIEFLY)
                 .exits(0);
         JsonNode results = jar.json("run/results.json");
-        assertThat(Jar.names(results)).hasSize(10 * 6 + 2 * 5).doesNotHaveDuplicates();
+        assertThat(Jar.names(results))
+                .contains("MirrorLatency.sync ffm", "RsocketBandwidth.oneWay ffm", "RawEthRule.create jni")
+                .filteredOn(name -> !name.matches("(Mirror|Rsocket|RawEth).*"))
+                .hasSize(10 * 6 + 4 * 5 + 11 * 3)
+                .doesNotHaveDuplicates();
+        assertThat(results).allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0);
         assertThat(results)
-                .allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0
-                        && row.at("/secondaryMetrics/paired.ratio/score").asDouble() > 0);
+                .filteredOn(row -> !row.path("benchmark").asText().matches(".*(Mirror|Rsocket).*"))
+                .allMatch(row -> row.at("/secondaryMetrics/paired.ratio/score").asDouble() > 0);
         assertThat(results)
                 .filteredOn(row -> row.at("/secondaryMetrics").has("gap.mean"))
                 .hasSize(6);
