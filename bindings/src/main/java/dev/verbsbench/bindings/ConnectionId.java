@@ -19,7 +19,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +30,8 @@ public final class ConnectionId extends Resource {
     private static final long ADDRESSES = rdma_cm_id.route$offset() + rdma_route.addr$offset();
     /** The kernel's own timeout names a cause, so it gets time to arrive. */
     private static final Duration GRACE = Duration.ofSeconds(1);
+
+    private static final ConnectionParameters ANY_READS = ConnectionParameters.DEFAULT.withReads(255, 255);
 
     private final EventChannel channel;
     private @Nullable QueuePair attached;
@@ -127,11 +128,11 @@ public final class ConnectionId extends Resource {
      */
     public void attach(QueuePair pair) {
         requireFits(pair.domain(), pair.transport());
-        move(pair, Rdma.IBV_QPS_INIT(), _ -> {});
+        move(pair, Rdma.IBV_QPS_INIT(), ANY_READS);
         attached = pair;
     }
 
-    private void move(QueuePair pair, int state, Consumer<MemorySegment> adjust) {
+    private ConnectionParameters move(QueuePair pair, int state, ConnectionParameters most) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = ibv_qp_attr.allocate(arena);
             MemorySegment mask = arena.allocate(JAVA_INT);
@@ -144,21 +145,25 @@ public final class ConnectionId extends Resource {
                     mask.address());
             // The kernel leaves the field unset on iWARP.
             ibv_qp_attr.qp_state(attributes, state);
-            adjust.accept(attributes);
+            ConnectionParameters agreed = most.agreeOnReads(attributes, mask.get(JAVA_INT, 0));
             pair.follow(state, mask.get(JAVA_INT, 0), attributes);
+            return agreed;
         }
     }
 
-    /** INIT comes again, since the access that the other side gets is known only now. */
-    private void ready(QueuePair pair, Consumer<MemorySegment> adjust) {
-        List.of(Rdma.IBV_QPS_INIT(), Rdma.IBV_QPS_RTR(), Rdma.IBV_QPS_RTS())
-                .forEach(state -> move(pair, state, adjust));
+    /** Returns the depths that the queue pair got. INIT comes again, since the other side's access is known only now. */
+    private ConnectionParameters ready(QueuePair pair, ConnectionParameters most) {
+        ConnectionParameters agreed = most;
+        for (int state : List.of(Rdma.IBV_QPS_INIT(), Rdma.IBV_QPS_RTR(), Rdma.IBV_QPS_RTS())) {
+            agreed = move(pair, state, agreed);
+        }
+        return agreed;
     }
 
     /** Does for an attached queue pair what librdmacm does for its own when the answer comes, and returns the status. */
     int establish() {
         try {
-            ready(Objects.requireNonNull(attached), _ -> {});
+            ready(Objects.requireNonNull(attached), ANY_READS);
             channel.check("rdma_establish", this::toString, address());
             return 0;
         } catch (VerbsException e) {
@@ -210,10 +215,7 @@ public final class ConnectionId extends Resource {
 
     /** {@code rdma_accept}, on the id of a request; await {@code ESTABLISHED} next. */
     public void accept(ConnectionParameters parameters) {
-        if (attached != null) {
-            ready(attached, parameters::limitReads);
-        }
-        start("rdma_accept", parameters);
+        start("rdma_accept", attached == null ? parameters : ready(attached, parameters));
     }
 
     private void start(String call, ConnectionParameters parameters) {

@@ -1,5 +1,6 @@
 package dev.verbsbench.bindings;
 
+import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_qp_attr;
 import dev.verbsbench.bindings.generated.rdma_conn_param;
 import java.lang.foreign.Arena;
@@ -38,12 +39,22 @@ public final class ConnectionParameters {
         return new ConnectionParameters(incomingReads, outgoingReads, bytes.clone());
     }
 
-    /** Holds an accepting queue pair to these depths, where the request's were greater. */
-    void limitReads(MemorySegment attributes) {
-        int incoming = Byte.toUnsignedInt(ibv_qp_attr.max_dest_rd_atomic(attributes));
-        int outgoing = Byte.toUnsignedInt(ibv_qp_attr.max_rd_atomic(attributes));
-        ibv_qp_attr.max_dest_rd_atomic(attributes, (byte) Math.min(incoming, incomingReads));
-        ibv_qp_attr.max_rd_atomic(attributes, (byte) Math.min(outgoing, outgoingReads));
+    /**
+     * Lowers the depths in rdma_cm's attributes to these, and returns these lowered to those. A depth that the mask
+     * leaves out, as iWARP's does, says nothing.
+     */
+    ConnectionParameters agreeOnReads(MemorySegment attributes, int mask) {
+        int incoming = incomingReads;
+        int outgoing = outgoingReads;
+        if ((mask & Rdma.IBV_QP_MAX_DEST_RD_ATOMIC()) != 0) {
+            incoming = Math.min(incoming, Byte.toUnsignedInt(ibv_qp_attr.max_dest_rd_atomic(attributes)));
+            ibv_qp_attr.max_dest_rd_atomic(attributes, (byte) incoming);
+        }
+        if ((mask & Rdma.IBV_QP_MAX_QP_RD_ATOMIC()) != 0) {
+            outgoing = Math.min(outgoing, Byte.toUnsignedInt(ibv_qp_attr.max_rd_atomic(attributes)));
+            ibv_qp_attr.max_rd_atomic(attributes, (byte) outgoing);
+        }
+        return withReads(incoming, outgoing);
     }
 
     MemorySegment write(Arena arena) {

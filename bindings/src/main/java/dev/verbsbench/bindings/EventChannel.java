@@ -25,6 +25,8 @@ import java.util.function.Supplier;
 public final class EventChannel extends Resource {
     private static final MemorySegment POLL = ControlPath.libc("poll");
     private static final List<ConnectionEvent.Type> TYPES = List.of(ConnectionEvent.Type.values());
+    /** Other ids' events that a wait takes after its time is up. A flood of requests must not hold it for ever. */
+    private static final int MOST_OVERDUE = 4096;
 
     private final ConnectionManager manager;
     private final ControlPath path = new ControlPath();
@@ -69,14 +71,16 @@ public final class EventChannel extends Resource {
         long nanos = Math.max(TimeUnit.NANOSECONDS.convert(timeout), 0);
         long start = System.nanoTime();
         long left = nanos;
+        int overdue = 0;
+        Optional<ConnectionEvent> event;
         do {
-            Optional<ConnectionEvent> event = awaitReadable(left) ? take() : Optional.empty();
+            event = awaitReadable(left) ? take() : Optional.empty();
             if (event.filter(wanted).isPresent()) {
                 return event;
             }
             event.ifPresent(backlog::add);
-            left = nanos - (System.nanoTime() - start);
-        } while (left > 0);
+            left = Math.max(nanos - (System.nanoTime() - start), 0);
+        } while (left > 0 || (event.isPresent() && ++overdue < MOST_OVERDUE));
         return Optional.empty();
     }
 

@@ -348,26 +348,27 @@ public final class QueuePair extends Resource {
         modify(Rdma.IBV_QPS_ERR(), 0, "ERR", _ -> {});
     }
 
-    /** Takes the attributes that rdma_cm gives for that state, but for its wait of 655 ms after a missing receive. */
+    /**
+     * Takes the attributes that rdma_cm gives for that state, but for its wait of 655 ms after a missing receive. The mask
+     * passes unchanged: on iWARP that for RTS lacks the state, which the driver sets when it connects.
+     */
     void follow(int state, int mask, MemorySegment given) {
-        modify(state, mask, State.values()[state] + ", as rdma_cm says", attributes -> {
+        apply(state, mask, State.values()[state] + ", as rdma_cm says", attributes -> {
             attributes.copyFrom(given);
             ibv_qp_attr.min_rnr_timer(attributes, RNR_TIMER);
         });
     }
 
     private void modify(int state, int mask, String values, Consumer<MemorySegment> fill) {
+        apply(state, mask | Rdma.IBV_QP_STATE(), values, fill);
+    }
+
+    private void apply(int state, int mask, String values, Consumer<MemorySegment> fill) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = ibv_qp_attr.allocate(arena);
             ibv_qp_attr.qp_state(attributes, state);
             fill.accept(attributes);
-            device.verbs()
-                    .check(
-                            "ibv_modify_qp",
-                            describe() + " to " + values,
-                            address(),
-                            attributes.address(),
-                            mask | Rdma.IBV_QP_STATE());
+            device.verbs().check("ibv_modify_qp", describe() + " to " + values, address(), attributes.address(), mask);
         }
     }
 
