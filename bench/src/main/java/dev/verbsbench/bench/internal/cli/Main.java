@@ -99,7 +99,7 @@ public final class Main {
      * From JDK 24, JMH's use of Unsafe draws a warning that only a command-line flag turns off, and a manifest cannot
      * carry that flag. Marking the warning as given spares starting a second JVM for it.
      */
-    private static void allowJmhItsUnsafe() {
+    static void allowJmhItsUnsafe() {
         try {
             Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
             warned.setAccessible(true);

@@ -10,9 +10,13 @@ import dev.verbsbench.fixtures.internal.host.HostFacts;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** The client's copy of one allocation of the server's. */
 final class Copy {
+    /** Beyond the one push a millisecond that our server makes at most. */
+    private static final long SPARE_PUSHES = 1024;
+
     private final Line line;
     private final Note original;
     private final Part part;
@@ -26,6 +30,7 @@ final class Copy {
     private long from;
     private long length;
     private long pushesBefore;
+    private long clearedAt;
 
     /** Refuses an absurd announcement before it allocates. */
     Copy(Owner owner, Line line, Note original, Part part) {
@@ -44,8 +49,12 @@ final class Copy {
                     + (part instanceof Part.Newest ? "a ring" : length + " from offset " + from));
         }
         spareAt = Math.ceilDiv(original.length(), Long.BYTES) * Long.BYTES;
-        MemoryRegion region = owner.own(
-                line.domain.register(owner.own(HostMemory.allocate(spareAt + Ring.HEADER)), Access.LOCAL_WRITE));
+        // iWARP delivers the answer to a read as a write.
+        Access[] access = line.domain.device().isIwarp()
+                ? new Access[] {Access.LOCAL_WRITE, Access.REMOTE_WRITE}
+                : new Access[] {Access.LOCAL_WRITE};
+        MemoryRegion region =
+                owner.own(line.domain.register(owner.own(HostMemory.allocate(spareAt + Ring.HEADER)), access));
         bytes = region.segment().asSlice(0, original.length());
         spare = region.segment().asSlice(spareAt);
         read = owner.own(region.createSendList(1));
@@ -94,6 +103,7 @@ final class Copy {
     void clear() {
         bytes.asSlice(from, length).fill((byte) 0);
         if (holdsOurRing()) {
+            clearedAt = System.nanoTime();
             pushesBefore = look();
         }
     }
@@ -118,8 +128,11 @@ final class Copy {
         }
         long pushesAfter = look();
         Ring ring = Ring.of(spare, original.length());
-        if (pushesBefore < ring.capacity() || pushesAfter < pushesBefore) {
-            throw new FixtureException("the ring's count of pushes went from " + pushesBefore + " to " + pushesAfter);
+        // The check takes a step for each push, so the server's word must not set their number.
+        long most = SPARE_PUSHES + 2 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - clearedAt);
+        if (pushesBefore < ring.capacity() || pushesAfter < pushesBefore || pushesAfter - pushesBefore > most) {
+            throw new FixtureException("the ring's count of pushes went from " + pushesBefore + " to " + pushesAfter
+                    + ", which no mirror's does; run the same release on both hosts");
         }
         boolean torn = !headerIsIntact(pushesAfter);
         if (part instanceof Part.Newest) {
@@ -153,13 +166,13 @@ final class Copy {
         MemorySegment element = bytes.asSlice(offset, ring.element());
         long start = Math.max(from - offset, 0);
         long end = Math.min(from + length - offset, ring.element());
-        for (long push = first; push <= last; push += ring.capacity()) {
+        for (long push = first; last - push >= 0; push += ring.capacity()) {
             if (new Fill(original.seed(), push).mismatch(element, start, end) < 0) {
                 return true;
             }
         }
         // Push number pushesAfter may be under way.
-        if (original.content() == Note.Content.STILL_RING || first + ring.capacity() > pushesAfter) {
+        if (original.content() == Note.Content.STILL_RING || pushesAfter - first < ring.capacity()) {
             requireNone(new Fill(original.seed(), first).mismatch(element, start, end), offset);
         }
         return false;

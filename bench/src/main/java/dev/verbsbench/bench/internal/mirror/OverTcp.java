@@ -3,12 +3,12 @@ package dev.verbsbench.bench.internal.mirror;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.GidEntry;
 import dev.verbsbench.bindings.QueuePair;
-import dev.verbsbench.bindings.Route;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.Message;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.link.Address;
+import dev.verbsbench.fixtures.internal.link.Connector;
 import dev.verbsbench.fixtures.internal.link.Link;
 import dev.verbsbench.fixtures.internal.link.Patience;
 import dev.verbsbench.fixtures.internal.peer.Server;
@@ -28,13 +28,13 @@ public final class OverTcp {
 
     final Line line;
     private final Address address;
-    private final int port;
+    private final Connector connector;
 
     OverTcp(Owner owner, Adapter adapter, Control control, @Nullable GidEntry peers) {
-        port = adapter.port().number();
+        connector = new Connector(owner, adapter, control);
         line = new Line(owner, adapter.domain(), new Patience(control), (sends, receives, capacity) -> {
             QueuePair pair = owner.own(adapter.domain().createQueuePair(sends, receives, capacity));
-            pair.toInit(port, Access.REMOTE_READ);
+            pair.toInit(adapter.port().number(), Access.REMOTE_READ);
             return pair;
         });
         address = new Address(
@@ -52,15 +52,15 @@ public final class OverTcp {
         OverTcp end = new OverTcp(owner, adapter, control, null);
         Map<String, String> request = request(layout);
         end.address.writeTo(request, Link.DATA);
-        control.send(Message.Type.REQUEST, request);
-        Route route = end.join(control.expect(Message.Type.ACCEPT));
+        Address remote = end.join(end.connector.ask(request));
         control.send(Message.Type.ACCEPT, Map.of());
+        if (adapter.usesRdmaCm()) {
+            // On iWARP the accepting side may not send until it has received.
+            end.line.send(Note.bare(Note.PING));
+            end.line.flush();
+        }
         return new Mirror(
-                owner,
-                end.line,
-                part,
-                control::check,
-                Map.of("mtu", String.valueOf(route.mtu()), "gid", end.address.toString()));
+                owner, end.line, part, control::check, end.connector.facts(end.line.pair, end.address, remote));
     }
 
     /** Asks the server why it could not offer the region to that many threads. */
@@ -91,15 +91,19 @@ public final class OverTcp {
         }
     }
 
-    /** Returns once the client can receive. */
+    /** Returns once the client can receive and, through rdma_cm, has sent its first message. */
     static Line accept(Owner owner, Adapter adapter, Control control, Message request) {
         OverTcp end = new OverTcp(
                 owner, adapter, control, Address.readFrom(request, Link.DATA).gid());
         end.join(request);
         Map<String, String> accept = new LinkedHashMap<>();
         end.address.writeTo(accept, Link.DATA);
-        control.send(Message.Type.ACCEPT, accept);
+        end.connector.answer(request, accept);
         control.expect(Message.Type.ACCEPT);
+        end.line.patience.reset();
+        while (adapter.usesRdmaCm() && end.line.poll() == null) {
+            end.line.patience.linger();
+        }
         return end.line;
     }
 
@@ -110,11 +114,9 @@ public final class OverTcp {
         return request;
     }
 
-    private Route join(Message other) {
+    private Address join(Message other) {
         Address remote = Address.readFrom(other, Link.DATA);
-        Route route = address.routeTo(remote, port, remote.queuePair());
-        line.pair.toReadyToReceive(route);
-        line.pair.toReadyToSend(address.psn());
-        return route;
+        connector.connect(line.pair, address, remote, remote.queuePair(), 1);
+        return remote;
     }
 }

@@ -9,16 +9,19 @@ import dev.verbsbench.bench.internal.mirror.Interval;
 import dev.verbsbench.bench.internal.mirror.Layout;
 import dev.verbsbench.bench.internal.mirror.Mirror;
 import dev.verbsbench.bench.internal.mirror.OverCm;
+import dev.verbsbench.bench.internal.mirror.OverTcp;
 import dev.verbsbench.bench.internal.mirror.Part;
 import dev.verbsbench.bench.internal.run.Offer;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
 import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.internal.peer.Peer;
 import dev.verbsbench.fixtures.internal.peer.Server;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,6 +41,7 @@ public final class GuestMirror {
 
     /** Takes a new run folder. */
     public static void main(String[] args) throws Exception {
+        Main.allowJmhItsUnsafe();
         overRdmaCm();
         benchmarksWithCounters(Path.of(args[0]));
         aSendWithoutAReceiveIsWarnedOf();
@@ -92,6 +96,16 @@ public final class GuestMirror {
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 Offer.settings(RXE, Token.NONE, List.of(), _ -> {}))) {
             Thread.ofPlatform().daemon().start(server::serve);
+            try (Owner owner = new Owner()) {
+                Adapter adapter = owner.own(Adapter.open(RXE.overRdmaCm()));
+                Mirror mirror = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.NONE, "guest")
+                        .connect(
+                                owner,
+                                control -> OverTcp.connect(
+                                        owner, adapter, control, new Layout(5000, 0, 0, 0), new Part.Whole()));
+                require("rdma_cm".equals(mirror.facts().get("connection")), "the fixture connects through rdma_cm");
+                require(Interval.of(mirror, Duration.ZERO).checked() == 1, "its copy is checked");
+            }
             String arguments = "Mirror --peer 127.0.0.1:" + server.port() + " --cpu none -f 0 -wi 0 -i 1 -r 1ms -opi 8"
                     + " -p size=5000 -p sync=newest -prof port --out";
             require(

@@ -166,6 +166,18 @@ class MirrorTest {
     }
 
     @Test
+    void noCountOfPushesKeepsTheCheckGoing() {
+        Mirror mirror = play(new Layout(10, 3, 1, 0), new Part.Whole());
+        mirror.clear();
+        original().set(JAVA_LONG, Ring.PUSHES_AT, 1L << 60);
+        mirror.sync();
+        assertThatThrownBy(mirror::check).hasMessageContaining("went from 3 to " + (1L << 60));
+
+        original().set(JAVA_LONG, Ring.PUSHES_AT, Long.MAX_VALUE);
+        assertThatThrownBy(() -> once(mirror)).hasMessageContaining("the copy differs");
+    }
+
+    @Test
     void aRingThatStandsStillIsNeverTorn() {
         Mirror mirror = play(new Layout(10, 3, 0, 0), new Part.Whole());
         flip(24);
