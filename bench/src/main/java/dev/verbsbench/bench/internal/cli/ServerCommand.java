@@ -9,7 +9,9 @@ import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.host.Heaps;
 import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.fixtures.internal.peer.Limits;
 import dev.verbsbench.fixtures.internal.peer.Server;
 import dev.verbsbench.results.BadInputException;
 import java.net.InetSocketAddress;
@@ -26,7 +28,11 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = "Be the peer of runs on other hosts, one run at a time, until stopped.",
         footerHeading = "%nExamples:%n",
-        footer = {"  server", "  server --bind 192.0.2.2 --device mlx5_0"})
+        footer = {
+            "  server",
+            "  server --bind 192.0.2.2 --device mlx5_0",
+            "  server --max-memory 4G --max-qps 256 --max-threads 8"
+        })
 final class ServerCommand implements Callable<Integer> {
     @Option(names = "--bind", paramLabel = "ADDR", description = "The address to listen on (default: all).")
     private @Nullable String bind;
@@ -51,6 +57,9 @@ final class ServerCommand implements Callable<Integer> {
             description = "Admit any client (default: only those that know VERBSBENCH_TOKEN, or a token made up here).")
     private boolean open;
 
+    @Mixin
+    private LimitOptions limitOptions;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -62,27 +71,29 @@ final class ServerCommand implements Callable<Integer> {
         if (port < 0 || port > 65535) {
             throw new BadInputException("--port " + port + " is no TCP port; give one from 1 to 65535, or 0 for any");
         }
+        Limits limits = limitOptions.limits();
         Token given = Token.fromEnvironment();
         Token token = open ? Token.NONE : given.isPresent() ? given : Token.random();
         InetSocketAddress address = bind == null ? new InetSocketAddress(port) : new InetSocketAddress(bind, port);
-        try (Server server = listen(address, token)) {
+        try (Server server = listen(address, token, limits)) {
             boolean anyAddress = bind == null || address.getAddress().isAnyLocalAddress();
             String host = bind == null || anyAddress ? HostFacts.collect().getOrDefault("host", "HOST") : bind;
             String secret = open
                     ? ""
                     : Token.VARIABLE + "=" + (given.isPresent() ? "\"$" + Token.VARIABLE + "\"" : token.reveal()) + " ";
+            System.err.println("A run may take " + limits + ".");
             System.err.println("Listening on port " + server.port() + ". On the client"
                     + (given.isPresent() && !open ? ", with the same token set" : "") + ", run:");
             String peer = new PeerAddress(host, server.port()).toString();
             System.out.println(secret + "java -jar benchmarks.jar --peer "
                     + (peer.matches("[\\w.:-]+") ? peer : "'" + peer.replace("'", "'\\''") + "'")
                     + (DeviceChoice.BUILTIN.equals(device.choice().name()) ? " --device builtin" : ""));
-            server.serve();
+            server.serveAndTidy(Heaps::shrink);
         }
         return ExitStatus.DONE;
     }
 
-    private Server listen(InetSocketAddress address, Token token) {
+    private Server listen(InetSocketAddress address, Token token, Limits limits) {
         try (Adapter adapter = Adapter.open(device.choice())) {
             Deadline.limit();
             System.err.println("Device " + adapter.device().name()
@@ -90,7 +101,10 @@ final class ServerCommand implements Callable<Integer> {
                             ? ", which reaches only clients on this host and is no NIC."
                             : ", port " + adapter.port().number() + "."));
             List<Integer> placed = Placement.ofServer(cpus, adapter.device().name());
-            return new Server(address, Offer.settings(adapter.choice(), token, placed, System.err::println));
+            return new Server(
+                    address,
+                    Offer.settings(adapter.choice(), token, placed, System.err::println)
+                            .within(limits));
         } catch (FixtureException | VerbsException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }

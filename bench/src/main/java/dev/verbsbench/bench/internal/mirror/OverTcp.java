@@ -9,6 +9,7 @@ import dev.verbsbench.fixtures.internal.control.Message;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.link.Address;
 import dev.verbsbench.fixtures.internal.link.Connector;
+import dev.verbsbench.fixtures.internal.link.Demand;
 import dev.verbsbench.fixtures.internal.link.Link;
 import dev.verbsbench.fixtures.internal.link.Patience;
 import dev.verbsbench.fixtures.internal.peer.Server;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** A mirror whose queue pair the ordinary server connects. Each client gets a region of its own, as it asks. */
 public final class OverTcp {
     public static final String SERVICE = "mirror";
-
-    private static final String ASKING = "askingFor";
-    private static final String UNMET = "unmet";
 
     final Line line;
     private final Address address;
@@ -66,19 +64,25 @@ public final class OverTcp {
     /** Asks the server why it could not offer the region to that many threads. */
     public static Optional<String> unmetAtPeer(Control control, Layout layout, int threads) {
         Map<String, String> request = request(layout);
-        request.put(ASKING, String.valueOf(threads));
+        request.put(Service.ASKING, String.valueOf(threads));
         control.send(Message.Type.REQUEST, request);
-        return Optional.ofNullable(control.expect(Message.Type.ACCEPT).fields().get(UNMET));
+        return Optional.ofNullable(control.expect(Message.Type.ACCEPT).fields().get(Service.UNMET));
+    }
+
+    /** What {@link #serve} takes. A reallocation holds two regions for a moment. */
+    public static Demand demand(Message request) {
+        Layout layout = Layout.readFrom(request);
+        return new Demand(layout.length() * (layout.reallocMillis() > 0 ? 2 : 1), 1, 1);
     }
 
     /** The {@link Service}. */
     public static void serve(Owner owner, Adapter adapter, Control control, Message request) {
         Layout layout = Layout.readFrom(request);
-        if (request.fields().containsKey(ASKING)) {
-            Optional<String> unmet = layout.unmet((int) request.number(ASKING, 1, Server.MAX_CONNECTIONS));
+        if (request.fields().containsKey(Service.ASKING)) {
+            Optional<String> unmet = layout.unmet((int) request.number(Service.ASKING, 1, Server.MAX_CONNECTIONS));
             control.send(
                     Message.Type.ACCEPT,
-                    unmet.map(reason -> Map.of(UNMET, reason)).orElse(Map.of()));
+                    unmet.map(reason -> Map.of(Service.UNMET, reason)).orElse(Map.of()));
             return;
         }
         Provider provider = owner.own(new Provider(layout));

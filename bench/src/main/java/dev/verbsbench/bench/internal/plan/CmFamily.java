@@ -7,6 +7,7 @@ import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.link.Demand;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import dev.verbsbench.fixtures.internal.setup.Caller;
 import dev.verbsbench.fixtures.internal.setup.Phase;
@@ -67,7 +68,7 @@ final class CmFamily implements Family {
         if (probe.adapter().isBuiltin()) {
             return new Fit.Skipped("the built-in device has no rdma_cm; use a NIC or Soft-RoCE");
         }
-        return trying(SETUP, SetupService.NAME, 1, probe, (owner, control) -> {
+        return trying(SETUP, SetupService.NAME, SetupService.DEMAND, 1, probe, (owner, control) -> {
             Caller caller = new Caller(owner, probe.adapter().choice(), control, 1);
             caller.prepare(Phase.DISCONNECT);
             caller.finish();
@@ -89,14 +90,15 @@ final class CmFamily implements Family {
                 probe.wantedOps().orElse(Math.clamp(INVOCATION_BYTES / size, 1, trips ? Workload.OPS : STREAM_OPS));
         // A round trip is two ops, and a sample is the time between two sends.
         int ops = trips ? Math.max(wanted - wanted % 2, 4) : wanted;
-        return trying(stack, StreamService.NAME, ops, probe, (owner, control) -> {
+        return trying(stack, StreamService.NAME, StreamService.demand(stack, size), ops, probe, (owner, control) -> {
             StreamLink _ = new StreamLink(owner, probe.adapter(), control, stack, 1);
         });
     }
 
     private static Fit trying(
-            Object question, String service, int ops, Probe probe, BiConsumer<Owner, Control> attempt) {
-        return probe.once(question, () -> refusal(service, probe, attempt))
+            Object question, String service, Demand demand, int ops, Probe probe, BiConsumer<Owner, Control> attempt) {
+        return probe.pastPeersLimits(demand)
+                .or(() -> probe.once(question, () -> refusal(service, probe, attempt)))
                 .<Fit>map(Fit.Skipped::new)
                 .orElse(new Fit.Runs(ops));
     }

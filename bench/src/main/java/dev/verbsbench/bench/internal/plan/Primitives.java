@@ -7,6 +7,7 @@ import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.host.HostFacts;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
 import dev.verbsbench.fixtures.internal.link.Patience;
+import dev.verbsbench.fixtures.internal.link.Responder;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import java.util.List;
 import java.util.Map;
@@ -139,6 +140,10 @@ final class Primitives implements Family {
                 row.family().equals("CqTimestamp")
                         ? Shape.ReceiveQueue.extended(probe.adapter())
                         : Shape.ReceiveQueue.PLAIN);
+        Optional<String> past = row.needsPeer() ? probe.pastPeersLimits(Responder.demand(shape)) : Optional.empty();
+        if (past.isPresent()) {
+            return past;
+        }
         return probe.once(
                 shape,
                 () -> Probe.refusal(owner -> {

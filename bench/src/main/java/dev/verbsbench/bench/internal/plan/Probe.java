@@ -5,7 +5,10 @@ import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.control.Message;
 import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.link.Demand;
+import dev.verbsbench.fixtures.internal.peer.Limits;
 import dev.verbsbench.fixtures.internal.peer.Peer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +36,7 @@ public final class Probe {
     private final Optional<String> twinsProblem;
     private final Map<Object, Optional<String>> answers = new HashMap<>();
     private final long maxInline;
+    private @Nullable Message welcome;
 
     /** {@code maxDepth} is what both hosts' devices allow, and {@code wantedOps} the user's {@code -opi}. */
     public Probe(
@@ -96,6 +100,21 @@ public final class Probe {
                     ? ask.apply(visit.control()).map(reason -> "at the peer, " + reason)
                     : Optional.of("the peer's release does not have this benchmark; run the same one on both hosts");
         }
+    }
+
+    /** Why the limits that the peer states do not let every thread have that much. */
+    Optional<String> pastPeersLimits(Demand each) {
+        if (peer == null) {
+            return Optional.empty();
+        }
+        if (welcome == null) {
+            try (Owner owner = new Owner()) {
+                welcome = peer.visit(owner).welcome();
+            }
+        }
+        return Limits.statedIn(welcome)
+                .flatMap(limits -> limits.exceededBy(each.times(threads)))
+                .map(reason -> "at the peer, " + reason);
     }
 
     /** Adds InlineSend at the device's own limit, which is rarely a power of two. */

@@ -22,7 +22,7 @@ public final class Offer {
     public static Server.Settings settings(DeviceChoice device, Token token, List<Integer> cpus, Consumer<String> log) {
         Map<String, Service> services = new TreeMap<>();
         services.put(TrafficService.NAME, new TrafficService(TrafficBindings::ofPeer));
-        services.put(OverTcp.SERVICE, OverTcp::serve);
+        services.put(OverTcp.SERVICE, Service.demanding(OverTcp::demand, OverTcp::serve));
         services.put(SetupService.NAME, new SetupService());
         services.put(StreamService.NAME, new StreamService());
         return new Server.Settings(device, token, cpus, CPeerLoops.orFfm(), services, log);

@@ -1,0 +1,37 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.verbsbench.bench.soak.Footprint;
+import dev.verbsbench.bench.soak.Soak;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+/** A short scripts/soak. */
+class SoakIT extends WithJar {
+    @Test
+    void aServerStatesItsLimitsAndDoesNotGrow() throws IOException {
+        // The optimising compiler's scratch memory would drown what so few connections can show.
+        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
+        Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin --cpu none --no-token"
+                + " --max-memory 8M --max-qps 5 --max-threads 1");
+        server.await(() -> server.out().endsWith("\n"));
+        assertThat(server.err()).contains("A run may take 8 MiB of memory, 5 queue pairs and 1 thread.");
+        PeerAddress address = PeerAddress.parse(server.out().replaceAll("(?s).*--peer (\\S+).*", "$1"));
+
+        Soak soak = new Soak(server.process().pid(), address, Token.NONE, DeviceChoice.builtin());
+        Footprint early = soak.after(12);
+        Footprint late = soak.after(48);
+        assertThat(late.growthSince(early)).as("%s, then %s", early, late).isEmpty();
+        assertThat(server.err()).doesNotContain("Dropped");
+    }
+
+    @Test
+    void growthInAnyFigureIsNoticed() {
+        assertThat(new Footprint(11, 11, 4, 200_000).growthSince(new Footprint(10, 10, 0, 100_000)))
+                .containsExactly("descriptors", "threads", "locked memory", "resident size");
+    }
+}
