@@ -38,6 +38,7 @@ final class Jar implements AutoCloseable {
     final Path folder;
     final Map<String, String> environment = new HashMap<>();
     final List<String> jvmOptions = new ArrayList<>();
+    final List<String> launcher = new ArrayList<>();
     Path jdk = JDK;
     private final List<Process> started = new ArrayList<>();
 
@@ -101,6 +102,7 @@ final class Jar implements AutoCloseable {
     Launch start(String words, Object... whole) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(jdk.resolve("bin/java").toString(), "-Djava.io.tmpdir=" + folder.resolve("tmp")));
+        command.addAll(0, launcher);
         command.addAll(jvmOptions);
         command.addAll(List.of("-jar", "copy.jar"));
         command.addAll(List.of(words.split(" ")));

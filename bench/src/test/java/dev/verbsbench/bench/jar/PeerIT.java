@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,10 +16,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PeerIT extends WithJar {
-    /** Only the second row needs a peer. Its fork lasts long enough to be caught. */
-    private static final String THREE_ROWS =
-            "NativeCall PollCq.empty PostPoll -p binding=c -p batch=1 -f 1 -wi 0 -i 1 -r 1s --no-pairing --device builtin --out run";
-
     @Test
     void thePrintedCommandReachesTheServerAndItsTokenReachesNoFile() throws IOException {
         Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin");
@@ -56,42 +53,58 @@ class PeerIT extends WithJar {
         }
     }
 
-    private Jar.Launch caughtInTheSecondRow() throws IOException {
-        Jar.Launch run = jar.start(THREE_ROWS);
-        run.await(() ->
-                run.err().contains("] PollCq.empty") && run.child("ForkedMain").isPresent());
-        return run;
+    @Test
+    void aPeerThatEndsInTheHandshakeIsNamed() throws IOException {
+        try (ServerSocket dying = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+            dying.setSoTimeout(240_000);
+            Jar.Launch run = jar.start("PostRecv --device builtin --peer 127.0.0.1:" + dying.getLocalPort());
+            try (Socket client = dying.accept()) {
+                client.setSoTimeout(240_000);
+                assertThat(client.getInputStream().read()).isNotNegative();
+            }
+            assertThat(run.exits(3).err()).contains("the peer at", "has ended or was killed");
+        }
+        assertThat(jar.folder.resolve("runs")).doesNotExist();
     }
 
     @Test
-    void aKilledPeerFailsItsRowsInWordsAndTheOthersGoOn() throws IOException {
-        Jar.Launch run = caughtInTheSecondRow();
+    void aKilledPeerEndsTheRunEvenInARowThatDoesNotUseIt() throws IOException {
+        Jar.Launch run = Faults.measuring(jar, "NativeCall PollCq.empty", "run");
         run.child("OwnPeer").orElseThrow().destroyForcibly();
-        assertThat(run.exits(3).err()).contains("FAILED PollCq.empty");
+        assertThat(run.exits(3).err()).contains("the peer at", "was killed", "Rows that did not finish: 2");
+        assertThat(jar.json("run/results.json")).isEmpty();
+    }
+
+    @Test
+    void aKilledClientTakesItsForkAndItsOwnPeerAlong() throws IOException {
+        Jar.Launch run = Faults.measuring(jar, "NativeCall PollCq.empty", "run");
+        assertThat(killAndSeeChildrenEnd(run)).isEqualTo(2);
+    }
+
+    @Test
+    void aServerServesTheNextAfterAKilledClientAndItsFreezingEndsThatRun() throws IOException {
+        Jar.Launch server = Faults.server(jar);
+        String rows = "PollCq PostRecv PostSend --peer " + Faults.address(server);
+        assertThat(killAndSeeChildrenEnd(Faults.measuring(jar, rows, "killed"))).isEqualTo(1);
+
+        jar.environment.put("VERBSBENCH_TIMEOUT", "6");
+        Jar.Launch run = Faults.measuring(jar, rows, "run");
+        Faults.signal("STOP", server.process().pid());
+        assertThat(run.exits(3).err()).contains("no sign of life within 6 s", "frozen", "--resume run");
         JsonNode environment = jar.json("run/environment.json");
         assertThat(environment.path("status").asText()).isEqualTo("failed");
-        assertThat(Jar.names(environment.path("failed"))).containsExactly("PollCq.empty c");
-        assertThat(environment.at("/failed/0/reason").asText()).contains("the peer at");
-        assertThat(Jar.names(jar.json("run/results.json")))
-                .containsExactly("NativeCall.empty c", "PostPoll.postAndPoll c");
+        assertThat(environment.path("failed")).as("one deadline, not one a row").hasSize(1);
+        assertThat(jar.json("run/results.json")).isEmpty();
     }
 
-    @Test
-    void anInterruptSavesWhatHadFinishedAndLeavesNoProcess() throws IOException {
-        Jar.Launch run = caughtInTheSecondRow();
+    private static int killAndSeeChildrenEnd(Jar.Launch run) {
         List<ProcessHandle> children = run.process().descendants().toList();
-        assertThat(children).hasSize(2);
-        run.process().destroy();
-        assertThat(run.exits(128 + 15).err()).contains("Interrupted");
-        assertThat(children).allSatisfy(child -> assertThat(hasEnded(child)).isTrue());
-        assertThat(jar.json("run/environment.json").path("status").asText()).isEqualTo("interrupted");
-        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("NativeCall.empty c");
-        assertThat(jar.text("run/summary.csv")).contains("NativeCall.empty");
-        assertThat(jar.folder.resolve("tmp")).isDirectoryNotContaining("glob:**/verbsbench-run*");
-    }
-
-    /** In a container an orphan may stay a zombie, which has no command any more. */
-    private static boolean hasEnded(ProcessHandle process) {
-        return !process.isAlive() || process.info().command().isEmpty();
+        try {
+            run.process().destroyForcibly();
+            Faults.awaitEnd(children);
+            return children.size();
+        } finally {
+            children.forEach(ProcessHandle::destroyForcibly);
+        }
     }
 }

@@ -33,6 +33,7 @@ class UsageIT extends WithJar {
             PostSend --baseline nowhere                | nowhere
             PostSend -rff nowhere/r.csv                | cannot write nowhere/r.csv
             PostSend --out runs -rff runs/results.json | belongs to the run folder
+            --resume runs -f 2                         | give no other but --peer
             """)
     void aSlipIsExit2WithTheWayOutAndNothingRuns(String arguments, String words) throws IOException {
         Jar.Launch run = jar.start(arguments).exits(2);

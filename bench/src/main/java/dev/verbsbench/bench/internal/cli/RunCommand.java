@@ -5,6 +5,9 @@ import dev.verbsbench.bench.internal.plan.Jvms;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Selection;
 import dev.verbsbench.bench.internal.plan.Suite;
+import dev.verbsbench.bench.internal.run.Earlier;
+import dev.verbsbench.bench.internal.run.Recipe;
+import dev.verbsbench.bench.internal.run.Room;
 import dev.verbsbench.bench.internal.run.Run;
 import dev.verbsbench.bench.internal.run.RunOptions;
 import dev.verbsbench.bindings.Verbs;
@@ -31,9 +34,12 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.profile.ProfilerFactory;
 import org.openjdk.jmh.runner.options.ProfilerConfig;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The jar without a command: measure. */
 @Command(
@@ -60,13 +66,18 @@ import picocli.CommandLine.Option;
             "  java -jar benchmarks.jar PostSend -p binding=ffm,jni -p size=64 --peer node2",
             "  java -jar benchmarks.jar PostPoll --jdk all",
             "  java -jar benchmarks.jar --baseline runs/main",
-            "  java -jar benchmarks.jar SendLatency --peer node2 --max-latency p99=5us"
+            "  java -jar benchmarks.jar SendLatency --peer node2 --max-latency p99=5us",
+            "  java -jar benchmarks.jar --resume runs/main"
         })
 final class RunCommand implements Callable<Integer> {
     private static final Pattern RUN_FOLDERS_OWN =
             Pattern.compile("results(-.*)?\\.json|environment\\.json|(summary|overhead)\\.csv|report\\.html");
 
     private final List<String> jmhArguments = new ArrayList<>();
+    private @Nullable Earlier earlier;
+
+    @Spec
+    private CommandSpec spec;
 
     @Option(
             names = "--suite",
@@ -79,6 +90,12 @@ final class RunCommand implements Callable<Integer> {
             paramLabel = "DIR",
             description = "The run folder, which must be new or empty (default: a dated one under runs/).")
     private @Nullable Path out;
+
+    @Option(
+            names = "--resume",
+            paramLabel = "DIR",
+            description = "Run the rows that this run folder lacks, with the options that it records.")
+    private @Nullable Path resume;
 
     @Option(
             names = "--label",
@@ -160,7 +177,13 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (resume != null) {
+            return resume(resume);
+        }
         JmhArguments jmh = JmhArguments.parse(jmhArguments);
+        if (earlier != null) {
+            jmh.inherit(earlier.recipe().jvmOptions());
+        }
         Suite chosen = suite != null ? suite : jmh.patterns().isEmpty() ? Suite.QUICK : Suite.STANDARD;
         if (JmhListings.print(jmhArguments)) {
             return ExitStatus.DONE;
@@ -188,22 +211,71 @@ final class RunCommand implements Callable<Integer> {
             throw new BadInputException(
                     "in sample mode, JMH would not refill the queues within a batch; use -opi in place of -bs and -wbs");
         }
-        Run.Outcome outcome = Run.carryOut(
-                plan,
-                new RunOptions(
-                        rdmaCm ? device.choice().overRdmaCm() : device.choice(),
-                        address,
-                        cpus,
-                        peerCpus,
-                        vectors.vectors(label),
-                        !unpaired,
-                        out,
-                        label),
-                System.err);
+        RunOptions options = new RunOptions(
+                rdmaCm ? device.choice().overRdmaCm() : device.choice(),
+                address,
+                cpus,
+                peerCpus,
+                vectors.vectors(label),
+                !unpaired,
+                out,
+                label);
+        Run.Outcome outcome = earlier == null
+                ? Run.carryOut(plan, options, recipe(jmh), System.err)
+                : Run.resume(plan, options, earlier, System.err);
         print(outcome);
         int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());
         gate = outcome.measured() ? limits.judge(outcome.folder(), gate) : gate;
         return outcome.measured() && outcome.failures().isEmpty() ? gate : ExitStatus.FAILED;
+    }
+
+    /** Carries out the recorded command again. Only the peer's address may change, since a server may have been restarted. */
+    private int resume(Path folder) throws IOException {
+        if (!jmhArguments.isEmpty()
+                || spec.commandLine().getParseResult().matchedOptions().stream()
+                        .anyMatch(option -> !List.of("--resume", "--peer").contains(option.longestName()))) {
+            throw new BadInputException(
+                    "--resume takes the run's options from its folder; give no other but --peer, or start a new run");
+        }
+        try (Earlier found = Earlier.open(folder)) {
+            RunCommand again = new RunCommand();
+            new CommandLine(again)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExpandAtFiles(false)
+                    .parseArgs(found.recipe().options().toArray(String[]::new));
+            again.jmhArguments.addAll(found.recipe().jmh());
+            again.earlier = found;
+            again.resume = null;
+            again.out = folder;
+            again.seed = found.seed();
+            again.peer = peer == null ? again.peer : peer;
+            return again.call();
+        }
+    }
+
+    private Recipe recipe(JmhArguments jmh) {
+        List<String> launchers = new ArrayList<>(jdks);
+        Optional.ofNullable(baselineJdk).ifPresent(launchers::add);
+        launchers.add(jmh.getJvm().orElse(""));
+        List<Path> files = new ArrayList<>(jmhFiles(jmh));
+        Optional.ofNullable(baseline).ifPresent(files::add);
+        Optional.ofNullable(vectors.file).ifPresent(files::add);
+        launchers.stream()
+                .map(jdk -> jdk.substring(jdk.indexOf('=') + 1))
+                .filter(jdk -> !jdk.isEmpty() && Files.exists(Path.of(jdk)))
+                .forEach(jdk -> files.add(Path.of(jdk)));
+        return new Recipe(
+                spec.commandLine().getParseResult().originalArgs(),
+                jmhArguments,
+                Jvms.mainOptions(jmh),
+                files.stream().allMatch(Path::isAbsolute) ? "" : System.getProperty("user.dir"));
+    }
+
+    private static List<Path> jmhFiles(JmhArguments jmh) {
+        return Stream.concat(
+                        jmh.resultFile().stream(),
+                        Optional.ofNullable(jmh.getOutput().orElse(null)).map(Path::of).stream())
+                .toList();
     }
 
     /** Finds now what would otherwise spoil a run at its first fork, or at its very end. */
@@ -219,15 +291,13 @@ final class RunCommand implements Callable<Integer> {
             System.err.println(
                     "Warning: with -bs, JMH's score is for that many operations, while the paired metrics stay per operation.");
         }
-        Stream.concat(
-                        jmh.resultFile().stream(),
-                        Optional.ofNullable(jmh.getOutput().orElse(null)).map(Path::of).stream())
-                .forEach(this::requireWritable);
+        jmhFiles(jmh).forEach(this::requireWritable);
         try {
             for (ProfilerConfig profiler : jmh.profilers()) {
                 ProfilerFactory.getProfilerOrException(profiler);
             }
             Verbs.requireSupportedPlatform();
+            Room.requireTemporary();
             Deadline.limit();
             return peer == null ? null : PeerAddress.parse(peer);
         } catch (ProfilerException e) {

@@ -30,6 +30,11 @@ public final class ForkProfiler implements InternalProfiler {
 
     private int warmups;
 
+    /** JMH makes one in each fork, before any benchmark starts. */
+    public ForkProfiler() {
+        Lifeline.hold();
+    }
+
     /** How long the phase lasts after an iteration of that length. */
     public static long phaseNanos(long iterationNanos) {
         return Math.max(iterationNanos / 4, MIN_PHASE_NANOS);

@@ -92,6 +92,8 @@ public record ForkSettings(
         }
         store(folder.resolve(SETTINGS), values);
         store(folder.resolve(FACTS), Map.of());
+        // For a Ctrl-C that comes while the run is still being set up.
+        List.of(SETTINGS, FACTS).forEach(name -> folder.resolve(name).toFile().deleteOnExit());
     }
 
     void leaveFacts(Map<String, String> facts) {

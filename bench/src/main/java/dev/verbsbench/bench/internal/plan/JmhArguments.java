@@ -4,9 +4,11 @@ import dev.verbsbench.bench.internal.counters.Profilers;
 import dev.verbsbench.results.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.format.ResultFormatType;
 import org.openjdk.jmh.runner.Defaults;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
@@ -19,6 +21,8 @@ import org.openjdk.jmh.runner.options.ProfilerConfig;
  */
 public final class JmhArguments extends CommandLineOptions {
     private static final long serialVersionUID = 1L;
+
+    private String @Nullable [] inherited;
 
     private JmhArguments(String[] arguments) throws CommandLineOptionException {
         super(arguments);
@@ -44,6 +48,18 @@ public final class JmhArguments extends CommandLineOptions {
             }
         }
         return names;
+    }
+
+    /** Gives forks the options of an earlier launcher, in place of this one's. */
+    public void inherit(List<String> jvmOptions) {
+        if (getForkCount().orElse(1) > 0) {
+            inherited = jvmOptions.toArray(String[]::new);
+        }
+    }
+
+    @Override
+    public org.openjdk.jmh.util.Optional<Collection<String>> getJvmArgs() {
+        return inherited == null ? super.getJvmArgs() : org.openjdk.jmh.util.Optional.of(List.of(inherited));
     }
 
     public List<String> patterns() {

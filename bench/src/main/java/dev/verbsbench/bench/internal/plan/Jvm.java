@@ -92,7 +92,8 @@ public record Jvm(String label, Path java, List<String> options, String version,
     private static String output(List<String> command, String complaint) {
         try (Owner owner = new Owner()) {
             Path log = Files.createTempFile("verbsbench-jdk", ".log");
-            owner.own(() -> Files.delete(log));
+            log.toFile().deleteOnExit();
+            owner.own(() -> Files.deleteIfExists(log));
             Process process = new ProcessBuilder(command)
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())

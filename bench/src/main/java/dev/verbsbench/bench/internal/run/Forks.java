@@ -3,6 +3,7 @@ package dev.verbsbench.bench.internal.run;
 import dev.verbsbench.bench.internal.fork.BenchmarkThreads;
 import dev.verbsbench.bench.internal.fork.ForkProfiler;
 import dev.verbsbench.bench.internal.fork.ForkSettings;
+import dev.verbsbench.bench.internal.fork.Lifeline;
 import dev.verbsbench.bench.internal.fork.Samples;
 import dev.verbsbench.bench.internal.plan.JmhArguments;
 import dev.verbsbench.bench.internal.plan.Jvm;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
@@ -38,10 +40,14 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Has JMH run one fork of one row, under a deadline. */
 final class Forks {
+    private static final Duration ABORT_TIME = Duration.ofSeconds(2);
+
     private final Plan plan;
     private final Stage stage;
     private final PrintStream log;
     private final Map<String, String> properties = new TreeMap<>();
+    private volatile boolean running;
+    private volatile boolean aborted;
 
     Forks(Plan plan, Stage stage, PrintStream log) {
         this.plan = plan;
@@ -58,9 +64,6 @@ final class Forks {
 
     /** Throws {@link FixtureException} with the cause when the fork fails. */
     BenchmarkResult run(Row row, int ops, Jvm jvm, boolean first) {
-        if (row.needsPeer()) {
-            stage.checkPeer();
-        }
         int warmupForks = first ? plan.warmupForks() : 0;
         Duration limit = limit().multipliedBy(1L + warmupForks);
         CompletableFuture<Boolean> inTime =
@@ -70,7 +73,11 @@ final class Forks {
                 kill();
             }
         });
+        running = true;
         try {
+            if (aborted) {
+                throw new FixtureException("the run is stopping");
+            }
             VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL);
             Collection<RunResult> results = new Runner(
                             options(row, ops, jvm, warmupForks),
@@ -92,6 +99,7 @@ final class Forks {
                                     + Deadline.VARIABLE + " scales this limit",
                     e);
         } finally {
+            running = false;
             inTime.complete(true);
         }
     }
@@ -109,8 +117,18 @@ final class Forks {
                 .multipliedBy(bulk ? 10 : 1);
     }
 
+    /** Ends the fork under way, even one that JMH is only just starting, and lets no other begin. */
+    void abort() {
+        aborted = true;
+        long start = System.nanoTime();
+        while (running && plan.forks() > 0 && System.nanoTime() - start < ABORT_TIME.toNanos()) {
+            kill();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        }
+    }
+
     /** Kills every process that this one has started, except the peer. */
-    void kill() {
+    private void kill() {
         ProcessHandle.current()
                 .descendants()
                 .filter(child -> !stage.ownPeer().equals(Optional.of(child)))
@@ -120,6 +138,7 @@ final class Forks {
     private Options options(Row row, int ops, Jvm jvm, int warmupForks) {
         List<String> flags = new ArrayList<>(Jvm.quietFlags(jvm.feature()));
         flags.add("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
+        flags.add("-D" + Lifeline.PROPERTY + "=true");
         properties.forEach((name, value) -> flags.add("-D" + name + "=" + value));
         JmhArguments jmh = plan.jmh();
         ChainedOptionsBuilder options = new OptionsBuilder()

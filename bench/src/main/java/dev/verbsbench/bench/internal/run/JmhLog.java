@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class JmhLog extends PrintStream {
     private final @Nullable PrintStream echo;
 
-    JmhLog(Path file, @Nullable PrintStream echo) throws IOException {
-        super(new FileOutputStream(file.toFile()), true, UTF_8);
+    JmhLog(Path file, boolean append, @Nullable PrintStream echo) throws IOException {
+        super(new FileOutputStream(file.toFile(), append), true, UTF_8);
         this.echo = echo;
     }
 

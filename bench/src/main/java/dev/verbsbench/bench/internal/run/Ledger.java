@@ -1,14 +1,17 @@
 package dev.verbsbench.bench.internal.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
+import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.io.AtomicFile;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -16,27 +19,36 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.format.ResultFormatType;
 
 /** The run folder while it is written: environment.json, and the results that it lists. It is whole after every save. */
 final class Ledger {
+    static final String ENVIRONMENT = "environment.json";
+    static final String PLAN = "plan";
+
     private static final int FORMAT_VERSION = 1;
     private static final Path RESULTS = Path.of("results.json");
 
     private final Path folder;
     private final Plan plan;
     private final ResultFiles results;
-    private final ObjectNode environment = new ObjectMapper().createObjectNode();
+    private final Set<RowId> finished = new HashSet<>();
+    private ObjectNode environment = new ObjectMapper().createObjectNode();
     private boolean ended;
 
-    Ledger(Plan plan, RunOptions options, Stage stage) {
+    /** Writes nothing yet. */
+    Ledger(Path folder, Plan plan, RunOptions options, Stage stage) {
         this.plan = plan;
-        this.folder = create(options.out());
+        this.folder = folder;
         this.results = new ResultFiles(plan.jvms().all());
         environment.put("formatVersion", FORMAT_VERSION).put("tool", Run.tool());
         if (options.label() != null) {
@@ -63,19 +75,85 @@ final class Ledger {
             entry.put("results", results.fileOf(jvm, RESULTS).toString());
         }
         environment.put("baselineJdk", plan.jvms().baseline().label());
+        environment.put(PLAN, Recipe.fingerprint(plan, options));
         List.of("rows", "skipped", "failed", "warnings").forEach(this::list);
+    }
+
+    synchronized void remember(Recipe recipe) {
+        recipe.writeTo(environment.putObject(Recipe.KEY));
+    }
+
+    synchronized boolean isResumable() {
+        return environment.has(Recipe.KEY);
+    }
+
+    /** Takes over the finished rows. A run that was killed between two writes has some in one file only; those run again. */
+    synchronized void resume(Earlier earlier) {
+        JsonNode client = environment.path("client");
+        environment = earlier.continuedBy(environment);
+        environment.put("status", "running").remove("finished");
+        list("resumed").add(now());
+        list("skipped").removeAll();
+        Set<RowId> listed = list("rows").valueStream().map(this::id).collect(Collectors.toSet());
+        for (Jvm jvm : plan.jvms().all()) {
+            List<StoredRow> kept = new ArrayList<>();
+            for (StoredRow row : earlier.rows(results.fileOf(jvm, RESULTS))) {
+                RowId id = RowId.of(row.fields(), plan.threads(), jvm.label());
+                if (listed.contains(id) && finished.add(id)) {
+                    kept.add(row);
+                }
+            }
+            results.keep(jvm, kept);
+        }
+        list("rows").removeIf(row -> !finished.contains(id(row)));
+        for (String fact : List.of("pinnedTo", "governor")) {
+            String then = environment.path("client").path(fact).asText();
+            if (!then.equals(client.path(fact).asText())) {
+                warn("the rows after the first " + finished.size() + " ran with " + fact + " "
+                        + client.path(fact).asText() + " in place of " + then);
+            }
+        }
+    }
+
+    synchronized boolean isFinished(Row row, Jvm jvm) {
+        return finished.contains(id(row, jvm));
+    }
+
+    synchronized int finishedRows() {
+        return finished.size();
+    }
+
+    private RowId id(Row row, Jvm jvm) {
+        return RowId.of(row, plan.threads(), jvm.label());
+    }
+
+    private RowId id(JsonNode entry) {
+        return RowId.of(entry, plan.threads(), entry.path("jdk").asText());
+    }
+
+    /** A failure from before the run was resumed stands until its row has another outcome. */
+    private void forgetFailure(Row row, Jvm jvm) {
+        list("failed").removeIf(entry -> id(entry).equals(id(row, jvm)));
     }
 
     /** Refuses a folder that holds anything, so that an earlier run is never overwritten. */
     static void requireUnused(@Nullable Path out) {
         if (out != null && Files.exists(out)) {
-            String[] content = out.toFile().list();
+            String[] content = out.toFile().list((_, name) -> !name.equals(FolderLock.NAME));
             if (content == null || content.length > 0) {
-                throw new BadInputException(
-                        out
-                                + " exists and is not an empty folder, and a run never overwrites anything; choose another --out");
+                throw new BadInputException(out
+                        + " exists and is not an empty folder, and a run never overwrites anything; choose another --out"
+                        + (Files.exists(out.resolve(ENVIRONMENT)) ? ", or finish that run with --resume" : ""));
             }
         }
+    }
+
+    /** Makes a new run folder, which is this process's until {@code owner} closes. */
+    static Path claim(Owner owner, @Nullable Path out) {
+        Path folder = create(out);
+        FolderLock.take(owner, folder);
+        requireUnused(folder);
+        return folder;
     }
 
     private static Path create(@Nullable Path out) {
@@ -87,11 +165,14 @@ final class Ledger {
             Path runs = Files.createDirectories(Path.of("runs"));
             String name = LocalDateTime.now(ZoneId.systemDefault())
                     .format(DateTimeFormatter.ofPattern("yyyy-MM-dd_HH-mm-ss", Locale.ROOT));
-            Path folder = runs.resolve(name);
-            for (int copy = 2; Files.exists(folder); copy++) {
-                folder = runs.resolve(name + "-" + copy);
+            for (int copy = 1; ; copy++) {
+                try {
+                    return Files.createDirectory(runs.resolve(copy == 1 ? name : name + "-" + copy));
+                } catch (FileAlreadyExistsException e) {
+                    // Another run started in the same second.
+
+                }
             }
-            return Files.createDirectory(folder);
         } catch (IOException e) {
             throw new BadInputException("cannot make the run folder (" + e + "); choose a writable one with --out");
         }
@@ -107,6 +188,8 @@ final class Ledger {
 
     synchronized void finished(Row row, Jvm jvm, List<BenchmarkResult> forks, Map<String, String> facts) {
         results.add(jvm, forks);
+        finished.add(id(row, jvm));
+        forgetFailure(row, jvm);
         put(
                 entry("rows", row)
                         .put("jdk", jvm.label())
@@ -115,19 +198,38 @@ final class Ledger {
     }
 
     synchronized void skipped(Row row, String reason) {
+        plan.jvms().all().forEach(jvm -> forgetFailure(row, jvm));
         entry("skipped", row).put("reason", reason);
     }
 
     synchronized void failed(Row row, Jvm jvm, String reason) {
+        forgetFailure(row, jvm);
         entry("failed", row).put("jdk", jvm.label()).put("reason", reason);
     }
 
     synchronized void warn(String warning) {
-        list("warnings").add(warning);
+        if (!warnings().contains(warning)) {
+            list("warnings").add(warning);
+        }
     }
 
+    synchronized List<String> warnings() {
+        return Recipe.texts(list("warnings"));
+    }
+
+    /** Returns whether this is news. */
+    synchronized boolean markContended() {
+        boolean news = !environment.has("contended");
+        environment.put("contended", true);
+        warn("contended: another run used " + environment.at("/device/name").asText()
+                + " at the same time, so times may be too high; measure again alone");
+        return news;
+    }
+
+    /** Of a resumed run's parts, the worst counts. */
     synchronized void noteOfClient(String name, double value) {
-        environment.withObjectProperty("client").put(name, Math.round(value * 100) / 100.0);
+        ObjectNode client = environment.withObjectProperty("client");
+        client.put(name, Math.max(client.path(name).asDouble(), Math.round(value * 100) / 100.0));
     }
 
     synchronized void save() {
@@ -135,7 +237,7 @@ final class Ledger {
             return;
         }
         results.write(folder.resolve(RESULTS), ResultFormatType.JSON);
-        AtomicFile.write(folder.resolve("environment.json"), environment.toPrettyString() + "\n");
+        AtomicFile.write(folder.resolve(ENVIRONMENT), environment.toPrettyString() + "\n");
     }
 
     /** The last save. Later ones do nothing, so that an interrupt has the final word. */
@@ -144,10 +246,17 @@ final class Ledger {
             environment.put("status", status).put("finished", now());
             save();
             ended = true;
-            plan.jmh()
-                    .resultFile()
-                    .ifPresent(file -> results.write(file, plan.jmh().resultFileFormat()));
+            plan.jmh().resultFile().ifPresent(this::writeUsersFile);
         }
+    }
+
+    /** JMH's other writers cannot take stored rows, so each part of a resumed run gets a file of its own. */
+    private void writeUsersFile(Path file) {
+        ResultFormatType format = plan.jmh().resultFileFormat();
+        int part = environment.path("resumed").size() + 1;
+        results.write(
+                part == 1 || format == ResultFormatType.JSON ? file : ResultFiles.withSuffix(file, "part" + part),
+                format);
     }
 
     private ArrayNode list(String name) {

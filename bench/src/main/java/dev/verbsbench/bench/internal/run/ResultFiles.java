@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.results.internal.io.AtomicFile;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,9 +24,17 @@ import org.openjdk.jmh.runner.WorkloadParams;
 /** The finished rows of each JVM, written by JMH's own writers as if JMH had run their forks in one go. */
 final class ResultFiles {
     private final Map<Jvm, List<RunResult>> rows = new LinkedHashMap<>();
+    private final Map<Jvm, List<StoredRow>> kept = new LinkedHashMap<>();
 
     ResultFiles(List<Jvm> jvms) {
         jvms.forEach(jvm -> rows.put(jvm, new ArrayList<>()));
+    }
+
+    /** Rows from before the run was resumed. Only JSON files can hold them. */
+    void keep(Jvm jvm, List<StoredRow> earlier) {
+        if (!earlier.isEmpty()) {
+            kept.put(jvm, earlier);
+        }
     }
 
     void add(Jvm jvm, List<BenchmarkResult> forks) {
@@ -57,16 +67,18 @@ final class ResultFiles {
     }
 
     boolean isEmpty() {
-        return rows.values().stream().allMatch(List::isEmpty);
+        return kept.isEmpty() && rows.values().stream().allMatch(List::isEmpty);
     }
 
     /** The file itself, or with several JVMs its name with this one's label before the extension. */
     Path fileOf(Jvm jvm, Path file) {
+        return rows.size() == 1 ? file : withSuffix(file, jvm.label());
+    }
+
+    static Path withSuffix(Path file, String suffix) {
         String name = file.getFileName().toString();
         int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
-        return rows.size() == 1
-                ? file
-                : file.resolveSibling(name.substring(0, dot) + "-" + jvm.label() + name.substring(dot));
+        return file.resolveSibling(name.substring(0, dot) + "-" + suffix + name.substring(dot));
     }
 
     void write(Path file, ResultFormatType format) {
@@ -74,8 +86,20 @@ final class ResultFiles {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             ResultFormatFactory.getInstance(format, new PrintStream(bytes, true, UTF_8))
                     .writeOut(results);
-            AtomicFile.write(fileOf(jvm, file), bytes.toByteArray());
+            List<StoredRow> earlier = format == ResultFormatType.JSON ? kept.get(jvm) : null;
+            String text = bytes.toString(UTF_8);
+            AtomicFile.write(fileOf(jvm, file), earlier == null ? text : after(earlier, text));
         });
+    }
+
+    private static String after(List<StoredRow> earlier, String json) {
+        try {
+            List<StoredRow> all = new ArrayList<>(earlier);
+            all.addAll(StoredRow.split(json));
+            return StoredRow.join(all);
+        } catch (IOException e) {
+            throw new UncheckedIOException("JMH wrote JSON that cannot be read", e);
+        }
     }
 
     /** What profilers such as stack and perfasm say in words. */

@@ -1,22 +1,24 @@
 package dev.verbsbench.bench.internal.run;
 
 import dev.verbsbench.bench.internal.fork.ForkProfiler;
-import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Plan;
-import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.fixtures.internal.FixtureException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
 
 /** Runs the rows of one subject on every JVM, a fork of each in turn and in random order, so that drift hits all alike. */
 final class Rounds {
+    /** A terminal's Ctrl-C reaches the fork and the peer too, and their end may be seen first. */
+    private static final Duration SIGNAL_LAG = Duration.ofMillis(200);
+
     private final Plan plan;
     private final Stage stage;
     private final Forks forks;
@@ -25,22 +27,19 @@ final class Rounds {
     private final Progress progress;
     private final Random random;
     private final List<String> failures = new ArrayList<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
     private volatile boolean stopped;
+    private volatile boolean peerNeeded;
+    private volatile @Nullable String peerLost;
 
-    /** One row on one JVM. */
+    /** A task with the forks that it has had. */
     private static final class Cell {
-        final Row row;
-        final int ops;
-        final Jvm jvm;
+        final Task task;
         final List<BenchmarkResult> forks = new ArrayList<>();
         Map<String, String> facts = Map.of();
         boolean failed;
 
-        Cell(Row row, int ops, Jvm jvm) {
-            this.row = row;
-            this.ops = ops;
-            this.jvm = jvm;
+        Cell(Task task) {
+            this.task = task;
         }
     }
 
@@ -54,14 +53,15 @@ final class Rounds {
         this.random = new Random(plan.seed());
     }
 
-    /** Takes each row with its operations per invocation. Only a row with all its forks is saved. */
-    void run(String subject, Map<Row, Integer> rows) {
-        if (stopped) {
-            return;
-        }
+    /**
+     * Only a row with all its forks is saved.
+     *
+     * @param needsPeer whether this subject or a later one does, so that the peer's end must end the run
+     */
+    void run(String subject, List<Task> tasks, boolean needsPeer) {
+        peerNeeded = needsPeer;
         progress.begin(subject);
-        List<Cell> cells = new ArrayList<>();
-        rows.forEach((row, ops) -> plan.jvms().all().forEach(jvm -> cells.add(new Cell(row, ops, jvm))));
+        List<Cell> cells = tasks.stream().map(Cell::new).toList();
         int rounds = Math.max(plan.forks(), 1);
         for (int round = 0; round < rounds; round++) {
             List<Cell> order = new ArrayList<>(cells);
@@ -76,39 +76,68 @@ final class Rounds {
         }
         cells.stream()
                 .filter(cell -> cell.forks.size() == rounds)
-                .forEach(cell -> ledger.finished(cell.row, cell.jvm, cell.forks, cell.facts));
-        ledger.save();
+                .forEach(cell -> ledger.finished(cell.task.row(), cell.task.jvm(), cell.forks, cell.facts));
     }
 
     private void fork(Cell cell) {
+        Task task = cell.task;
         try {
-            cell.forks.add(forks.run(cell.row, cell.ops, cell.jvm, cell.forks.isEmpty()));
+            if (peerNeeded) {
+                stage.checkPeer();
+            }
+            lookForCompany();
+            BenchmarkResult result = forks.run(task.row(), task.ops(), task.jvm(), cell.forks.isEmpty());
+            lookForCompany();
+            stage.checkPort();
             cell.facts = stage.settings().facts();
+            cell.forks.add(result);
             Optional.ofNullable(cell.facts.remove(ForkProfiler.WARNING))
-                    .ifPresent(warning -> warnings.add(cell.row.subject() + ": " + warning));
+                    .ifPresent(warning -> ledger.warn(task.row().subject() + ": " + warning));
             Optional.ofNullable(cell.facts.remove(ForkProfiler.CLOCK_PROBE))
                     .ifPresent(nanos -> noise.addClockProbe(Long.parseLong(nanos)));
         } catch (FixtureException e) {
             cell.failed = true;
+            LockSupport.parkNanos(SIGNAL_LAG.toNanos());
             if (!stopped) {
-                String reason = String.valueOf(e.getMessage());
-                ledger.failed(cell.row, cell.jvm, reason);
-                failures.add(cell.row + " on " + cell.jvm.label() + ": " + reason);
-                progress.say("FAILED " + failures.getLast());
-                if (plan.jmh().shouldFailOnError().orElse(false)) {
-                    stopped = true;
-                }
+                fail(task, String.valueOf(e.getMessage()));
             }
+        }
+    }
+
+    /** Without the peer or the link every further row would wait out its own deadline, so the run ends here. */
+    private void fail(Task task, String seen) {
+        Optional<String> fatal = Optional.ofNullable(peerLost).or(() -> stage.breakdown(task.row()));
+        String reason = fatal.orElse(seen);
+        ledger.failed(task.row(), task.jvm(), reason);
+        failures.add(task.row() + " on " + task.jvm().label() + ": " + reason);
+        progress.say("FAILED " + failures.getLast());
+        if (fatal.isPresent() || plan.jmh().shouldFailOnError().orElse(false)) {
+            stopped = true;
+        }
+    }
+
+    private void lookForCompany() {
+        if (stage.hasCompany() && ledger.markContended()) {
+            progress.say("Warning: another run is using " + stage.device().get("name")
+                    + ", so this one is marked as contended");
+        }
+    }
+
+    /** Called on another thread. The fork under way may not need the peer, and would never notice. */
+    void peerEnded(String reason) {
+        if (peerNeeded) {
+            peerLost = reason;
+            forks.abort();
         }
     }
 
     void stop() {
         stopped = true;
-        forks.kill();
+        forks.abort();
     }
 
-    Set<String> warnings() {
-        return warnings;
+    boolean isStopped() {
+        return stopped;
     }
 
     List<String> failures() {

@@ -4,9 +4,11 @@ import dev.verbsbench.bench.internal.counters.ErrorWatch;
 import dev.verbsbench.bench.internal.counters.PortCounters;
 import dev.verbsbench.bench.internal.counters.Profilers;
 import dev.verbsbench.bench.internal.plan.Fit;
+import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.bench.internal.plan.Suite;
+import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.host.Cpus;
 import dev.verbsbench.results.BadInputException;
@@ -23,7 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One run, from a checked plan to a finished run folder. */
@@ -33,12 +38,19 @@ public final class Run {
 
     private static final Duration FIRST_DERIVATION = Duration.ofMinutes(1);
 
+    /** How long Ctrl-C waits for the rows that are whole. With {@code -f 0} there is no fork to kill. */
+    private static final Duration WIND_DOWN = Duration.ofSeconds(2);
+
+    private volatile boolean interrupted;
+    private boolean concluded;
     private long nextDerivation = System.nanoTime() + FIRST_DERIVATION.toNanos();
     private final Plan plan;
     private final PrintStream err;
     private final Stage stage;
     private final Ledger ledger;
-    private final Map<String, Map<Row, Integer>> subjects = new LinkedHashMap<>();
+    private final boolean resumed;
+    private final CountDownLatch roundsOver = new CountDownLatch(1);
+    private final Map<String, List<Task>> subjects = new LinkedHashMap<>();
     private final Map<String, Set<String>> skipped = new LinkedHashMap<>();
 
     /**
@@ -53,20 +65,33 @@ public final class Run {
     public record Outcome(
             Path folder, boolean measured, List<String> failures, List<String> notes, String profilerText) {}
 
-    private Run(Owner owner, Plan plan, RunOptions options, PrintStream err) {
+    private Run(Owner owner, Plan plan, RunOptions options, @Nullable Earlier earlier, PrintStream err) {
         this.plan = plan;
         this.err = err;
         this.stage = new Stage(owner, plan, options);
         Profilers.requireCounters(plan.jmh().profilers(), stage.settings().device());
         announceDevice(options);
-        this.ledger = new Ledger(plan, options, stage);
+        this.resumed = earlier != null;
+        this.ledger = new Ledger(
+                earlier == null ? Ledger.claim(owner, options.out()) : earlier.folder(), plan, options, stage);
+        if (earlier != null) {
+            ledger.resume(earlier);
+        }
         boolean sweeps =
                 plan.suite() != Suite.QUICK && !plan.jmh().getParameter("size").hasValue();
         for (Row row : sweeps ? stage.probe().withInlineLimit(plan.rows()) : plan.rows()) {
+            List<Jvm> jvms = plan.jvms().all().stream()
+                    .filter(jvm -> !ledger.isFinished(row, jvm))
+                    .toList();
+            if (jvms.isEmpty()) {
+                continue;
+            }
             switch (stage.fit(row)) {
                 case Fit.Runs(int ops) ->
-                    subjects.computeIfAbsent(row.subject(), _ -> new LinkedHashMap<>())
-                            .put(row, ops);
+                    subjects.computeIfAbsent(row.subject(), _ -> new ArrayList<>())
+                            .addAll(jvms.stream()
+                                    .map(jvm -> new Task(row, ops, jvm))
+                                    .toList());
                 case Fit.Skipped(String reason) -> {
                     ledger.skipped(row, reason);
                     skipped.computeIfAbsent(
@@ -85,9 +110,38 @@ public final class Run {
 
     /** Progress and warnings go to {@code err}. */
     public static Outcome carryOut(Plan plan, RunOptions options, PrintStream err) {
+        return carryOut(plan, options, null, err);
+    }
+
+    /** With a recipe, the run can be resumed. */
+    public static Outcome carryOut(Plan plan, RunOptions options, @Nullable Recipe recipe, PrintStream err) {
         Ledger.requireUnused(options.out());
+        Room.require(Objects.requireNonNullElse(options.out(), Path.of("runs")), "choose another folder with --out");
         try (Owner owner = new Owner()) {
-            return new Run(owner, plan, options, err).measure(owner);
+            Run run = new Run(owner, plan, options, null, err);
+            if (recipe != null) {
+                run.ledger.remember(recipe);
+            }
+            return run.measure(owner);
+        }
+    }
+
+    /** Measures the rows that an earlier run of the same plan did not finish. */
+    public static Outcome resume(Plan plan, RunOptions options, Earlier earlier, PrintStream err) {
+        if (earlier.isComplete()) {
+            RunFolder folder = RunFolder.open(earlier.folder());
+            folder.writeDerivedFiles();
+            return new Outcome(
+                    earlier.folder(),
+                    earlier.hasRows(),
+                    List.of(),
+                    List.of("The run was already complete, so nothing was measured again."),
+                    "");
+        }
+        try (Owner owner = new Owner()) {
+            // Ctrl-C closes the owner, and must give up the folder too.
+            owner.own(earlier);
+            return new Run(owner, plan, options, earlier, err).measure(owner);
         }
     }
 
@@ -104,59 +158,58 @@ public final class Run {
                 });
     }
 
-    private Outcome measure(Owner owner) {
-        int rows = subjects.values().stream().mapToInt(Map::size).sum()
-                * plan.jvms().all().size();
-        int total = rows * Math.max(plan.forks(), 1);
-        Duration estimate = subjects.values().stream()
-                .flatMap(cells -> cells.entrySet().stream())
-                .map(cell -> plan.forkTime(cell.getKey(), cell.getValue()).plus(FORK_START))
+    private List<Task> tasksLeft() {
+        return subjects.values().stream()
+                .flatMap(List::stream)
+                .filter(task -> !ledger.isFinished(task.row(), task.jvm()))
+                .toList();
+    }
+
+    private void announcePlan(List<Task> tasks) {
+        Duration estimate = tasks.stream()
+                .map(task -> plan.forkTime(task.row(), task.ops()).plus(FORK_START))
                 .reduce(Duration.ZERO, Duration::plus)
-                .multipliedBy((long) plan.jvms().all().size() * (Math.max(plan.forks(), 1) + plan.warmupForks()));
-        err.println("Suite " + plan.suite() + ": " + rows + " rows, " + plan.forks() + " forks each, about "
+                .multipliedBy((long) Math.max(plan.forks(), 1) + plan.warmupForks());
+        if (resumed) {
+            err.println("Resuming. Finished rows that are kept: " + ledger.finishedRows() + ".");
+        }
+        err.println("Suite " + plan.suite() + ": " + tasks.size() + " rows, " + plan.forks() + " forks each, about "
                 + Progress.words(estimate) + ". Writing to " + ledger.folder());
         stage.warnings().forEach(warning -> err.println("Warning: " + warning));
-        ledger.save();
+    }
 
+    private Outcome measure(Owner owner) {
+        List<Task> tasks = tasksLeft();
+        announcePlan(tasks);
+        stage.warnings().forEach(ledger::warn);
         boolean verbose = plan.jmh().verbosity().orElse(VerboseMode.SILENT) != VerboseMode.SILENT
                 && !plan.jmh().getOutput().hasValue();
         Forks forks = new Forks(plan, stage, openLog(owner, verbose));
+        ledger.save();
+
         Noise noise = new Noise(stage.ownPeer());
-        ErrorWatch port = new ErrorWatch(PortCounters.of(stage.settings().device()));
-        Map<String, PortCounters> ports = new HashMap<>();
-        subjects.values()
-                .forEach(cells -> ports.computeIfAbsent(
-                        benchmark(cells),
-                        name -> PortCounters.of(stage.settings().device(), name)));
         List<String> failures;
-        List<String> warnings = new ArrayList<>();
-        try (Progress progress = new Progress(err, total, !verbose)) {
+        try (Progress progress = new Progress(err, tasks.size() * Math.max(plan.forks(), 1), !verbose)) {
             Rounds rounds = new Rounds(plan, stage, forks, ledger, noise, progress);
-            Thread onInterrupt = new Thread(() -> interrupted(rounds, owner));
+            stage.watchPeer(rounds::peerEnded);
+            failures = rounds.failures();
+            Thread onInterrupt = new Thread(() -> interrupted(rounds, noise, owner));
             Runtime.getRuntime().addShutdownHook(onInterrupt);
             try {
-                subjects.forEach((subject, cells) -> {
-                    port.turnTo(Objects.requireNonNull(ports.get(benchmark(cells))));
-                    rounds.run(subject, cells);
-                    port.after(subject);
-                    deriveIfDue();
-                });
+                runSubjects(rounds);
+                conclude(failures.isEmpty() ? "complete" : "failed", noise);
+            } catch (BadInputException e) {
+                throw unsaved(e, noise);
             } finally {
                 stopWatching(onInterrupt);
             }
-            failures = rounds.failures();
-            warnings.addAll(rounds.warnings());
         }
-        warnings.addAll(port.warnings());
-        warnings.addAll(warnings(noise));
         List<String> notes = new ArrayList<>();
         skipped.forEach((line, bindings) -> notes.add(line.formatted(String.join(", ", bindings))));
-        for (String warning : warnings) {
-            ledger.warn(warning);
-            notes.add("Warning: " + warning);
+        ledger.warnings().forEach(warning -> notes.add("Warning: " + warning));
+        if (!failures.isEmpty()) {
+            notes.add("Rows that did not finish: " + tasksLeft().size() + "." + howToResume());
         }
-        ledger.end(failures.isEmpty() ? "complete" : "failed");
-        derive();
         return new Outcome(
                 ledger.folder(),
                 !ledger.results().isEmpty(),
@@ -165,8 +218,60 @@ public final class Run {
                 ledger.results().profilerText());
     }
 
-    private static String benchmark(Map<Row, Integer> ofSubject) {
-        return ofSubject.keySet().iterator().next().benchmark();
+    private void runSubjects(Rounds rounds) {
+        ErrorWatch port = new ErrorWatch(PortCounters.of(stage.settings().device()));
+        List<List<Task>> all = List.copyOf(subjects.values());
+        Map<String, PortCounters> ports = new HashMap<>();
+        all.forEach(tasks -> ports.computeIfAbsent(
+                tasks.getFirst().row().benchmark(),
+                name -> PortCounters.of(stage.settings().device(), name)));
+        int lastWithPeer = all.stream()
+                .map(tasks -> tasks.stream().anyMatch(task -> task.row().needsPeer()))
+                .toList()
+                .lastIndexOf(true);
+        try {
+            for (int i = 0; i < all.size() && !rounds.isStopped(); i++) {
+                Row row = all.get(i).getFirst().row();
+                port.turnTo(Objects.requireNonNull(ports.get(row.benchmark())));
+                rounds.run(row.subject(), all.get(i), i <= lastWithPeer);
+                port.after(row.subject());
+                port.warnings().forEach(ledger::warn);
+                ledger.save();
+                deriveIfDue();
+            }
+        } finally {
+            roundsOver.countDown();
+        }
+    }
+
+    /** The main thread and Ctrl-C both come here, and the first does it. */
+    private synchronized void conclude(String status, Noise noise) {
+        if (!concluded) {
+            warnings(noise).forEach(ledger::warn);
+            ledger.end(interrupted ? "interrupted" : status);
+            derive();
+            concluded = true;
+        }
+    }
+
+    /** Measuring on would be in vain. Every file is replaced in one step, so the folder is as it was last saved. */
+    private FixtureException unsaved(BadInputException cause, Noise noise) {
+        FixtureException failure = new FixtureException(
+                cause.getMessage() + ". The run has stopped, and what it had saved in " + ledger.folder()
+                        + " is intact; make room there, or make it writable." + howToResume(),
+                cause);
+        try {
+            conclude("failed", noise);
+        } catch (BadInputException again) {
+            failure.addSuppressed(again);
+        }
+        return failure;
+    }
+
+    private String howToResume() {
+        String folder = ledger.folder().toString();
+        String word = folder.matches("[\\w./:+-]+") ? folder : "'" + folder.replace("'", "'\\''") + "'";
+        return ledger.isResumable() ? " To run the rest: java -jar benchmarks.jar --resume " + word : "";
     }
 
     private List<String> warnings(Noise noise) {
@@ -175,7 +280,7 @@ public final class Run {
                 0, noise.foreignLoad() - (stage.peerIsHere() && stage.ownPeer().isEmpty() ? plan.threads() : 0));
         ledger.noteOfClient("foreignLoad", load);
         noise.clockSpread().ifPresent(spread -> ledger.noteOfClient("clockSpread", spread));
-        List<String> warnings = new ArrayList<>(stage.warnings());
+        List<String> warnings = new ArrayList<>();
         int cpus = Cpus.parse(stage.client().getOrDefault("cpusOnline", "0")).size();
         warnings.addAll(
                 Noise.warnings(load, cpus, noise.clockSpread(), stage.client().getOrDefault("governor", "none")));
@@ -194,7 +299,7 @@ public final class Run {
         Path file = Path.of(
                 plan.jmh().getOutput().orElse(ledger.folder().resolve("jmh.log").toString()));
         try {
-            JmhLog log = new JmhLog(file, verbose ? err : null);
+            JmhLog log = new JmhLog(file, resumed, verbose ? err : null);
             owner.own(log::end);
             return log;
         } catch (IOException e) {
@@ -215,12 +320,15 @@ public final class Run {
         RunFolder.open(ledger.folder()).writeDerivedFiles();
     }
 
-    private void interrupted(Rounds rounds, Owner owner) {
+    private void interrupted(Rounds rounds, Noise noise, Owner owner) {
+        interrupted = true;
         rounds.stop();
         try (owner) {
-            ledger.end("interrupted");
-            derive();
-            err.println("\nInterrupted. What had finished is in " + ledger.folder());
+            boolean _ = roundsOver.await(WIND_DOWN.toNanos(), TimeUnit.NANOSECONDS);
+            conclude("interrupted", noise);
+            err.println("\nInterrupted. What had finished is in " + ledger.folder() + "." + howToResume());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             err.println("\nInterrupted: " + e.getMessage());
         }

@@ -8,6 +8,7 @@ import dev.verbsbench.bench.internal.plan.Placement;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Probe;
 import dev.verbsbench.bench.internal.plan.Row;
+import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -26,6 +27,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,11 +35,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that forks need, set up and proved once: the device, the peer, the CPUs and the machine's JMH lock. */
 final class Stage {
+    /** A fork's connection and the run's own hear the peer's heartbeat up to a second apart. */
+    private static final Duration HEARTBEAT_LAG = Duration.ofMillis(1200);
+
+    private final Adapter adapter;
+    private final Company company;
     private final Map<String, String> device;
     private final Map<String, String> client = HostFacts.collect();
     private final Map<String, String> peerFacts = new LinkedHashMap<>();
@@ -49,6 +57,7 @@ final class Stage {
 
     Stage(Owner owner, Plan plan, RunOptions options) {
         Adapter adapter = owner.own(asUsage(() -> Adapter.open(options.device())));
+        this.adapter = adapter;
         PeerAddress address = options.peer();
         boolean startsPeer = address == null && plan.rows().stream().anyMatch(Row::needsPeer);
         // A suite's rows with more threads get cores as far as there are any, without unpinning the other rows.
@@ -64,6 +73,7 @@ final class Stage {
                 adapter.device().completionVectors(),
                 adapter.device().name());
         JmhLock.take(owner);
+        company = new Company(owner, adapter.device().name());
         device = adapter.facts();
         Optional.ofNullable(device.remove("rdmaCore")).ifPresent(version -> client.put("rdmaCore", version));
 
@@ -136,6 +146,16 @@ final class Stage {
         try (Owner trial = new Owner()) {
             notePath(peer.link(trial, adapter, Shape.plain(1, Workload.MESSAGE_SIZE))
                     .endpoint());
+        } catch (FixtureException e) {
+            if (adapter.isBuiltin()
+                    && ownPeer == null
+                    && String.valueOf(e.getMessage()).contains("RDMA path")) {
+                throw new FixtureException(
+                        e.getMessage() + ". The built-in device joins only processes of one user in one PID namespace;"
+                                + " start the server as this user, or leave out --peer",
+                        e);
+            }
+            throw e;
         }
         return (int) Math.min(adapter.maxDepth(), visit.welcome().number("device.maxDepth", 2, Integer.MAX_VALUE));
     }
@@ -163,6 +183,7 @@ final class Stage {
             Path folder = Files.createTempDirectory(
                     "verbsbench-run",
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            folder.toFile().deleteOnExit();
             owner.own(() -> {
                 try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
                     for (Path file : files) {
@@ -188,6 +209,55 @@ final class Stage {
         if (session != null) {
             session.check();
         }
+    }
+
+    /** Tells {@code listener}, on another thread, why the connection to the peer has ended. */
+    void watchPeer(Consumer<String> listener) {
+        Control watched = session;
+        if (watched != null) {
+            Thread.ofPlatform().daemon().name("verbsbench-peer-watch").start(() -> {
+                try {
+                    while (true) {
+                        watched.poll(Duration.ofDays(1));
+                    }
+                } catch (FixtureException e) {
+                    listener.accept(String.valueOf(e.getMessage()));
+                }
+            });
+        }
+    }
+
+    /** Throws if the port is no longer active. */
+    void checkPort() {
+        Port port;
+        try {
+            port = adapter.device().port(adapter.port().number());
+        } catch (VerbsException e) {
+            throw new FixtureException(adapter.device().name() + " no longer answers: " + e.getMessage(), e);
+        }
+        if (!port.isActive()) {
+            throw new FixtureException("the link went down: " + adapter.device().name() + " port " + port.number()
+                    + " is " + port.state() + "; check the cable, the switch and the network interface");
+        }
+    }
+
+    /** After a row has failed: why no other could succeed either, if that is so. */
+    Optional<String> breakdown(Row failed) {
+        try (Owner trial = new Owner()) {
+            checkPort();
+            Peer peer = settings.peer();
+            if (failed.needsPeer() && session != null && peer != null) {
+                session.poll(HEARTBEAT_LAG);
+                peer.link(trial, trial.own(Adapter.open(settings.device())), Shape.plain(1, Workload.MESSAGE_SIZE));
+            }
+            return Optional.empty();
+        } catch (FixtureException | VerbsException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    boolean hasCompany() {
+        return company.isPresent();
     }
 
     Optional<ProcessHandle> ownPeer() {

@@ -1,0 +1,170 @@
+package dev.verbsbench.bench.internal.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.RunFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A run folder that is to be resumed, locked and as it was found. It refuses whatever would mix unlike rows. */
+public final class Earlier implements AutoCloseable {
+    private static final String ANEW = "; start a new run instead";
+
+    private static final List<String> SAME_SETTING = List.of(
+            "/device/name",
+            "/device/kind",
+            "/device/firmware",
+            "/device/port",
+            "/device/linkLayer",
+            "/device/mtu",
+            "/device/connection",
+            "/client/cpu",
+            "/client/kernel",
+            "/client/rdmaCore",
+            "/peer/host",
+            "/peer/device.name",
+            "/peer/device.firmware",
+            "/peer/binding");
+
+    private final Owner lock;
+    private final Path folder;
+    private final ObjectNode environment;
+
+    private Earlier(Owner lock, Path folder, ObjectNode environment) {
+        this.lock = lock;
+        this.folder = folder;
+        this.environment = environment;
+    }
+
+    /** The folder stays locked until this is closed. */
+    public static Earlier open(Path folder) {
+        return Owner.building(owner -> open(owner, folder));
+    }
+
+    private static Earlier open(Owner owner, Path folder) {
+        Path file = folder.resolve(Ledger.ENVIRONMENT);
+        if (!Files.isRegularFile(file)) {
+            throw new BadInputException(
+                    folder + " has no " + Ledger.ENVIRONMENT + ", so it is no run folder; name the folder of a run");
+        }
+        Room.require(folder, "resume a copy of the folder elsewhere");
+        boolean locked = FolderLock.take(owner, folder);
+        // The reader of results knows every way in which a folder can be damaged.
+        RunFolder _ = RunFolder.open(folder);
+        Earlier earlier;
+        try {
+            earlier = new Earlier(owner, folder, new ObjectMapper().readValue(file.toFile(), ObjectNode.class));
+        } catch (IOException e) {
+            throw new BadInputException("cannot read " + file + ": " + e.getMessage());
+        }
+        earlier.requireResumableHere(locked);
+        return earlier;
+    }
+
+    private void requireResumableHere(boolean locked) {
+        if (!environment.path(Recipe.KEY).isObject()) {
+            throw refusal(
+                    "it does not record its command, which earlier releases and runs under srun or mpirun leave out"
+                            + ANEW);
+        }
+        if (!locked && environment.path("status").asText().equals("running")) {
+            throw refusal("it may still be running, and its file system has no locks to tell;"
+                    + " if it is not, resume a copy on a local disk");
+        }
+        requireSame("the release", environment.path("tool").asText(), Run.tool());
+        requireSame(
+                "the host",
+                environment.at("/client/host").asText(),
+                HostFacts.collect().getOrDefault("host", ""));
+        String directory = recipe().directory();
+        if (!directory.isEmpty() && !directory.equals(System.getProperty("user.dir"))) {
+            throw refusal("its command has relative paths; resume it from " + directory);
+        }
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Recipe recipe() {
+        return Recipe.read(environment.path(Recipe.KEY));
+    }
+
+    public long seed() {
+        return environment.path("seed").asLong();
+    }
+
+    boolean hasRows() {
+        return !environment.path("rows").isEmpty();
+    }
+
+    boolean isComplete() {
+        return environment.path("status").asText().equals("complete");
+    }
+
+    /** Its environment.json, provided that {@code now}, which a new run would write, describes the same measurement. */
+    ObjectNode continuedBy(ObjectNode now) {
+        requireSame("the JDK", jdks(environment), jdks(now));
+        for (String fact : SAME_SETTING) {
+            requireSame(
+                    "the " + fact.substring(1).replaceFirst("/", "'s "),
+                    environment.at(fact).asText(),
+                    now.at(fact).asText());
+        }
+        // A LID is handed out anew, while another GID is another network.
+        if (now.at("/device/linkLayer").asText().equals("Ethernet")) {
+            requireSame(
+                    "the GID",
+                    environment.at("/device/gid").asText(),
+                    now.at("/device/gid").asText());
+        }
+        if (!environment.path(Ledger.PLAN).equals(now.path(Ledger.PLAN))) {
+            throw refusal("its command now gives another plan: other rows, iterations, threads, completion vectors"
+                    + " or JVM options, such as those of JAVA_TOOL_OPTIONS; restore them, or start a new run");
+        }
+        return environment.deepCopy();
+    }
+
+    List<StoredRow> rows(Path name) {
+        Path file = folder.resolve(name);
+        try {
+            return Files.exists(file) ? StoredRow.split(Files.readString(file)) : List.of();
+        } catch (IOException e) {
+            throw refusal(file + " is damaged (" + e.getMessage() + ")" + ANEW);
+        }
+    }
+
+    private static String jdks(JsonNode environment) {
+        return String.join(
+                ", ",
+                environment
+                        .path("jdks")
+                        .valueStream()
+                        .map(jdk -> jdk.path("label").asText() + " ("
+                                + jdk.path("vm").asText() + " at "
+                                + jdk.path("java").asText() + ")")
+                        .toList());
+    }
+
+    private void requireSame(String what, String then, String now) {
+        if (!then.equals(now)) {
+            throw refusal(what + " was '" + then + "' and is now '" + now
+                    + "', and one folder never mixes the two; go back to the first, or start a new run");
+        }
+    }
+
+    private BadInputException refusal(String reason) {
+        return new BadInputException("cannot resume " + folder + ": " + reason);
+    }
+
+    @Override
+    public void close() {
+        lock.close();
+    }
+}

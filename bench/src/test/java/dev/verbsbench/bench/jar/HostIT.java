@@ -1,0 +1,122 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The jar on a host that is not ideal, or not its own. */
+class HostIT extends WithJar {
+    private static final String ONE_ROW = "PostPoll -p binding=c -p batch=1 -f 0" + Jar.BRIEFLY;
+
+    private static final String HIDE_LIBIBVERBS =
+            "for file in $(/sbin/ldconfig -p | sed -n 's/.*libibverbs.so.1 .*=> //p'); do mount --bind /dev/null $file; done;";
+
+    @Test
+    void anOrdinaryGermanUserWithLittleLockedMemoryGetsDecimalPoints() throws IOException {
+        jar.launcher.addAll(List.of("prlimit", "--memlock=1048576"));
+        Faults.dropPrivileges(jar);
+        jar.environment.put("LC_ALL", "de_DE.UTF-8");
+        // The JDK has the locale even where the C library does not.
+        jar.jvmOptions.addAll(List.of("-Duser.language=de", "-Duser.country=DE"));
+        Jar.Launch run = jar.start(
+                        "PostRecv MrRegistration.register -p binding=ffm -p batch=1 -p size=4194304 -p pages=touched -f 2 --out run"
+                                + Jar.BRIEFLY)
+                .exits(0);
+        assertThat(run.err()).contains("Skipped MrRegistration.register", "ulimit -l");
+        assertThat(jar.text("run/jmh.log")).as("JMH itself follows the locale").containsPattern("\\d,\\d{3} ns/op");
+        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostRecv.post ffm");
+        JsonNode score = jar.json("run/results.json").at("/0/primaryMetric/score");
+        assertThat(score.isDouble()).isTrue();
+        assertThat(jar.json("run/environment.json").at("/client/foreignLoad").isDouble())
+                .isTrue();
+        Map<String, String> summary = jar.csv("run/summary.csv").getFirst();
+        assertThat(summary.get("mean")).matches("\\d+\\.\\d+");
+        assertThat(Double.parseDouble(summary.get("mean"))).isBetween(score.asDouble() * 0.99, score.asDouble() * 1.01);
+        assertThat(jar.text("run/overhead.csv"))
+                .containsPattern(",\\d+\\.\\d+,")
+                .doesNotContainPattern("\"\\d+,\\d+\"");
+        assertThat(Files.getAttribute(jar.folder.resolve("run/report.html"), "unix:uid"))
+                .isNotEqualTo(0);
+    }
+
+    @Test
+    void withNoLockedMemoryNothingStarts() throws IOException {
+        jar.launcher.addAll(List.of("prlimit", "--memlock=0"));
+        Faults.dropPrivileges(jar);
+        assertThat(jar.start(ONE_ROW).exits(3).err()).contains("ibv_reg_mr", "ulimit -l");
+        assertThat(jar.folder.resolve("runs")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            mount -t tmpfs -o size=4k disk runs                      | is full          | --out
+            mount --bind runs runs; mount -o remount,bind,ro runs    | is read-only     | --out
+            mount -t tmpfs -o size=4k disk tmp                       | is full          | -Djava.io.tmpdir
+            mount -t tmpfs -o noexec disk tmp                        | mounted noexec   | -Djava.io.tmpdir
+            """)
+    void anUnfitFolderIsRefusedBeforeMeasuring(String mount, String cause, String wayOut) throws IOException {
+        Files.writeString(
+                Files.createDirectories(jar.folder.resolve("runs/old")).resolve("results.json"), "precious");
+        Faults.withPrivateMounts(jar, mount + "; exec \"$@\"");
+        assertThat(jar.start(ONE_ROW).exits(2).err()).contains(cause, wayOut).hasLineCount(1);
+        assertThat(jar.text("runs/old/results.json")).isEqualTo("precious");
+    }
+
+    @Test
+    void withoutLibibverbsANicIsRefusedAndTheBuiltInDeviceWorks() throws IOException {
+        Faults.withPrivateMounts(
+                jar,
+                HIDE_LIBIBVERBS + "mount -t tmpfs none /sys/class; mkdir -p /sys/class/infiniband/mlx5_0; exec \"$@\"");
+        assertThat(jar.start("PostPoll").exits(2).err()).contains("cannot load libibverbs.so.1", "install rdma-core");
+        jar.start(ONE_ROW).exits(0);
+    }
+
+    @Test
+    void aPortInUseIsNamed() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+            assertThat(jar.start("server --device builtin --bind 127.0.0.1 --port " + taken.getLocalPort())
+                            .exits(2)
+                            .err())
+                    .contains("port " + taken.getLocalPort(), "in use", "--port");
+        }
+    }
+
+    @Test
+    void aSecondRunWithAnotherUserAndTemporaryFolderIsMarkedContended() throws IOException {
+        Jar.Launch first = Faults.measuring(jar, "PostRecv", "first");
+        Faults.dropPrivileges(jar);
+        jar.jvmOptions.add("-Djava.io.tmpdir=" + jar.folder);
+        assertThat(jar.start("PostRecv -p binding=ffm -p batch=1 -f 0 --out second" + Jar.BRIEFLY)
+                        .exits(0)
+                        .err())
+                .contains("another run is using builtin");
+        JsonNode environment = jar.json("second/environment.json");
+        assertThat(environment.path("contended").asBoolean()).isTrue();
+        assertThat(jar.text("second/report.html")).contains("contended: another run");
+        // Both check what they receive, so a stray message would have failed one of them.
+        assertThat(first.process().isAlive()).isTrue();
+        assertThat(first.err()).doesNotContain("FAILED");
+    }
+
+    @Test
+    void anotherUsersServerIsOutOfReachEvenWithItsToken() throws IOException {
+        assumeTrue(Faults.isRoot(), "only root can act as two users");
+        Jar.Launch server = Faults.server(jar);
+        Faults.dropPrivileges(jar);
+        assertThat(jar.start("PostRecv --device builtin --peer " + Faults.address(server))
+                        .exits(3)
+                        .err())
+                .contains("only processes of one user");
+        assertThat(jar.folder.resolve("runs")).doesNotExist();
+    }
+}
