@@ -70,6 +70,7 @@ final class GuestChecks {
         same("forks", forked.at("/0/forks").asInt(), 1);
         same("a ratio to C", forked.at("/0/secondaryMetrics/paired.ratio/score").asDouble() > 0, true);
         ChannelCheck.run("rxe0");
+        DoctorCheck.run(PeerAddress.parse(args[1]));
         checkEverySetting(out, new Peer(PeerAddress.parse(args[1]), Token.fromEnvironment(), "guest"));
     }
 

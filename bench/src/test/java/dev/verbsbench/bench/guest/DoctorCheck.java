@@ -1,0 +1,65 @@
+package dev.verbsbench.bench.guest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.verbsbench.bench.internal.doctor.Checkup;
+import dev.verbsbench.bench.internal.plan.Suite;
+import dev.verbsbench.bindings.GidEntry;
+import dev.verbsbench.bindings.Route;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.Patience;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import java.io.IOException;
+import java.util.Objects;
+
+/** The doctor, and the words of a failed completion, against a real kernel and provider. */
+final class DoctorCheck {
+    private static final int NOBODY = 0xabcde;
+
+    private DoctorCheck() {}
+
+    static void run(PeerAddress server) throws IOException {
+        Checkup checkup = Checkup.of(new DeviceChoice(null, null, null), server, Token.fromEnvironment(), Suite.QUICK);
+        String table = checkup.table();
+        GuestChecks.same("runs can be made\n" + table, checkup.canRun(), true);
+        has(table, "rxe0 has its provider", "* GID 1  ::ffff:", "it is IPv4", "rxe0 has no completion timestamps");
+        JsonNode json = new ObjectMapper().readTree(checkup.json());
+        has(json.at("/attempt/roundTrip").asText(), "RC in RTS", "from GID 1 (::ffff:", "timeout 14");
+        GuestChecks.same(
+                "the peer's device", json.at("/attempt/peer/device.name").asText(), "rxe0");
+        has(
+                sendToNobody(),
+                "IBV_WC_RETRY_EXC_ERR",
+                "RC in ERR",
+                "from GID 1 (::ffff:",
+                "remote QP " + NOBODY,
+                "retry_cnt 7");
+    }
+
+    private static String sendToNobody() {
+        try (Owner owner = new Owner()) {
+            Adapter adapter = owner.own(Adapter.open(new DeviceChoice("rxe0", null, null)));
+            GidEntry gid = Objects.requireNonNull(adapter.gid(null, null));
+            Endpoint endpoint = new Endpoint(owner, adapter, Shape.plain(1, 8), gid, new Patience(null));
+            endpoint.queuePair().toReadyToReceive(new Route(1, 1024, 0, NOBODY, 0, gid.gid(), gid.index()));
+            endpoint.queuePair().toReadyToSend(0);
+            endpoint.postSends(1);
+            endpoint.awaitSends(1);
+            return "the send succeeded";
+        } catch (VerbsException e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+
+    private static void has(String text, String... parts) {
+        for (String part : parts) {
+            GuestChecks.same("'" + part + "' in\n" + text, text.contains(part), true);
+        }
+    }
+}
