@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.internal.cli;
 
+import java.util.Locale;
+import java.util.regex.Pattern;
 import dev.verbsbench.results.BadInputException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -23,6 +25,9 @@ import picocli.CommandLine.Spec;
         })
 final class CompletionCommand implements Callable<Integer> {
     private static final String SCRIPT = "verbsbench";
+
+    /** picocli offers an enum's constants as Java spells them, and users type them in lower case. */
+    private static final Pattern CHOICES = Pattern.compile("(?<=_option_args=\\()[^)]*");
 
     @Parameters(
             paramLabel = "NAME",
@@ -49,7 +54,8 @@ final class CompletionCommand implements Callable<Integer> {
             }
         }
         PrintWriter out = spec.commandLine().getOut();
-        out.print(AutoComplete.bash(SCRIPT, spec.root().commandLine()));
+        out.print(CHOICES.matcher(AutoComplete.bash(SCRIPT, spec.root().commandLine()))
+                .replaceAll(choices -> choices.group().toLowerCase(Locale.ROOT)));
         // Both shells fall back on the last part of a command's path, so bench stands for scripts/bench from any
         // folder.
         out.println("complete -F _complete_" + SCRIPT + " -o default "

@@ -38,7 +38,8 @@ public final class Checkup {
 
     /** Examines this host, and the peer if there is one, for a run of that suite. */
     public static Checkup of(DeviceChoice choice, @Nullable PeerAddress peer, Token token, Suite suite) {
-        List<Row> rows = Selection.of(List.of(), suite, true);
+        // Raw frames are sent only by name, but trying whether they fit sends none.
+        List<Row> rows = Selection.of(suite == Suite.QUICK ? List.of() : List.of(".", "RawEth"), suite, true);
         Rehearsal rehearsal = new Rehearsal(peer);
         Attempt attempt = rehearsal.attempt(choice, token, rows);
         Host host = new Survey(Path.of("/"), choice, rehearsal.control()).host(Verbs::system);

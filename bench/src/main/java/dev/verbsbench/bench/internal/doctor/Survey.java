@@ -144,6 +144,9 @@ final class Survey {
     }
 
     private Host.GidTable gids(Device device, Port port, Path sysfs) {
+        if (device.name().equals(DeviceChoice.BUILTIN) && port.isEthernet()) {
+            return new Host.GidTable(List.of(), null, "this port carries only raw frames", true);
+        }
         List<Host.Slot> slots = new ArrayList<>();
         try {
             for (GidEntry entry : device.gids(port.number())) {

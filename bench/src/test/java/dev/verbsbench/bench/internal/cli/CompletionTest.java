@@ -32,7 +32,7 @@ class CompletionTest {
             completion    | scripts/bench doc               | doctor
             completion    | verbsbench --baseline-j         | --baseline-jdk
             completion vb | vb doctor --gi                  | --gid-index
-            completion vb | vb doctor --suite st            | standard
+            completion vb | vb doctor --format j            | json
             completion vb | vb mirror serve --push          | --push-every
             """)
     void bashCompletesAWord(String command, String typed, String completed) throws Exception {

@@ -45,6 +45,7 @@ class DoctorCommandTest {
         assertThat(json.path("findings").findValuesAsText("topic"))
                 .contains("library", "memlock", "jdk", "governor", "numa");
         assertThat(json.path("findings").findValuesAsText("level")).isSubsetOf("ok", "warning");
+        assertThat(json.path("findings").toString()).doesNotContain("builtin port 2");
     }
 
     private static Server server(Token token) {
