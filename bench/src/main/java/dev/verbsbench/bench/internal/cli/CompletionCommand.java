@@ -1,11 +1,11 @@
 package dev.verbsbench.bench.internal.cli;
 
-import java.util.Locale;
-import java.util.regex.Pattern;
 import dev.verbsbench.results.BadInputException;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
