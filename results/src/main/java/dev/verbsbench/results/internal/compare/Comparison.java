@@ -118,6 +118,12 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
             warnings.add("the JDKs differ, " + base.jdks() + " against " + next.jdks()
                     + "; pair two of them with --base-jdk and --new-jdk");
         }
+        if (!pairs(base).equals(pairs(next))
+                && !base.rows().isEmpty()
+                && !next.rows().isEmpty()) {
+            warnings.add(
+                    "the runs have different pairs of ranks, and a row is compared only with that of the same pair; use the same number of ranks and the same --pairs, or name one folder under pairs/");
+        }
         if (gated().stream().anyMatch(Change::needsConfirming)) {
             warnings.add(Change.CONFIRM);
         }
@@ -128,6 +134,10 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
             warnings.add("rows with fewer forks or iterations than JMH was asked for, as after a failure: " + cutShort);
         }
         return warnings;
+    }
+
+    private static Set<String> pairs(Run run) {
+        return run.rows().stream().map(row -> row.key().pair().ranks()).collect(Collectors.toSet());
     }
 
     private boolean differ(Function<Environment, String> fact) {

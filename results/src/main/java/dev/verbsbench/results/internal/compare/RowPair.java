@@ -76,7 +76,7 @@ record RowPair(Optional<Row> base, Optional<Row> next) {
                 .forEach((name, value) -> params.put(
                         name.toLowerCase(Locale.ROOT),
                         WHOLE_NUMBER.matcher(value).replaceFirst("$1")));
-        return new RowKey(key.shortName(), key.mode(), 0, params, key.jdk());
+        return new RowKey(key.shortName(), key.mode(), 0, params, key.jdk(), key.pair());
     }
 
     private static boolean sameBenchmark(RowKey first, RowKey second) {

@@ -47,7 +47,9 @@ public record History(List<Run> runs, List<Series> series) {
                 Optional<Metric> found =
                         row.metric(Metric.named(metric)).filter(measured -> !Double.isNaN(measured.mean()));
                 if (found.isPresent()) {
-                    Identity identity = new Identity(ignoreJdk ? row.key().withJdk("") : row.key(), row.device());
+                    // A series outlasts the hosts that its first run was given.
+                    RowKey key = row.key().withPair(row.key().pair().withoutHosts());
+                    Identity identity = new Identity(ignoreJdk ? key.withJdk("") : key, row.device());
                     entries.computeIfAbsent(identity, _ -> new ArrayList<>()).add(new Entry(i, row, found.get()));
                 }
             }

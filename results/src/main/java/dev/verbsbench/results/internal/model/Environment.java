@@ -10,10 +10,12 @@ import java.util.Optional;
  *
  * @param status running, complete, failed or interrupted
  * @param device among others {@code name} and {@code kind}, which is builtin, emulated or hardware
- * @param client among others {@code host} and {@code cpu}
+ * @param client among others "host" and "cpu"
  * @param rows facts about single rows, such as {@code opsPerInvocation}
  * @param skipped rows with the fact {@code reason}
  * @param failed rows with the facts {@code jdk} and {@code reason}
+ * @param hosts the host of each rank, in a job of more than two
+ * @param pairs the pairs of such a job; empty for an ordinary run
  */
 public record Environment(
         String tool,
@@ -31,7 +33,17 @@ public record Environment(
         List<RowFacts> rows,
         List<RowFacts> skipped,
         List<RowFacts> failed,
-        List<String> warnings) {
+        List<String> warnings,
+        List<String> hosts,
+        List<Turn> pairs) {
+
+    /**
+     * A pair's place in its job.
+     *
+     * @param status waiting, running, complete or failed
+     * @param reason why it failed, or empty
+     */
+    public record Turn(Pair pair, int round, String status, String reason) {}
 
     /** One JDK, or one JDK with particular options, and the file that holds its results. */
     public record Jdk(String label, String version, String vm, String java, List<String> options, String results) {}

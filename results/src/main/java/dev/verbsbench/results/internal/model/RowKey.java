@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param threads 0 if the input does not say, as in JMH's text table
  * @param params all parameters, sorted by name, {@code binding} among them
  * @param jdk the run folder's label for the JDK, or else its version, or else empty
+ * @param pair who measured it in a job of many ranks; only the ranks tell keys apart, and not the hosts
  */
-public record RowKey(String benchmark, Mode mode, int threads, Map<String, String> params, String jdk) {
+public record RowKey(String benchmark, Mode mode, int threads, Map<String, String> params, String jdk, Pair pair) {
     public static final String BINDING = "binding";
 
     /** What the names of perftest's rows start with. */
@@ -35,6 +36,10 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
 
     public RowKey {
         params = Collections.unmodifiableSortedMap(new TreeMap<>(params));
+    }
+
+    public RowKey(String benchmark, Mode mode, int threads, Map<String, String> params, String jdk) {
+        this(benchmark, mode, threads, params, jdk, Pair.NONE);
     }
 
     /** The {@code binding} parameter, or empty. */
@@ -68,13 +73,17 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
     }
 
     public RowKey withJdk(String label) {
-        return new RowKey(benchmark, mode, threads, params, label);
+        return new RowKey(benchmark, mode, threads, params, label, pair);
+    }
+
+    public RowKey withPair(Pair other) {
+        return new RowKey(benchmark, mode, threads, params, jdk, other);
     }
 
     public RowKey withoutBinding() {
         Map<String, String> others = new TreeMap<>(params);
         others.remove(BINDING);
-        return new RowKey(benchmark, mode, threads, others, jdk);
+        return new RowKey(benchmark, mode, threads, others, jdk, pair);
     }
 
     /** Whether this may be the other's name in JMH's text table, which drops or shortens the package and has no threads. */
@@ -89,13 +98,13 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
     /** The row as a message names it. */
     public String describe() {
         return benchmark + (params.isEmpty() ? "" : " " + params) + " (" + mode.label()
-                + (jdk.isEmpty() ? "" : ", JDK " + jdk) + ")";
+                + (jdk.isEmpty() ? "" : ", JDK " + jdk) + (pair.isPresent() ? ", pair " + pair.label() : "") + ")";
     }
 
     /** A map's own hash adds those of its entries, which makes the points of a parameter grid collide. */
     @Override
     public int hashCode() {
-        int hash = Objects.hash(benchmark, mode.label(), threads, jdk);
+        int hash = Objects.hash(benchmark, mode.label(), threads, jdk, pair.client(), pair.server());
         for (String value : params.values()) {
             hash = 1_000_003 * hash + value.hashCode();
         }
@@ -109,7 +118,9 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
                 && mode == key.mode
                 && threads == key.threads
                 && params.equals(key.params)
-                && jdk.equals(key.jdk);
+                && jdk.equals(key.jdk)
+                && pair.client() == key.pair.client()
+                && pair.server() == key.pair.server();
     }
 
     private static String escape(String text) {

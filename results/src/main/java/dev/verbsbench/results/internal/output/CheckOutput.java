@@ -88,6 +88,7 @@ public final class CheckOutput {
                 .left("benchmark", finding -> finding.row().key().shortName())
                 .left("params", finding -> params.of(finding.row().key()))
                 .left("binding", finding -> finding.row().key().binding())
+                .left("pair", finding -> finding.row().key().pair().label())
                 .varying(
                         "threads",
                         finding -> Integer.toString(finding.row().key().threads()))

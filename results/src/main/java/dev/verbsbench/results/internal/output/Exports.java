@@ -87,7 +87,8 @@ public final class Exports {
                         key.mode().label(),
                         key.threads() > 1 ? "threads=" + key.threads() : "",
                         withJdk ? "jdk=" + key.jdk() : "",
-                        row.device().isEmpty() ? "" : "device=" + row.device())
+                        row.device().isEmpty() ? "" : "device=" + row.device(),
+                        key.pair().isPresent() ? "pair=" + key.pair().ranks() : "")
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" "));
     }

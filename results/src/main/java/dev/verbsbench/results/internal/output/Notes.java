@@ -4,9 +4,13 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.stats.Flag;
+import dev.verbsbench.results.internal.stats.LinkMap;
 import dev.verbsbench.results.internal.stats.Summary;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -77,6 +81,24 @@ public final class Notes {
             notes.add("Without its title, a perftest table tells neither the verb nor one way from both.");
         }
         return notes;
+    }
+
+    /** A line for each pair of a job that has a SLOW row, with its worst, and then the rule. */
+    static List<String> slowLinks(Run run) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        LinkMap.of(run.rows()).stream()
+                .flatMap(map -> map.links().stream())
+                .filter(link -> link.mark() == LinkMap.Mark.SLOW)
+                .sorted(Comparator.comparingDouble(LinkMap.Link::cost).reversed())
+                .forEach(link -> lines.putIfAbsent(
+                        link.pair().ranks(),
+                        "SLOW link " + link.pair().label() + ": "
+                                + link.row().key().shortName() + " takes " + Numbers.fixed(link.cost(), 2)
+                                + " times as long as on the other pairs."));
+        return lines.isEmpty()
+                ? List.of()
+                : Stream.concat(lines.values().stream(), Stream.of(LinkMap.RULE))
+                        .toList();
     }
 
     /** Why these runs are not whole. */

@@ -57,6 +57,7 @@ public final class OverheadOutput {
 
     private Sheet<Overhead> sheet() {
         return new Sheet<Overhead>()
+                .pairs(overhead -> overhead.row().key())
                 .text("benchmark", overhead -> overhead.row().key().benchmark())
                 .text("params", overhead -> overhead.row().key().paramsText())
                 .text("binding", overhead -> overhead.row().key().binding())

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.model.RowKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,6 +26,7 @@ public final class Sheet<T> {
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@]");
 
     private final Map<String, Function<T, Optional<?>>> columns = new LinkedHashMap<>();
+    private Function<T, Pair> pair = _ -> Pair.NONE;
 
     public Sheet<T> text(String name, Function<T, String> cell) {
         columns.put(name, item -> Optional.of(cell.apply(item)).filter(text -> !text.isEmpty()));
@@ -53,19 +55,44 @@ public final class Sheet<T> {
 
     /** Adds the columns that name a row, up to its binding. */
     Sheet<T> key(Function<T, RowKey> key) {
-        return text("benchmark", key.andThen(RowKey::benchmark))
+        return pairs(key)
+                .text("benchmark", key.andThen(RowKey::benchmark))
                 .text("mode", item -> key.apply(item).mode().label())
                 .number("threads", item -> Numbers.known(key.apply(item).threads()))
                 .text("params", key.andThen(RowKey::paramsText))
                 .text("binding", key.andThen(RowKey::binding));
     }
 
+    /** Rows of a job's pairs get four more columns at the end, and those of other runs none. */
+    Sheet<T> pairs(Function<T, RowKey> key) {
+        pair = key.andThen(RowKey::pair);
+        return this;
+    }
+
+    private Map<String, Function<T, Optional<?>>> columnsFor(List<T> items) {
+        if (items.stream().map(pair).noneMatch(Pair::isPresent)) {
+            return columns;
+        }
+        Sheet<T> wider = new Sheet<>();
+        wider.columns.putAll(columns);
+        return wider.number("client_rank", item -> rank(pair.apply(item).client()))
+                .number("server_rank", item -> rank(pair.apply(item).server()))
+                .text("client_host", pair.andThen(Pair::clientHost))
+                .text("server_host", pair.andThen(Pair::serverHost))
+                .columns;
+    }
+
+    private static double rank(int rank) {
+        return rank < 0 ? Double.NaN : rank;
+    }
+
     public String csv(List<T> items) {
+        Map<String, Function<T, Optional<?>>> shown = columnsFor(items);
         StringBuilder out = new StringBuilder();
         try (CSVPrinter printer = new CSVPrinter(out, CSVFormat.RFC4180)) {
-            printer.printRecord(columns.keySet());
+            printer.printRecord(shown.keySet());
             for (T item : items) {
-                printer.printRecord(columns.values().stream()
+                printer.printRecord(shown.values().stream()
                         .map(cell -> cell.apply(item).map(Sheet::csvCell).orElse(""))
                         .toList());
             }
@@ -77,7 +104,8 @@ public final class Sheet<T> {
 
     /** One object for each item, made only when it is written. What was not measured is null. */
     public Iterable<Map<String, Object>> objects(List<T> items) {
-        return () -> items.stream().map(this::object).iterator();
+        Map<String, Function<T, Optional<?>>> shown = columnsFor(items);
+        return () -> items.stream().map(item -> object(shown, item)).iterator();
     }
 
     public static String json(Object document) {
@@ -88,9 +116,9 @@ public final class Sheet<T> {
         }
     }
 
-    private Map<String, Object> object(T item) {
+    private Map<String, Object> object(Map<String, Function<T, Optional<?>>> shown, T item) {
         Map<String, Object> object = new LinkedHashMap<>();
-        columns.forEach((name, cell) ->
+        shown.forEach((name, cell) ->
                 object.put(name, cell.apply(item).map(Object.class::cast).orElse(NullNode.getInstance())));
         return object;
     }

@@ -159,6 +159,7 @@ public final class SummaryOutput {
             notes.add("One fork gives no interval; run with -f 5.");
         }
         notes.addAll(Notes.otherScores(shown()));
+        notes.addAll(Notes.slowLinks(run));
         return notes;
     }
 }

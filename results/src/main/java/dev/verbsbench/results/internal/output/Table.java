@@ -55,7 +55,8 @@ public final class Table<T> {
     }
 
     Table<T> modeAndThreads(Function<T, RowKey> key) {
-        return varying("mode", key.andThen(row -> row.mode().label()))
+        return left("pair", key.andThen(row -> row.pair().label()))
+                .varying("mode", key.andThen(row -> row.mode().label()))
                 .varying("threads", key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0)));
     }
 

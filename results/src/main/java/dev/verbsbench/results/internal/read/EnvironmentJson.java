@@ -3,6 +3,7 @@ package dev.verbsbench.results.internal.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Pair;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -40,6 +41,15 @@ final class EnvironmentJson {
                 || jdks.stream().map(Environment.Jdk::results).distinct().count() < jdks.size()) {
             throw place.refuse("two entries of \"jdks\" have the same label or the same results file");
         }
+        List<String> hosts =
+                root.path("ranks").valueStream().map(rank -> text(rank, "host")).toList();
+        List<Environment.Turn> pairs = root.path("pairs")
+                .valueStream()
+                .map(pair -> turn(pair, hosts, place))
+                .toList();
+        if (pairs.stream().map(Environment.Turn::pair).distinct().count() < pairs.size()) {
+            throw place.refuse("two entries of \"pairs\" have the same ranks");
+        }
         return new Environment(
                 text(root, "tool"),
                 text(root, "label"),
@@ -56,7 +66,22 @@ final class EnvironmentJson {
                 rowFacts(root.path("rows")),
                 rowFacts(root.path("skipped")),
                 rowFacts(root.path("failed")),
-                texts(root.path("warnings")));
+                texts(root.path("warnings")),
+                hosts,
+                pairs);
+    }
+
+    private static Environment.Turn turn(JsonNode entry, List<String> hosts, Place place) {
+        int client = entry.path("client").asInt(-1);
+        int server = entry.path("server").asInt(-1);
+        if (Math.min(client, server) < 0 || Math.max(client, server) >= hosts.size()) {
+            throw place.refuse("an entry of \"pairs\" names a rank that \"ranks\" does not list");
+        }
+        return new Environment.Turn(
+                new Pair(client, server, hosts.get(client), hosts.get(server)),
+                entry.path("round").asInt(),
+                text(entry, "status"),
+                text(entry, "reason"));
     }
 
     /** Other tools write files of this name too. */

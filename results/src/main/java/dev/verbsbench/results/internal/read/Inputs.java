@@ -75,9 +75,17 @@ public final class Inputs {
             return Stream.of(input);
         }
         Path environment = input.resolve(EnvironmentJson.FILE_NAME);
+        Stream<Path> ofPairs = EnvironmentJson.read(environment).pairs().stream()
+                .map(turn -> input.resolve(turn.pair().folder()))
+                .filter(folder -> Files.exists(folder.resolve(EnvironmentJson.FILE_NAME)));
+        return Stream.concat(Stream.of(input), ofPairs).flatMap(Inputs::ownFiles);
+    }
+
+    private static Stream<Path> ownFiles(Path folder) {
+        Path environment = folder.resolve(EnvironmentJson.FILE_NAME);
         return Stream.concat(
                 Stream.of(environment),
-                EnvironmentJson.read(environment).jdks().stream().map(jdk -> resolve(input, jdk.results())));
+                EnvironmentJson.read(environment).jdks().stream().map(jdk -> resolve(folder, jdk.results())));
     }
 
     private static boolean isSameFile(Path first, Path second) {
@@ -97,7 +105,9 @@ public final class Inputs {
                         "this folder has no environment.json, so it is not a run folder; name the runs or result files in it");
             }
             Environment environment = EnvironmentJson.read(environmentFile);
-            return folder(input, input, environment, environment.jdks());
+            return environment.pairs().isEmpty()
+                    ? folder(input, input, environment, environment.jdks())
+                    : Gathered.read(input, label(input, environment), environment);
         }
         return partOfFolder(input).orElseGet(() -> {
             ResultFile file = ResultFile.read(input);
@@ -121,7 +131,7 @@ public final class Inputs {
                 .map(jdk -> folder(file, file.resolveSibling(""), environment, List.of(jdk)));
     }
 
-    private static Run folder(Path source, Path folder, Environment environment, List<Environment.Jdk> jdks) {
+    static Run folder(Path source, Path folder, Environment environment, List<Environment.Jdk> jdks) {
         List<String> failures = new ArrayList<>();
         boolean complete = environment.status().equals("complete");
         if (!complete) {
@@ -147,8 +157,11 @@ public final class Inputs {
                         .refuse("environment.json lists this file, but it is missing; copy the whole run folder");
             }
         }
-        String label = environment.label().isEmpty() ? name(folder) : environment.label();
-        return new Run(source.toString(), label, rows, List.of(environment), failures);
+        return new Run(source.toString(), label(folder, environment), rows, List.of(environment), failures);
+    }
+
+    private static String label(Path folder, Environment environment) {
+        return environment.label().isEmpty() ? name(folder) : environment.label();
     }
 
     private static Path resolve(Path folder, String name) {

@@ -28,6 +28,8 @@ final class Groups {
             .thenComparing(RowKey::mode)
             .thenComparingInt(RowKey::threads)
             .thenComparing(Groups::values, (first, second) -> Arrays.compare(first, second, VALUE_ORDER))
+            .thenComparingInt(key -> key.pair().client())
+            .thenComparingInt(key -> key.pair().server())
             .thenComparing(RowKey::binding, RowKey.BINDING_ORDER);
 
     private Groups() {}
@@ -61,7 +63,7 @@ final class Groups {
     static RowKey without(RowKey key, String param) {
         Map<String, String> others = new TreeMap<>(key.params());
         others.remove(param);
-        return new RowKey(key.benchmark(), key.mode(), key.threads(), others, key.jdk());
+        return new RowKey(key.benchmark(), key.mode(), key.threads(), others, key.jdk(), key.pair());
     }
 
     /** NaN if the row lacks the parameter, or its value is not a number. */

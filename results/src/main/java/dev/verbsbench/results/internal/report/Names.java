@@ -56,7 +56,8 @@ final class Names {
         return join(
                 params(key.withoutBinding().params()),
                 modes && key.mode() != Mode.AVERAGE_TIME ? key.mode().label() : "",
-                threads && key.threads() > 0 ? Digits.count(key.threads(), "thread") : "");
+                threads && key.threads() > 0 ? Digits.count(key.threads(), "thread") : "",
+                key.pair().isPresent() ? "pair " + key.pair().label() : "");
     }
 
     /** All but the benchmark. */

@@ -36,10 +36,14 @@ public final class Report {
                 Circumstances.deviceBanners(Stream.concat(runs.stream(), comparison.map(Comparison::base).stream())
                         .toList()));
         comparison.map(ChangeSections::banner).ifPresent(banners::add);
+        Subject subject = Subject.of(run);
+        MapSection map = new MapSection(subject);
+        map.banner().ifPresent(banners::add);
         banners.addAll(circumstances.problemBanners());
         history.map(HistorySection::banner).ifPresent(banners::add);
 
-        List<Section> sections = measurements(Subject.of(run), comparison);
+        List<Section> sections = measurements(subject, comparison);
+        sections.addFirst(map.section());
         history.map(HistorySection::of).ifPresent(sections::add);
         sections.add(circumstances.problems());
         sections.add(circumstances.environment());

@@ -1,0 +1,135 @@
+package dev.verbsbench.results.internal.read;
+
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Environment.RowFacts;
+import dev.verbsbench.results.internal.model.Environment.Turn;
+import dev.verbsbench.results.internal.model.Pair;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Reads the run folder of a job with more than two ranks. Each pair wrote an ordinary run folder inside it, and these are
+ * read where they are, so a job that was killed before it could gather anything has lost nothing.
+ */
+final class Gathered {
+    private final List<Row> rows = new ArrayList<>();
+    private final List<Environment> parts = new ArrayList<>();
+    private final List<RowFacts> settings = new ArrayList<>();
+    private final List<RowFacts> skipped = new ArrayList<>();
+    private final List<RowFacts> failed = new ArrayList<>();
+    private final List<String> failures = new ArrayList<>();
+    private final Map<String, List<String>> pairsByWarning = new LinkedHashMap<>();
+
+    private Gathered() {}
+
+    static Run read(Path folder, String label, Environment job) {
+        Gathered all = new Gathered();
+        if (!job.status().equals("complete")) {
+            all.failures.add("the run's status is " + Place.quote(job.status()) + ", not 'complete'");
+        }
+        job.pairs().forEach(turn -> all.add(turn, folder.resolve(turn.pair().folder())));
+        return new Run(folder.toString(), label, all.rows, List.of(all.environment(job)), all.failures);
+    }
+
+    private void add(Turn turn, Path folder) {
+        String prefix = "pair " + turn.pair().label() + ": ";
+        int failedBefore = failed.size();
+        // A network file system would remember that the folder of a waiting pair was not there.
+        if (!turn.status().equals("waiting")) {
+            addFolder(turn, folder, prefix);
+        }
+        if (!turn.reason().isEmpty() && failed.size() == failedBefore) {
+            failures.add(prefix + turn.reason());
+            failed.add(new RowFacts("", Map.of(), Map.of("reason", prefix + turn.reason())));
+        }
+    }
+
+    private void addFolder(Turn turn, Path folder, String prefix) {
+        Pair pair = turn.pair();
+        Path file = folder.resolve(EnvironmentJson.FILE_NAME);
+        if (!Files.exists(file)) {
+            if (turn.status().equals("complete")) {
+                throw new Place(file.toString(), 0)
+                        .refuse("the run lists this pair, but its files are missing; copy the whole run folder");
+            }
+            return;
+        }
+        Environment part = EnvironmentJson.read(file);
+        Run run = Inputs.folder(folder, folder, part, part.jdks());
+        run.rows()
+                .forEach(row -> rows.add(
+                        new Row(row.key().withPair(pair), row.device(), row.vm(), row.metrics(), row.cutShort())));
+        run.failures().forEach(failure -> failures.add(prefix + failure));
+        parts.add(part);
+        part.rows().forEach(row -> settings.add(with(row, "pair", pair.ranks())));
+        part.skipped().forEach(row -> skipped.add(with(row, "reason", prefix + row.reason())));
+        part.failed().forEach(row -> failed.add(with(row, "reason", prefix + row.reason())));
+        part.warnings()
+                .forEach(warning -> pairsByWarning
+                        .computeIfAbsent(warning, _ -> new ArrayList<>())
+                        .add(pair.ranks()));
+    }
+
+    private static RowFacts with(RowFacts row, String name, String value) {
+        Map<String, String> facts = new LinkedHashMap<>(row.facts());
+        facts.put(name, value);
+        return new RowFacts(row.benchmark(), row.params(), facts);
+    }
+
+    private Environment environment(Environment job) {
+        Map<String, String> device = new LinkedHashMap<>();
+        Map<String, String> client = new LinkedHashMap<>();
+        client.put("host", listed(job.hosts().stream()));
+        if (!parts.isEmpty()) {
+            device.put("name", ofParts(Environment::deviceName));
+            // One software device among them is enough for the warning that these are no NIC's figures.
+            device.put(
+                    "kind",
+                    parts.stream()
+                            .map(Environment::deviceKind)
+                            .filter(kind -> !kind.equals("hardware"))
+                            .findFirst()
+                            .orElse("hardware"));
+            client.put("cpu", ofParts(part -> part.client().getOrDefault("cpu", "")));
+        }
+        List<String> warnings = new ArrayList<>(job.warnings());
+        pairsByWarning.forEach((warning, pairs) ->
+                warnings.add((pairs.size() == 1 ? "pair " : "pairs ") + String.join(", ", pairs) + ": " + warning));
+        return new Environment(
+                job.tool(),
+                job.label(),
+                job.started(),
+                job.finished(),
+                job.status(),
+                job.seed(),
+                ofParts(Environment::suite),
+                device,
+                client,
+                Map.of(),
+                parts.stream().flatMap(part -> part.jdks().stream()).distinct().toList(),
+                parts.isEmpty() ? "" : parts.getFirst().baselineJdk(),
+                settings,
+                skipped,
+                failed,
+                warnings,
+                job.hosts(),
+                job.pairs());
+    }
+
+    private String ofParts(Function<Environment, String> fact) {
+        return listed(parts.stream().map(fact));
+    }
+
+    private static String listed(Stream<String> values) {
+        return values.filter(value -> !value.isEmpty()).distinct().collect(Collectors.joining(", "));
+    }
+}
