@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.cli;
 
+import dev.verbsbench.bench.internal.cluster.Cluster;
 import dev.verbsbench.bench.internal.plan.JmhArguments;
 import dev.verbsbench.bench.internal.plan.Jvms;
 import dev.verbsbench.bench.internal.plan.Plan;
@@ -117,6 +118,9 @@ final class RunCommand implements Callable<Integer> {
             description = "A running server, whose token is in VERBSBENCH_TOKEN (default: start one on loopback).")
     private @Nullable String peer;
 
+    @Mixin
+    private Cluster cluster;
+
     @Option(
             names = "--jdk",
             paramLabel = "[LABEL=]PATH",
@@ -220,9 +224,18 @@ final class RunCommand implements Callable<Integer> {
                 !unpaired,
                 out,
                 label);
-        Run.Outcome outcome = earlier == null
-                ? Run.carryOut(plan, options, recipe(jmh), System.err)
-                : Run.resume(plan, options, earlier, System.err);
+        if (earlier != null) {
+            return conclude(Run.resume(plan, options, earlier, System.err));
+        }
+        if (cluster.applies(options)) {
+            return cluster.carryOut(plan, options, System.err)
+                    .map(this::conclude)
+                    .orElse(ExitStatus.DONE);
+        }
+        return conclude(Run.carryOut(plan, options, recipe(jmh), System.err));
+    }
+
+    private int conclude(Run.Outcome outcome) {
         print(outcome);
         int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());
         gate = outcome.measured() ? limits.judge(outcome.folder(), gate) : gate;

@@ -156,7 +156,7 @@ final class Ledger {
         return folder;
     }
 
-    private static Path create(@Nullable Path out) {
+    static Path create(@Nullable Path out) {
         try {
             if (out != null) {
                 requireUnused(out);

@@ -103,6 +103,11 @@ public final class Run {
         }
     }
 
+    /** Makes {@code out}, which must be new or empty, or else a dated folder under {@code runs/}. */
+    public static Path newFolder(@Nullable Path out) {
+        return Ledger.create(out);
+    }
+
     public static String tool() {
         return "verbsbench "
                 + Objects.requireNonNullElse(Run.class.getPackage().getImplementationVersion(), "(unpackaged)");

@@ -37,6 +37,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that forks need, set up and proved once: the device, the peer, the CPUs and the machine's JMH lock. */
@@ -59,6 +60,7 @@ final class Stage {
         Adapter adapter = owner.own(asUsage(() -> Adapter.open(options.device())));
         this.adapter = adapter;
         PeerAddress address = options.peer();
+        warnings.addAll(options.warnings());
         boolean startsPeer = address == null && plan.rows().stream().anyMatch(Row::needsPeer);
         // A suite's rows with more threads get cores as far as there are any, without unpinning the other rows.
         int placed = Math.max(
@@ -79,7 +81,7 @@ final class Stage {
 
         Peer peer = null;
         if (address != null) {
-            peer = new Peer(address, Token.fromEnvironment(), Token.nonce());
+            peer = new Peer(address, options.token(), Token.nonce());
         } else if (startsPeer) {
             OwnPeer own = owner.own(OwnPeer.start(adapter.choice(), placement.peer(), Token.nonce()));
             ownPeer = own.handle();
@@ -170,12 +172,21 @@ final class Stage {
         if (!peerIsHere()) {
             return;
         }
-        if (Cpus.allowed().size() < 2 * threads
+        if (cpusOfBoth() < 2L * threads
                 || (!theirs.equals("none")
                         && Cpus.parse(theirs).stream().limit(threads).anyMatch(cpus::contains))) {
             warnings.add(
                     "the benchmark and its peer share a CPU, so each waits for the other; use fewer threads, other CPUs or a second host");
         }
+    }
+
+    /** A launcher may have bound a peer on this host to other CPUs than ours. */
+    private long cpusOfBoth() {
+        List<Integer> theirs =
+                peerIsHere() && peerFacts.containsKey("affinity") ? Cpus.parse(peerFacts.get("affinity")) : List.of();
+        return Stream.concat(Cpus.allowed().stream(), theirs.stream())
+                .distinct()
+                .count();
     }
 
     private static Path privateFolder(Owner owner) {
@@ -270,7 +281,7 @@ final class Stage {
 
     Fit fit(Row row) {
         int needed = row.ownThreads() * (peerIsHere() ? 2 : 1);
-        return needed > Cpus.allowed().size()
+        return needed > cpusOfBoth() || row.ownThreads() > Cpus.allowed().size()
                 ? new Fit.Skipped("its threads" + (peerIsHere() ? " and the peer's" : "") + " need " + needed
                         + " CPUs; -t runs them on fewer")
                 : probe.fit(row);

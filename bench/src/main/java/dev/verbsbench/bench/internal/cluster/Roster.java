@@ -1,0 +1,96 @@
+package dev.verbsbench.bench.internal.cluster;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.bench.internal.run.Run;
+import dev.verbsbench.results.RunFolder;
+import dev.verbsbench.results.internal.io.AtomicFile;
+import dev.verbsbench.results.internal.model.Pair;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The environment.json of a gathered run folder: the ranks, the pairs, and how far each has come. */
+final class Roster {
+    private final Path folder;
+    private final ObjectNode environment = new ObjectMapper().createObjectNode();
+    private final Map<Pair, ObjectNode> entries = new HashMap<>();
+    private boolean ended;
+
+    Roster(Path folder, @Nullable String label, List<Member> members, List<List<Pair>> rounds) {
+        this.folder = folder;
+        environment.put("formatVersion", 1).put("tool", Run.tool());
+        if (label != null) {
+            environment.put("label", label);
+        }
+        environment.put("started", now()).put("status", "running");
+        ArrayNode ranks = environment.putArray("ranks");
+        members.forEach(member -> ranks.addObject().put("rank", member.rank()).put("host", member.host()));
+        ArrayNode pairs = environment.putArray("pairs");
+        for (int round = 0; round < rounds.size(); round++) {
+            for (Pair pair : rounds.get(round)) {
+                entries.put(
+                        pair,
+                        pairs.addObject()
+                                .put("client", pair.client())
+                                .put("server", pair.server())
+                                .put("round", round + 1)
+                                .put("status", "waiting"));
+            }
+        }
+    }
+
+    /** False once the job has been told to end. */
+    synchronized boolean begin(List<Pair> round) {
+        if (!ended) {
+            round.forEach(pair -> entry(pair).put("status", "running"));
+            save();
+        }
+        return !ended;
+    }
+
+    /** Takes why the pair failed, or an empty text. */
+    synchronized void finished(Pair pair, String reason) {
+        if (!ended) {
+            entry(pair).put("status", reason.isEmpty() ? "complete" : "failed");
+            if (!reason.isEmpty()) {
+                entry(pair).put("reason", reason);
+            }
+            save();
+        }
+    }
+
+    /** The last save. Later ones do nothing, so that a signal has the final word. */
+    synchronized void end(String status) {
+        if (!ended) {
+            ended = true;
+            environment.put("status", status).put("finished", now());
+            save();
+            RunFolder.open(folder).writeDerivedFiles();
+        }
+    }
+
+    synchronized void derive() {
+        if (!ended) {
+            RunFolder.open(folder).writeDerivedFiles();
+        }
+    }
+
+    private ObjectNode entry(Pair pair) {
+        return Objects.requireNonNull(entries.get(pair));
+    }
+
+    private void save() {
+        AtomicFile.write(folder.resolve("environment.json"), environment.toPrettyString() + "\n");
+    }
+
+    private static String now() {
+        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.verbsbench.bench.internal.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.bench.internal.run.Run;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.results.internal.read.Inputs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Ranks as threads, with real files and sockets, and with stand-ins for the server and the run. */
+@Timeout(120)
+class JobTest {
+    private static final String JOB = "job";
+    private static final Duration LONG = Duration.ofSeconds(60);
+    private static final Duration BRIEF = Duration.ofMillis(200);
+    private static final PeerAddress NOWHERE = new PeerAddress("127.0.0.1", 1);
+
+    @TempDir
+    Path root;
+
+    private final Map<Integer, Control> lines = new ConcurrentHashMap<>();
+    private final List<String> bound = new CopyOnWriteArrayList<>();
+    private final List<Future<?>> followers = new ArrayList<>();
+
+    private final class StandIn implements Agent {
+        private final Consumer<String> beforeMeasuring;
+
+        StandIn(Consumer<String> beforeMeasuring) {
+            this.beforeMeasuring = beforeMeasuring;
+        }
+
+        @Override
+        public int serve(String address) {
+            bound.add(address);
+            return 1;
+        }
+
+        @Override
+        public void stopServing() {}
+
+        @Override
+        public String measure(PeerAddress server, String folder) {
+            beforeMeasuring.accept(folder);
+            try (Stream<Path> files = Files.list(Path.of("src/test/resources/run-format-1"))) {
+                Path target = Files.createDirectory(root.resolve(folder));
+                for (Path file : files.toList()) {
+                    Files.copy(file, target.resolve(file.getFileName()));
+                }
+                return "";
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private static Member member(int rank) {
+        return new Member(rank, "node", "machine", "network", "");
+    }
+
+    private static <T> Future<T> background(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread.ofPlatform().daemon().start(task);
+        return task;
+    }
+
+    private Crew assemble(int size, Agent agent) {
+        for (int i = 1; i < size; i++) {
+            Member self = member(i);
+            followers.add(background(() -> {
+                try (Mailbox mailbox = new Mailbox(root, JOB)) {
+                    Meeting.Invitation invitation = new Meeting(mailbox, LONG).answer(self);
+                    bound.add(invitation.address().host());
+                    lines.put(self.rank(), Crew.join(self, invitation));
+                    mailbox.leave();
+                }
+                try (Control leader = lines.get(self.rank())) {
+                    Remote.obey(leader, agent);
+                }
+                return self;
+            }));
+        }
+        try (Mailbox mailbox = new Mailbox(root, JOB)) {
+            Meeting meeting = new Meeting(mailbox, LONG);
+            return Crew.assemble(meeting, meeting.callRoll(member(0), size), agent, Token.random(), LONG);
+        }
+    }
+
+    private Run.Outcome survey(int size, Consumer<String> beforeMeasuring) {
+        try (Crew crew = assemble(size, new StandIn(beforeMeasuring))) {
+            assertThat(root).isEmptyDirectory();
+            PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+            return new Survey(crew, Schedule.ALL, root, root, null, quiet).carryOut(false);
+        }
+    }
+
+    private List<String> pairsWithRows() {
+        return Inputs.read(root).rows().stream()
+                .map(row -> row.key().pair().ranks())
+                .distinct()
+                .toList();
+    }
+
+    /** What a job of the same name leaves when it is killed. */
+    private void leaveStaleFiles() throws IOException {
+        try (Mailbox stale = new Mailbox(root, JOB)) {
+            stale.create();
+            stale.put("call", new Meeting.Call("old"));
+            stale.put("rank-1", new Meeting.Answer("old", "older", member(1)));
+            stale.put("invitation", new Meeting.Invitation(List.of("old", "older"), NOWHERE, "spent"));
+            stale.leave();
+        }
+    }
+
+    @Test
+    void aJobOnOneHostStaysOnLoopbackAndIgnoresStaleFiles() throws Exception {
+        leaveStaleFiles();
+        assertThat(survey(3, _ -> {}).failures()).isEmpty();
+        assertThat(pairsWithRows()).containsExactlyInAnyOrder("0-1", "0-2", "1-2");
+        assertThat(bound).hasSize(5).containsOnly("127.0.0.1");
+        for (Future<?> follower : followers) {
+            assertThat(follower.get()).isNotNull();
+        }
+    }
+
+    @Test
+    void aStaleInvitationIsNeverTaken() throws IOException {
+        leaveStaleFiles();
+        try (Mailbox mailbox = new Mailbox(root, JOB)) {
+            assertThatThrownBy(() -> new Meeting(mailbox, BRIEF).answer(member(1)))
+                    .hasMessageContaining("found no invitation");
+        }
+        assertThat(root).isEmptyDirectory();
+    }
+
+    @Test
+    void theFilesAreTheOwnersAloneAndOthersAreNotRead() throws IOException {
+        leaveStaleFiles();
+        Path folder = root.resolve(Mailbox.name(JOB));
+        assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(Files.getPosixFilePermissions(folder.resolve("invitation")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        try (Mailbox mailbox = new Mailbox(root, JOB)) {
+            assertThat(mailbox.get("call", Meeting.Call.class)).isPresent();
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+            assertThat(mailbox.get("call", Meeting.Call.class)).isEmpty();
+        }
+    }
+
+    @Test
+    void withoutASharedFolderBothSidesSaySo() {
+        try (Mailbox ours = new Mailbox(root.resolve("a"), JOB);
+                Mailbox theirs = new Mailbox(root.resolve("b"), JOB)) {
+            assertThatThrownBy(() -> new Meeting(ours, BRIEF).callRoll(member(0), 4))
+                    .isInstanceOf(FixtureException.class)
+                    .hasMessageContainingAll("rank 1,2,3 of 4", "no shared folder", "--no-ranks");
+            assertThatThrownBy(() -> new Meeting(theirs, BRIEF).answer(member(1)))
+                    .hasMessageContainingAll("no sign of rank 0", "no shared folder");
+        }
+        assertThat(root.resolve("a")).isEmptyDirectory();
+    }
+
+    @Test
+    void aRankThatDiesWhileMeasuringCostsOnlyItsOwnPairs() {
+        Semaphore never = new Semaphore(0);
+        Run.Outcome outcome = survey(4, folder -> {
+            if (folder.equals("pairs/2-3")) {
+                lines.get(2).close();
+                never.acquireUninterruptibly();
+            }
+        });
+        assertThat(outcome.measured()).isTrue();
+        assertThat(outcome.failures()).hasSize(3).allMatch(line -> line.contains("has ended or was killed"));
+        assertThat(pairsWithRows()).containsExactlyInAnyOrder("0-1", "0-3", "1-3");
+        assertThat(Inputs.read(root).failures()).anyMatch(line -> line.startsWith("pair 2-3"));
+        assertThatThrownBy(followers.get(1)::get).hasCauseInstanceOf(FixtureException.class);
+    }
+}
