@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.verbsbench.bench.internal.doctor.Checkup;
 import dev.verbsbench.bench.internal.plan.Suite;
-import dev.verbsbench.bindings.GidEntry;
-import dev.verbsbench.bindings.Route;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
@@ -13,14 +11,11 @@ import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Patience;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import java.io.IOException;
-import java.util.Objects;
 
 /** The doctor, and the words of a failed completion, against a real kernel and provider. */
 final class DoctorCheck {
-    private static final int NOBODY = 0xabcde;
 
     private DoctorCheck() {}
 
@@ -33,25 +28,17 @@ final class DoctorCheck {
         has(json.at("/attempt/roundTrip").asText(), "RC in RTS", "from GID 1 (::ffff:", "timeout 14");
         GuestChecks.same(
                 "the peer's device", json.at("/attempt/peer/device.name").asText(), "rxe0");
-        has(
-                sendToNobody(),
-                "IBV_WC_RETRY_EXC_ERR",
-                "RC in ERR",
-                "from GID 1 (::ffff:",
-                "remote QP " + NOBODY,
-                "retry_cnt 7");
+        has(writeWithoutAccess(), "IBV_WC_REM_", "RC in ERR", "from GID 1 (::ffff:", "remote QP ", "retry_cnt 7");
     }
 
-    private static String sendToNobody() {
+    private static String writeWithoutAccess() {
         try (Owner owner = new Owner()) {
             Adapter adapter = owner.own(Adapter.open(new DeviceChoice("rxe0", null, null)));
-            GidEntry gid = Objects.requireNonNull(adapter.gid(null, null));
-            Endpoint endpoint = new Endpoint(owner, adapter, Shape.plain(1, 8), gid, new Patience(null));
-            endpoint.queuePair().toReadyToReceive(new Route(1, 1024, 0, NOBODY, 0, gid.gid(), gid.index()));
-            endpoint.queuePair().toReadyToSend(0);
+            Endpoint endpoint = Endpoint.selfConnected(owner, adapter, Shape.plain(1, 8));
+            endpoint.oneSend().setWrite(0, 4096, 1);
             endpoint.postSends(1);
             endpoint.awaitSends(1);
-            return "the send succeeded";
+            return "the write succeeded";
         } catch (VerbsException e) {
             return String.valueOf(e.getMessage());
         }
