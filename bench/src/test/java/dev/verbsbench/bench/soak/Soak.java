@@ -109,7 +109,11 @@ public final class Soak {
                 new DeviceChoice(args[2], null, null));
         int connections = Integer.parseInt(args[3]);
         System.out.println("connections  descriptors  threads  locked KiB  resident KiB");
+        soak.printAfter(connections / 100);
         Footprint early = soak.printAfter(connections / 10);
+        for (int tenths = 2; tenths < 10; tenths++) {
+            soak.printAfter(connections / 10 * tenths);
+        }
         List<String> grown = soak.printAfter(connections).growthSince(early);
         System.out.println(grown.isEmpty() ? "Flat." : "Grown: " + String.join(", ", grown) + ".");
         System.exit(grown.isEmpty() ? 0 : 1);
