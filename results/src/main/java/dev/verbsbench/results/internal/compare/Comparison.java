@@ -95,6 +95,8 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
                 .distinct()
                 .forEach(warnings::add);
         if (differ(Environment::host)
+                || differ(environment -> environment.peer().getOrDefault("host", ""))
+                || differ(environment -> String.join(" ", environment.hosts()))
                 || differ(environment -> environment.client().getOrDefault("cpu", ""))) {
             if (!policy.gateOn().stream().allMatch(Set.of(Metric.PAIRED_RATIO, Metric.PAIRED_ALLOC)::contains)) {
                 warnings.add(
@@ -114,9 +116,13 @@ public record Comparison(Run base, Run next, Policy policy, List<Change> changes
         if (count(Verdict.MISSING) > 0
                 && count(Verdict.ADDED) > 0
                 && !Set.copyOf(base.jdks()).equals(Set.copyOf(next.jdks()))
-                && base.jdks().size() + next.jdks().size() > 2) {
+                && !(base.hasOneJdk() && next.hasOneJdk())) {
             warnings.add("the JDKs differ, " + base.jdks() + " against " + next.jdks()
                     + "; pair two of them with --base-jdk and --new-jdk");
+        }
+        if (differ(environment -> environment.device().getOrDefault("connection", ""))) {
+            warnings.add(
+                    "one run connected through rdma_cm, which chooses the MTU and the timeouts itself, and one did not; give --rdma-cm to both or to neither");
         }
         if (!pairs(base).equals(pairs(next))
                 && !base.rows().isEmpty()

@@ -27,7 +27,7 @@ record RowPair(Optional<Row> base, Optional<Row> next) {
 
     /** Pairs rows on name, mode, threads and parameters, and on the JDK unless each side has just one. */
     static List<RowPair> match(Run base, Run next) {
-        boolean ignoreJdk = base.jdks().size() <= 1 && next.jdks().size() <= 1;
+        boolean ignoreJdk = base.hasOneJdk() && next.hasOneJdk();
         Function<Row, RowKey> key = row -> ignoreJdk ? row.key().withJdk("") : row.key();
         IdentityHashMap<Row, Row> partners = new IdentityHashMap<>();
         pairUp(base, next, partners, row -> List.of(key.apply(row), row.device()), (_, _) -> true);

@@ -40,7 +40,7 @@ public record History(List<Run> runs, List<Series> series) {
                         .sorted(Comparator.comparing(run -> started(run).orElseThrow()))
                         .toList()
                 : List.copyOf(given);
-        boolean ignoreJdk = runs.stream().allMatch(run -> run.jdks().size() <= 1);
+        boolean ignoreJdk = runs.stream().allMatch(Run::hasOneJdk);
         Map<Identity, List<Entry>> entries = new LinkedHashMap<>();
         for (int i = 0; i < runs.size(); i++) {
             for (Row row : runs.get(i).rows()) {

@@ -40,7 +40,7 @@ public record Environment(
     /**
      * A pair's place in its job.
      *
-     * @param status waiting, running, complete or failed
+     * @param status waiting, running, complete, failed or interrupted
      * @param reason why it failed, or empty
      */
     public record Turn(Pair pair, int round, String status, String reason) {}

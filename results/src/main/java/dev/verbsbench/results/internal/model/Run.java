@@ -1,6 +1,8 @@
 package dev.verbsbench.results.internal.model;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -26,6 +28,20 @@ public record Run(String source, String label, List<Row> rows, List<Environment>
     /** The JDKs that have rows, in the order of the input. */
     public List<String> jdks() {
         return rows.stream().map(row -> row.key().jdk()).distinct().toList();
+    }
+
+    /** Whether the run compares no JDKs. The hosts of a job may still each have their own. */
+    public boolean hasOneJdk() {
+        return hasOneJdk(rows);
+    }
+
+    /** Whether no pair of ranks, nor an ordinary run, has rows of two JDKs. */
+    public static boolean hasOneJdk(List<Row> rows) {
+        Map<Pair, String> first = new HashMap<>();
+        return rows.stream()
+                .map(Row::key)
+                .allMatch(
+                        key -> first.computeIfAbsent(key.pair(), _ -> key.jdk()).equals(key.jdk()));
     }
 
     /** The JDK that the others are judged against: the one that the run folder names, or else the first. */

@@ -27,6 +27,7 @@ final class Gathered {
     private final List<RowFacts> skipped = new ArrayList<>();
     private final List<RowFacts> failed = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
+    private final Map<String, List<String>> pairsByJdks = new LinkedHashMap<>();
     private final Map<String, List<String>> pairsByWarning = new LinkedHashMap<>();
 
     private Gathered() {}
@@ -70,6 +71,11 @@ final class Gathered {
                         new Row(row.key().withPair(pair), row.device(), row.vm(), row.metrics(), row.cutShort())));
         run.failures().forEach(failure -> failures.add(prefix + failure));
         parts.add(part);
+        if (!run.rows().isEmpty()) {
+            pairsByJdks
+                    .computeIfAbsent(listed(part.jdks().stream().map(Environment.Jdk::label)), _ -> new ArrayList<>())
+                    .add(pair.ranks());
+        }
         part.rows().forEach(row -> settings.add(with(row, "pair", pair.ranks())));
         part.skipped().forEach(row -> skipped.add(with(row, "reason", prefix + row.reason())));
         part.failed().forEach(row -> failed.add(with(row, "reason", prefix + row.reason())));
@@ -102,6 +108,12 @@ final class Gathered {
             client.put("cpu", ofParts(part -> part.client().getOrDefault("cpu", "")));
         }
         List<String> warnings = new ArrayList<>(job.warnings());
+        if (pairsByJdks.size() > 1) {
+            warnings.add("the pairs ran on different JDKs, which can look like a difference between links: "
+                    + pairsByJdks.entrySet().stream()
+                            .map(jdks -> String.join(", ", jdks.getValue()) + " on " + jdks.getKey())
+                            .collect(Collectors.joining("; ")));
+        }
         pairsByWarning.forEach((warning, pairs) ->
                 warnings.add((pairs.size() == 1 ? "pair " : "pairs ") + String.join(", ", pairs) + ": " + warning));
         return new Environment(

@@ -4,6 +4,7 @@ import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.model.Trip;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,8 +55,11 @@ public record LinkMap(RowKey key, List<Link> links) {
                 rows.stream().filter(row -> row.key().pair().isPresent()).toList();
         List<Row> traffic = ofPairs.stream().filter(LinkMap::timesLink).toList();
         Map<RowKey, List<Row>> groups = new LinkedHashMap<>();
+        boolean jdksVaryByHost = Run.hasOneJdk(ofPairs)
+                && ofPairs.stream().map(row -> row.key().jdk()).distinct().count() > 1;
         for (Row row : traffic.isEmpty() ? ofPairs : traffic) {
-            groups.computeIfAbsent(row.key().withPair(Pair.NONE), _ -> new ArrayList<>())
+            RowKey key = row.key().withPair(Pair.NONE);
+            groups.computeIfAbsent(jdksVaryByHost ? key.withJdk("") : key, _ -> new ArrayList<>())
                     .add(row);
         }
         return groups.entrySet().stream()

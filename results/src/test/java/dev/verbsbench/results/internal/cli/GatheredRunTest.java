@@ -115,6 +115,47 @@ class GatheredRunTest {
     }
 
     @Test
+    void theSameHostsInOtherRanksOrAnotherPeerAreWarnedOf() {
+        Path block = job("block", List.of("a", "a", "b"), TIGHT);
+        Path cyclic = job("cyclic", List.of("a", "b", "a"), TIGHT);
+        assertThat(Cli.run("compare", block, cyclic).err()).contains("different hosts");
+
+        assertThat(Cli.run("compare", against("b", "tcp"), against("c", "tcp")).err())
+                .contains("different hosts")
+                .doesNotContain("rdma_cm");
+        assertThat(Cli.run("compare", against("b", "tcp"), against("b", "rdma_cm"))
+                        .err())
+                .contains("--rdma-cm to both")
+                .doesNotContain("different hosts");
+    }
+
+    private Path against(String peer, String connection) {
+        return Samples.folder(
+                dir.resolve(peer + connection),
+                environment -> {
+                    environment.putObject("peer").put("host", peer);
+                    environment.withObjectProperty("device").put("connection", connection);
+                },
+                Samples.row("write", "thrpt", "ops/s", TIGHT));
+    }
+
+    @Test
+    void aHostWithAnotherJdkStaysInTheMapAndTheGate() throws IOException {
+        Path base = job("base", HOSTS, TIGHT, TIGHT, TIGHT);
+        Path next = job("next", HOSTS, TIGHT, TIGHT, times(0.5, TIGHT));
+        Path patched = next.resolve("pairs/1-2/environment.json");
+        Files.writeString(patched, Files.readString(patched).replace("\"25\"", "\"25.0.9\""));
+
+        assertThat(marks(next)).containsExactly("", "", "SLOW");
+        assertThat(Cli.run("compare", base, next).status()).isEqualTo(1);
+        assertThat(Inputs.read(next).environment().orElseThrow().warnings())
+                .singleElement()
+                .asString()
+                .endsWith("0-1, 0-2 on 25; 1-2 on 25.0.9");
+        assertThat(Inputs.read(base).environment().orElseThrow().warnings()).isEmpty();
+    }
+
+    @Test
     void checkNamesThePairThatMissed() {
         Cli check = Cli.run("check", job("job", HOSTS, TIGHT, times(0.5, TIGHT), TIGHT), "--min-bandwidth", "90Gbit/s");
         assertThat(check.status()).isEqualTo(1);
