@@ -4,6 +4,8 @@ import static dev.verbsbench.bench.guest.GuestChecks.same;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.verbsbench.bench.internal.fork.LostCmClients;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +22,7 @@ final class GuestCm {
     public static void main(String[] args) throws IOException {
         checkRun(Path.of(args[0]));
         CmApiCheck.run();
+        LostCmClients.check(new DeviceChoice("rxe0", null, null));
     }
 
     private static void checkRun(Path run) throws IOException {
