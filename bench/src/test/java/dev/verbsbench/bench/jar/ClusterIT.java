@@ -60,14 +60,36 @@ class ClusterIT extends WithJar {
 
     @Test
     void twoRanksYieldAnOrdinaryRunFolderAndTheGatesStatus() throws IOException {
-        Jar.Launch job =
-                mpirun(2, ROW + " -f 0 --out run --min-bandwidth 1000000Gbit/s").exits(1);
+        // mpirun takes "tcp" for java's -cp, and rewrites the argument after it.
+        Jar.Launch job = mpirun(2, ROW + " -f 0 --out run --label tcp --min-bandwidth 1000000Gbit/s")
+                .exits(1);
 
         assertThat(job.out()).contains("FAILED: a limit was missed");
         assertThat(meetingFiles()).isEmpty();
         assertThat(jar.json("run/environment.json").has("pairs")).isFalse();
         assertThat(jar.json("run/results.json")).hasSize(1);
         assertThat(jar.csv("run/summary.csv").getFirst()).doesNotContainKey("client_rank");
+    }
+
+    @Test
+    void ranksWithoutACommonLoopbackReachEachOther() throws IOException {
+        jar.launcher.addAll(List.of("unshare", "--map-root-user", "--net", "--uts", "--mount", "bash"));
+        jar.launcher.add(Path.of("src/test/sh/two-networks.sh").toAbsolutePath().toString());
+        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
+
+        jar.start(ROW + " -f 0 --pairs all --out run").exits(0);
+
+        assertThat(jar.json("run/environment.json").path("pairs").findValuesAsText("status"))
+                .containsExactly("complete", "complete", "complete");
+    }
+
+    @Test
+    void aCpuThatAServerLacksIsBadUsageAndUsesUpNoFolder() throws IOException {
+        Jar.Launch follower = rank(1, ROW + " --out run --peer-cpu 4000");
+
+        assertThat(rank(0, ROW + " --out run --peer-cpu 4000").exits(2).err()).contains("rank 1 on", "4000");
+        follower.exits(0);
+        assertThat(jar.folder.resolve("run")).isEmptyDirectory();
     }
 
     @Test

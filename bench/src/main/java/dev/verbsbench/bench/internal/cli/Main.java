@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verbsbench.bench.internal.cluster.OpenMpi;
 import dev.verbsbench.bench.internal.pingpong.PingpongCommand;
 import dev.verbsbench.bench.internal.raweth.RawEthCommand;
 import dev.verbsbench.bench.internal.run.Run;
@@ -27,7 +28,7 @@ public final class Main {
 
     public static void main(String[] args) {
         allowJmhItsUnsafe();
-        System.exit(execute(args));
+        System.exit(execute(OpenMpi.asTyped(args, System.getenv(), System.getProperty("user.dir"))));
     }
 
     static int execute(String... args) {

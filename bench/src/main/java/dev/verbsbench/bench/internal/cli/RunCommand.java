@@ -348,7 +348,7 @@ final class RunCommand implements Callable<Integer> {
         }
         outcome.notes().forEach(System.err::println);
         if (!outcome.failures().isEmpty()) {
-            System.err.println("Rows that failed: " + outcome.failures().size() + ". The first: "
+            System.err.println("Failures: " + outcome.failures().size() + ". The first: "
                     + outcome.failures().getFirst());
         }
         System.err.println((outcome.measured()

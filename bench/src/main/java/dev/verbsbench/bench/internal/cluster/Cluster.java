@@ -35,8 +35,7 @@ public final class Cluster {
 
     /** Whether this process is one rank of a job, and no run of its own. */
     public boolean applies(RunOptions options) {
-        boolean ranked =
-                !alone && options.peer() == null && Rank.of(System.getenv()).isPresent();
+        boolean ranked = !alone && options.peer() == null && Rank.here().isPresent();
         if (!ranked && schedule != null) {
             throw new BadInputException(
                     "--pairs needs two or more ranks; start the jar with srun or mpirun, without --peer and --no-ranks");
@@ -46,9 +45,11 @@ public final class Cluster {
 
     /** This rank's part in the job. Empty on every rank but 0, which speaks for the job. */
     public Optional<Run.Outcome> carryOut(Plan plan, RunOptions options, PrintStream err) {
-        Rank rank = Rank.of(System.getenv()).orElseThrow();
+        Rank rank = Rank.here().orElseThrow();
         checkUsage(rank, plan, options.out());
-        Member self = Member.here(rank.index(), Worker.problem(options));
+        Member self = Member.here(
+                rank.index(),
+                Worker.problem(options, schedule().measures(rank), schedule().serves(rank)));
         if (rank.index() == 0) {
             return Optional.of(lead(rank, self, plan, options, err));
         }
@@ -76,7 +77,7 @@ public final class Cluster {
     private Run.Outcome lead(Rank rank, Member self, Plan plan, RunOptions options, PrintStream err) {
         Token token = Token.random();
         Worker worker = new Worker(plan, options, root(options), token, err);
-        Schedule chosen = Objects.requireNonNullElse(schedule, Schedule.DISJOINT);
+        Schedule chosen = schedule();
         try (Crew crew = assemble(rank, self, options, worker, token)) {
             List<Member> members = crew.members();
             for (Member member : members) {
@@ -114,6 +115,10 @@ public final class Cluster {
         } catch (FixtureException e) {
             throw new FixtureException(self.name() + " has lost rank 0: " + e.getMessage(), e);
         }
+    }
+
+    private Schedule schedule() {
+        return Objects.requireNonNullElse(schedule, Schedule.DISJOINT);
     }
 
     private static Path root(RunOptions options) {

@@ -3,9 +3,9 @@ package dev.verbsbench.bench.internal.cluster;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.Admission;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.Handshake;
-import dev.verbsbench.fixtures.internal.control.Message;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.results.internal.model.Pair;
@@ -115,9 +115,9 @@ final class Crew implements AutoCloseable {
     private void admit(Socket socket, Token token) {
         try {
             Control _ = Owner.building(owner -> {
-                Control control = owner.own(Control.over(
+                String rank = Admission.await(owner.own(socket), token);
+                Control control = owner.own(Control.admitted(
                         socket, "the rank at " + socket.getInetAddress().getHostAddress()));
-                String rank = provenRank(control, token);
                 Member member = members.stream()
                         .skip(1)
                         .filter(known -> rank.equals(Integer.toString(known.rank())))
@@ -134,16 +134,6 @@ final class Crew implements AutoCloseable {
             // Its connection is closed, and it has taken nobody's place.
 
         }
-    }
-
-    private static String provenRank(Control control, Token token) {
-        String challenge = Token.nonce();
-        control.send(Message.Type.CHALLENGE, Map.of("nonce", challenge));
-        Message hello = control.expect(Message.Type.HELLO);
-        if (!token.accepts(challenge + hello.text("run"), hello.text("proof"))) {
-            throw new FixtureException("wrong token");
-        }
-        return hello.text("run");
     }
 
     private Member firstAbsent() {

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verbsbench.fixtures.internal.host.HostFacts;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +31,34 @@ record Rank(int index, int size, String job) {
             new Launcher("PMI_RANK", "PMI_SIZE", List.of("PMI_JOBID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID")),
             new Launcher("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", List.of("SLURM_JOB_ID", "SLURM_STEP_ID")));
 
-    /** Empty outside a job, in a job of one, and in the shell of an {@code srun --pty}, whose other tasks run no jar. */
-    static Optional<Rank> of(Map<String, String> environment) {
+    /** This process's; empty outside a job, in a job of one, and in the shell of an {@code srun --pty}. */
+    static Optional<Rank> here() {
+        return of(System.getenv(), isCommandInTerminal());
+    }
+
+    /**
+     * The other tasks of an {@code srun --pty} run no jar. Steps that are started from its shell inherit its variables,
+     * but not its terminal.
+     */
+    static Optional<Rank> of(Map<String, String> environment, boolean commandInTerminal) {
+        boolean inShell = commandInTerminal && environment.containsKey("SLURM_PTY_PORT");
         return LAUNCHERS.stream()
                 .filter(launcher ->
                         environment.containsKey(launcher.rank()) && environment.containsKey(launcher.size()))
                 .findFirst()
-                .filter(launcher -> !(launcher.rank().startsWith("SLURM") && environment.containsKey("SLURM_PTY_PORT")))
+                .filter(launcher -> !(inShell && launcher.rank().startsWith("SLURM")))
                 .map(launcher -> read(launcher, environment))
                 .filter(rank -> rank.size() > 1);
+    }
+
+    /** Whether this process has a controlling terminal, and is not itself the task that Slurm started. */
+    private static boolean isCommandInTerminal() {
+        // After the name in brackets: state, parent, group, session, terminal.
+        boolean terminal = HostFacts.read("/proc/self/stat")
+                .map(stat -> stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1))
+                .filter(fields -> fields.length > 4 && !fields[4].equals("0"))
+                .isPresent();
+        return terminal && !Long.toString(ProcessHandle.current().pid()).equals(System.getenv("SLURM_TASK_PID"));
     }
 
     private static Rank read(Launcher launcher, Map<String, String> environment) {

@@ -7,17 +7,22 @@ import dev.verbsbench.bench.internal.run.Run;
 import dev.verbsbench.results.RunFolder;
 import dev.verbsbench.results.internal.io.AtomicFile;
 import dev.verbsbench.results.internal.model.Pair;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The environment.json of a gathered run folder: the ranks, the pairs, and how far each has come. */
 final class Roster {
+    private static final Duration PAUSE = Duration.ofMillis(50);
+
     private final Path folder;
     private final ObjectNode environment = new ObjectMapper().createObjectNode();
     private final Map<Pair, ObjectNode> entries = new HashMap<>();
@@ -69,11 +74,46 @@ final class Roster {
     /** The last save. Later ones do nothing, so that a signal has the final word. */
     synchronized void end(String status) {
         if (!ended) {
-            ended = true;
-            environment.put("status", status).put("finished", now());
-            save();
+            close(status);
             RunFolder.open(folder).writeDerivedFiles();
         }
+    }
+
+    /** The pairs under way have had the same signal, and get that long to save their whole rows before all are gathered. */
+    synchronized void interrupt(Duration patience) {
+        if (ended) {
+            return;
+        }
+        List<Pair> running = entries.keySet().stream()
+                .filter(pair -> entry(pair).path("status").asText().equals("running"))
+                .toList();
+        running.forEach(pair -> entry(pair).put("status", "interrupted"));
+        close("interrupted");
+        long end = System.nanoTime() + patience.toNanos();
+        while (running.stream().anyMatch(this::isWriting) && System.nanoTime() - end < 0) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+        RunFolder.open(folder).writeDerivedFiles();
+    }
+
+    private boolean isWriting(Pair pair) {
+        try {
+            return new ObjectMapper()
+                    .readTree(folder.resolve(pair.folder())
+                            .resolve("environment.json")
+                            .toFile())
+                    .path("status")
+                    .asText()
+                    .equals("running");
+        } catch (IOException notBegun) {
+            return false;
+        }
+    }
+
+    private void close(String status) {
+        ended = true;
+        environment.put("status", status).put("finished", now());
+        save();
     }
 
     synchronized void derive() {

@@ -13,6 +13,16 @@ enum Schedule {
 
     ALL;
 
+    /** Whether the rank is the client of any pair. */
+    boolean measures(Rank rank) {
+        return rank.index() < (this == ALL ? rank.size() - 1 : rank.size() / 2);
+    }
+
+    /** Whether the rank is the server of any pair. */
+    boolean serves(Rank rank) {
+        return rank.index() >= (this == ALL ? 1 : rank.size() / 2);
+    }
+
     /** No machine is in two pairs of a round, so no pair disturbs another or finds JMH's lock taken. */
     List<List<Pair>> rounds(List<Member> members) {
         List<List<Pair>> rounds = new ArrayList<>();

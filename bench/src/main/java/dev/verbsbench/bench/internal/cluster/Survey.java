@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rank 0's part in a job of more than two: round after round of pairs. A failure costs its own pair and no other. */
 final class Survey {
+    /** A little more than a run takes to save after a signal. */
+    private static final Duration WIND_DOWN = Duration.ofSeconds(4);
+
     private final Crew crew;
     private final List<List<Pair>> rounds;
     private final Path root;
@@ -121,7 +125,7 @@ final class Survey {
 
     private void interrupted() {
         try {
-            roster.end("interrupted");
+            roster.interrupt(WIND_DOWN);
             err.println("Interrupted. What all pairs had finished is in " + folder);
         } catch (BadInputException e) {
             err.println("Interrupted: " + e.getMessage());

@@ -38,9 +38,15 @@ final class Worker implements Agent {
         this.err = err;
     }
 
-    /** Why this rank has no device to work with, or empty. */
-    static String problem(RunOptions options) {
-        try (Adapter _ = Adapter.open(options.device())) {
+    /** Why this rank cannot have the device, or the CPUs that are named for its roles; or empty. */
+    static String problem(RunOptions options, boolean measures, boolean serves) {
+        try (Adapter adapter = Adapter.open(options.device())) {
+            Placement _ = Placement.of(
+                    measures ? options.cpus() : null,
+                    options.peerCpus(),
+                    adapter.device().name(),
+                    1,
+                    serves);
             return "";
         } catch (FixtureException | VerbsException e) {
             return String.valueOf(e.getMessage());

@@ -46,7 +46,7 @@ public final class GuestFaults {
                                     .waitFor()
                             == 0,
                     "ip works");
-            expect(measuring, 3, "the link went down: rxe0 port 1 is DOWN", "Rows that failed: 1.", "--resume");
+            expect(measuring, 3, "the link went down: rxe0 port 1 is DOWN", "Failures: 1.", "--resume");
             require(!Files.readString(out.resolve("results.json")).contains("score"), "no partial row is saved");
             expect(start("--resume " + out), 2, "rxe0 has no active port");
         } finally {

@@ -9,6 +9,8 @@ import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +18,7 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -146,6 +149,58 @@ class JobTest {
         for (Future<?> follower : followers) {
             assertThat(follower.get()).isNotNull();
         }
+    }
+
+    @Test
+    void aSignalGathersWhatThePairsSaveAsTheyWindDown() throws Exception {
+        List<Member> members = List.of(member(0), member(1), member(2));
+        List<List<Pair>> rounds = Schedule.ALL.rounds(members);
+        Pair pair = rounds.getFirst().getFirst();
+        Roster roster = new Roster(root, null, members, rounds);
+        roster.begin(List.of(pair));
+        Path own = Files.createDirectories(root.resolve(pair.folder()));
+        Files.writeString(own.resolve("environment.json"), "{\"status\": \"running\"}");
+
+        Future<?> signal = background(() -> {
+            roster.interrupt(LONG);
+            return roster;
+        });
+        while (!Files.readString(root.resolve("environment.json")).contains("interrupted")) {
+            Thread.sleep(10);
+        }
+        new StandIn(_ -> {}).measure(NOWHERE, "saved");
+        Path saved = root.resolve("saved");
+        for (String file : saved.toFile().list((_, name) -> name.startsWith("results"))) {
+            Files.move(saved.resolve(file), own.resolve(file));
+        }
+        Files.move(saved.resolve("environment.json"), own.resolve("environment.json"), StandardCopyOption.ATOMIC_MOVE);
+        signal.get();
+
+        assertThat(Files.readAllLines(root.resolve("summary.csv"))).hasSizeGreaterThan(1);
+        assertThat(Inputs.read(root).environment().orElseThrow().pairs())
+                .extracting(Environment.Turn::status)
+                .containsExactly("interrupted", "waiting", "waiting");
+    }
+
+    @Test
+    void aCallerWithoutTheTokenTakesNoRanksPlace() throws Exception {
+        Future<Crew> crew = background(() -> {
+            try (Mailbox mailbox = new Mailbox(root, JOB)) {
+                Meeting meeting = new Meeting(mailbox, LONG);
+                return Crew.assemble(
+                        meeting, meeting.callRoll(member(0), 2), new StandIn(_ -> {}), Token.random(), LONG);
+            }
+        });
+        try (Mailbox mailbox = new Mailbox(root, JOB)) {
+            Meeting.Invitation real = new Meeting(mailbox, LONG).answer(member(1));
+            try (Control stranger = Crew.join(member(1), new Meeting.Invitation(List.of(), real.address(), "guess"))) {
+                assertThatThrownBy(() -> stranger.poll(LONG)).hasMessageContaining("closed");
+            }
+            assertThat(crew).isNotDone();
+            Crew.join(member(1), real).close();
+            mailbox.leave();
+        }
+        crew.get().close();
     }
 
     @Test
