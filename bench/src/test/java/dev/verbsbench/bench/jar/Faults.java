@@ -2,6 +2,7 @@ package dev.verbsbench.bench.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.internal.company.Company;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,15 +18,27 @@ final class Faults {
     static final String THREE_ROWS =
             "NativeCall PollCq.empty PostPoll -p binding=c -p batch=1 -f 1 -wi 0 -i 1 -r 1s --no-pairing --device builtin";
 
+    /** A fork connects in its first iteration, so after a warm-up the timed ones are all traffic. */
+    static final String CONNECTED = " -p binding=c -p batch=1 -wi 1 -w 1ms --no-pairing --device builtin";
+
     private Faults() {}
 
-    /** Starts a run whose first iteration outlasts any test, and waits until it is in that iteration. */
+    /** Starts a run whose one timed iteration outlasts any test, and waits until it is in that iteration. */
     static Jar.Launch measuring(Jar jar, String rows, String out) throws IOException {
-        Jar.Launch run = jar.start(
-                rows + " -p binding=c -p batch=1 -f 1 -wi 0 -i 1 -r 1hr --no-pairing --device builtin --out " + out);
-        Path log = jar.folder.resolve(out).resolve("jmh.log");
-        run.await(() -> Files.exists(log) && Jar.read(log).contains("Iteration"));
+        Jar.Launch run = jar.start(rows + CONNECTED + " -f 1 -i 1 -r 1hr --out " + out);
+        run.await(() -> iterations(jar, out) > 0);
         return run;
+    }
+
+    /** The timed iterations that have begun, over all forks. */
+    static long iterations(Jar jar, String out) {
+        Path log = jar.folder.resolve(out).resolve("jmh.log");
+        return Files.exists(log)
+                ? Jar.read(log)
+                        .lines()
+                        .filter(line -> line.startsWith("Iteration"))
+                        .count()
+                : 0;
     }
 
     static Jar.Launch caughtIn(String row, Jar.Launch run) {
@@ -34,9 +47,9 @@ final class Faults {
         return run;
     }
 
-    static Jar.Launch server(Jar jar) throws IOException {
+    static Jar.Launch server(Jar jar, Object... options) throws IOException {
         jar.environment.put("VERBSBENCH_TOKEN", "token-of-this-test");
-        Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin");
+        Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin", options);
         server.await(() -> server.out().endsWith("\n"));
         return server;
     }
@@ -48,6 +61,18 @@ final class Faults {
     /** A negative number is a process group. */
     static void signal(String name, long pid) throws IOException {
         succeed("bash", "-c", "kill -s " + name + " -- " + pid);
+    }
+
+    /** Returns how many children there were. */
+    static int killAndSeeChildrenEnd(Jar.Launch run) {
+        List<ProcessHandle> children = run.process().descendants().toList();
+        try {
+            run.process().destroyForcibly();
+            awaitEnd(children);
+            return children.size();
+        } finally {
+            children.forEach(ProcessHandle::destroyForcibly);
+        }
     }
 
     static void awaitEnd(List<ProcessHandle> processes) {
@@ -84,6 +109,24 @@ final class Faults {
             }
         }
         jar.launcher.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+    }
+
+    /** Later starts may lock that much, and stay this user's. */
+    static void limitLockedMemory(Jar jar, long bytes) throws IOException {
+        jar.launcher.addAll(List.of("prlimit", "--memlock=" + bytes));
+        if (isRoot()) {
+            jar.launcher.addAll(List.of("setpriv", "--bounding-set=-ipc_lock"));
+        }
+    }
+
+    /** Later starts take only each other for company, whatever else runs on this machine. */
+    static void apartFromOtherRuns(Jar jar) throws IOException {
+        jar.jvmOptions.add("-D" + Company.PROPERTY + "=" + Files.createFile(jar.folder.resolve("company")));
+    }
+
+    /** Later starts have JMH's lock to themselves. */
+    static void withNewTemporaryFolder(Jar jar) throws IOException {
+        jar.jvmOptions.add("-Djava.io.tmpdir=" + Files.createTempDirectory(jar.folder, "tmp"));
     }
 
     /** Later starts run {@code script} in a mount namespace of their own; in it, "$@" is the jar's command. */

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.bench.internal.pingpong.Stock;
+import dev.verbsbench.bench.internal.raweth.End;
+import dev.verbsbench.fixtures.internal.device.Adapter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +24,11 @@ class HostIT extends WithJar {
 
     private static final String HIDE_LIBIBVERBS =
             "for file in $(/sbin/ldconfig -p | sed -n 's/.*libibverbs.so.1 .*=> //p'); do mount --bind /dev/null $file; done;";
+
+    @BeforeEach
+    void startQuickly() {
+        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
+    }
 
     @Test
     void anOrdinaryGermanUserWithLittleLockedMemoryGetsDecimalPoints() throws IOException {
@@ -65,11 +74,15 @@ class HostIT extends WithJar {
             mount -t tmpfs -o noexec disk tmp                        | mounted noexec   | -Djava.io.tmpdir
             """)
     void anUnfitFolderIsRefusedBeforeMeasuring(String mount, String cause, String wayOut) throws IOException {
-        Files.writeString(
-                Files.createDirectories(jar.folder.resolve("runs/old")).resolve("results.json"), "precious");
-        Faults.withPrivateMounts(jar, mount + "; exec \"$@\"");
+        Files.writeString(Files.createDirectory(jar.folder.resolve("old")).resolve("results.json"), "precious");
+        Files.createDirectories(jar.folder.resolve("runs/old"));
+        // The earlier run is mounted last, so that the jar sees it and could harm it.
+        Faults.withPrivateMounts(
+                jar,
+                mount + "; mkdir -p runs/old; mount --bind old runs/old; test -w runs/old/results.json; exec \"$@\"");
         assertThat(jar.start(ONE_ROW).exits(2).err()).contains(cause, wayOut).hasLineCount(1);
-        assertThat(jar.text("runs/old/results.json")).isEqualTo("precious");
+        assertThat(jar.folder.resolve("old").toFile().list()).containsExactly("results.json");
+        assertThat(jar.text("old/results.json")).isEqualTo("precious");
     }
 
     @Test
@@ -93,19 +106,62 @@ class HostIT extends WithJar {
 
     @Test
     void aSecondRunWithAnotherUserAndTemporaryFolderIsMarkedContended() throws IOException {
-        Jar.Launch first = Faults.measuring(jar, "PostRecv", "first");
+        // A peer checks the length of all that it receives, so a message of the other run would fail a row.
+        String sends = "PostSend -p signalled=true" + Faults.CONNECTED;
+        Jar.Launch first = jar.start(sends + " -p size=64 -f 1 -i 100000 -r 20ms --out first");
+        first.await(() -> Faults.iterations(jar, "first") > 0);
         Faults.dropPrivileges(jar);
         jar.jvmOptions.add("-Djava.io.tmpdir=" + jar.folder);
-        assertThat(jar.start("PostRecv -p binding=ffm -p batch=1 -f 0 --out second" + Jar.BRIEFLY)
-                        .exits(0)
-                        .err())
-                .contains("another run is using builtin");
+        Jar.Launch second = jar.start(sends + " -p size=100 -f 0 -i 1 -r 1s --out second");
+        second.await(() -> Faults.iterations(jar, "second") > 0);
+        awaitAWholeIteration(first);
+        assertThat(second.exits(0).err()).contains("another run is using builtin");
+        assertThat(Jar.names(jar.json("second/results.json"))).containsExactly("PostSend.post c");
         JsonNode environment = jar.json("second/environment.json");
         assertThat(environment.path("contended").asBoolean()).isTrue();
         assertThat(jar.text("second/report.html")).contains("contended: another run");
-        // Both check what they receive, so a stray message would have failed one of them.
-        assertThat(first.process().isAlive()).isTrue();
+        awaitAWholeIteration(first);
         assertThat(first.err()).doesNotContain("FAILED");
+    }
+
+    private void awaitAWholeIteration(Jar.Launch first) {
+        long begun = Faults.iterations(jar, "first");
+        first.await(() -> Faults.iterations(jar, "first") >= begun + 2);
+    }
+
+    /** Each command is at some point the only one that another can see. */
+    @Test
+    void theOtherCommandsAreCompanyWhileTheyMeasureButNotForTheirOwnEnds() throws Exception {
+        String warning = "another run is using builtin";
+        Faults.apartFromOtherRuns(jar);
+        jar.environment.put("VERBSBENCH_WIRE", End.newWire());
+        Jar.Launch frames = jar.start("raw-eth -d builtin " + End.SERVER + "--run_infinitely -D 0.1");
+        Jar.Launch pong = jar.start("pingpong -d builtin -e -n 5 --bind 127.0.0.1 -p 0");
+        frames.await(() -> frames.err().contains("Waiting for frames"));
+        pong.await(() -> pong.err().matches("(?s).*on port \\d+\\.\n"));
+        Jar.Launch ping = jar.start(
+                "pingpong -d builtin -e -n 5 127.0.0.1 -p " + pong.err().replaceFirst("(?s).*on port (\\d+).*", "$1"));
+        assertThat(ping.exits(0).err() + pong.exits(0).err()).doesNotContain(warning);
+
+        Jar.Launch mirror = jar.start("mirror --device builtin --watch --size 64 --time 0.05 --warmup 0");
+        mirror.await(() -> !mirror.out().isEmpty());
+        assertThat(mirror.err()).doesNotContain(warning);
+        End.send("-n 5");
+        mirror.await(() -> mirror.err().contains(warning));
+        frames.await(() -> frames.err().contains(warning));
+        Faults.killAndSeeChildrenEnd(mirror);
+
+        Map<String, String> preload =
+                Map.of("LD_PRELOAD", Adapter.builtinLibrary().toString());
+        try (Stock stock = Stock.server(jar.folder, preload, "-e -n 2000000000")) {
+            Jar.Launch endless = jar.start("pingpong -d builtin -e -n 2000000000 127.0.0.1 -p " + stock.port());
+            endless.await(() -> endless.err().contains(warning));
+            frames.process().destroy();
+            frames.exits(0);
+            jar.start(ONE_ROW + " --out run").exits(0);
+        }
+        assertThat(jar.json("run/environment.json").path("contended").asBoolean())
+                .isTrue();
     }
 
     @Test

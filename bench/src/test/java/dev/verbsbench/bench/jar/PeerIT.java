@@ -9,15 +9,43 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PeerIT extends WithJar {
+    /** Exit 3 within 15 s of a fault that has just happened. */
+    private static final class Promise {
+        private final Jar.Launch run;
+        private final CompletableFuture<Duration> taken;
+
+        Promise(Jar.Launch run) {
+            long fault = System.nanoTime();
+            this.run = run;
+            taken = run.process().onExit().thenApply(_ -> Duration.ofNanos(System.nanoTime() - fault));
+        }
+
+        /** Returns what the run said. */
+        String kept() {
+            String err = run.exits(3).err();
+            assertThat(taken.join()).as(err).isLessThan(Duration.ofSeconds(15));
+            return err;
+        }
+    }
+
+    @BeforeEach
+    void startQuickly() {
+        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
+    }
+
     @Test
     void thePrintedCommandReachesTheServerAndItsTokenReachesNoFile() throws IOException {
+        Faults.apartFromOtherRuns(jar);
         Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin");
         server.await(() -> server.out().endsWith("\n"));
         Matcher command = Pattern.compile("VERBSBENCH_TOKEN=(\\w+) java -jar benchmarks.jar (.*)\n")
@@ -32,7 +60,7 @@ class PeerIT extends WithJar {
         assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostRecv.post ffm");
         assertThat(jar.json("run/environment.json").at("/peer/binding").asText())
                 .isEqualTo("c");
-        assertThat(run.out() + run.err()).doesNotContain(token);
+        assertThat(run.out() + run.err()).doesNotContain(token, "contended");
         try (Stream<Path> files =
                 Stream.concat(Files.walk(jar.folder.resolve("run")), Files.walk(jar.folder.resolve("tmp")))) {
             assertThat(files.filter(Files::isRegularFile))
@@ -42,15 +70,57 @@ class PeerIT extends WithJar {
         assertThat(server.err()).doesNotContainPattern(Jar.JVM_NOISE);
     }
 
+    /** Three runs and a doctor wait side by side. */
     @Test
-    void aPeerThatNeverAnswersIsGivenUpOn() throws IOException {
-        jar.environment.put("VERBSBENCH_TIMEOUT", "3");
-        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
-            assertThat(jar.start("PostRecv --device builtin --peer 127.0.0.1:" + silent.getLocalPort())
-                            .exits(3)
-                            .err())
-                    .contains("no sign of life within 3 s", "VERBSBENCH_TIMEOUT");
+    void aFrozenPeerCostsOneDeadlineWhereverItFreezes() throws IOException {
+        Jar.Launch measured = Faults.server(jar);
+        Jar.Launch probed = Faults.server(jar);
+        jar.environment.remove("VERBSBENCH_TIMEOUT");
+        Jar.Launch run = Faults.measuring(jar, "PostRecv PostSend --peer " + Faults.address(measured), "run");
+        Faults.signal("STOP", measured.process().pid());
+        Promise inMeasurement = new Promise(run);
+
+        try (ServerSocket silent = new ServerSocket(0, 2, InetAddress.ofLiteral("127.0.0.1"));
+                Tripwire wire = new Tripwire(Faults.address(probed), "stack")) {
+            Faults.withNewTemporaryFolder(jar);
+            Jar.Launch probing =
+                    jar.start("RsocketLatency SendLatency -p binding=ffm -p size=64 -p stack=tcp --out probing --peer "
+                            + wire.address() + Jar.BRIEFLY);
+            probing.await(wire::isTripped);
+            Promise inProbe = new Promise(probing);
+
+            Faults.withNewTemporaryFolder(jar);
+            silent.setSoTimeout(240_000);
+            String atSilent = " --device builtin --peer 127.0.0.1:" + silent.getLocalPort();
+            Jar.Launch greeting = jar.start("PostRecv" + atSilent);
+            try (Socket _ = silent.accept()) {
+                Promise inHandshake = new Promise(greeting);
+                Jar.Launch doctor = jar.start("doctor --suite quick" + atSilent);
+                for (Promise promise : List.of(inMeasurement, inProbe, inHandshake)) {
+                    assertThat(promise.kept()).contains("no sign of life within 10 s", "VERBSBENCH_TIMEOUT", "frozen");
+                }
+                assertThat(doctor.exits(3).out()).containsPattern("is frozen.*\n +fix: .*restart");
+            }
+            assertThat(probing.err()).doesNotContain("Skipped");
         }
+        assertThat(run.err()).contains("--resume run");
+        JsonNode environment = jar.json("run/environment.json");
+        assertThat(environment.path("status").asText()).isEqualTo("failed");
+        assertThat(Jar.names(environment.path("failed"))).containsExactly("PostRecv.post c");
+        assertThat(jar.json("run/results.json")).isEmpty();
+    }
+
+    @Test
+    void aPeerKilledInTheSecondForkLeavesNoRowOfOneFork() throws IOException {
+        Jar.Launch server = Faults.server(jar);
+        jar.environment.remove("VERBSBENCH_TIMEOUT");
+        Jar.Launch run =
+                jar.start("PostRecv -f 2 -i 1 -r 1500ms --out run --peer " + Faults.address(server) + Faults.CONNECTED);
+        run.await(() -> Faults.iterations(jar, "run") == 2);
+        server.process().destroyForcibly();
+        assertThat(new Promise(run).kept()).contains("FAILED PostRecv.post", "has ended or was killed");
+        assertThat(jar.json("run/results.json")).isEmpty();
+        assertThat(jar.json("run/environment.json").path("rows")).isEmpty();
     }
 
     @Test
@@ -78,33 +148,6 @@ class PeerIT extends WithJar {
     @Test
     void aKilledClientTakesItsForkAndItsOwnPeerAlong() throws IOException {
         Jar.Launch run = Faults.measuring(jar, "NativeCall PollCq.empty", "run");
-        assertThat(killAndSeeChildrenEnd(run)).isEqualTo(2);
-    }
-
-    @Test
-    void aServerServesTheNextAfterAKilledClientAndItsFreezingEndsThatRun() throws IOException {
-        Jar.Launch server = Faults.server(jar);
-        String rows = "PollCq PostRecv PostSend --peer " + Faults.address(server);
-        assertThat(killAndSeeChildrenEnd(Faults.measuring(jar, rows, "killed"))).isEqualTo(1);
-
-        jar.environment.put("VERBSBENCH_TIMEOUT", "6");
-        Jar.Launch run = Faults.measuring(jar, rows, "run");
-        Faults.signal("STOP", server.process().pid());
-        assertThat(run.exits(3).err()).contains("no sign of life within 6 s", "frozen", "--resume run");
-        JsonNode environment = jar.json("run/environment.json");
-        assertThat(environment.path("status").asText()).isEqualTo("failed");
-        assertThat(environment.path("failed")).as("one deadline, not one a row").hasSize(1);
-        assertThat(jar.json("run/results.json")).isEmpty();
-    }
-
-    private static int killAndSeeChildrenEnd(Jar.Launch run) {
-        List<ProcessHandle> children = run.process().descendants().toList();
-        try {
-            run.process().destroyForcibly();
-            Faults.awaitEnd(children);
-            return children.size();
-        } finally {
-            children.forEach(ProcessHandle::destroyForcibly);
-        }
+        assertThat(Faults.killAndSeeChildrenEnd(run)).isEqualTo(2);
     }
 }

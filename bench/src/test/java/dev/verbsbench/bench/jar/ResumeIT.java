@@ -4,16 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.verbsbench.bench.internal.run.Earlier;
+import dev.verbsbench.fixtures.internal.host.Cpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ResumeIT extends WithJar {
     private static final List<String> ALL = List.of("NativeCall.empty c", "PollCq.empty c", "PostPoll.postAndPoll c");
+
+    @BeforeEach
+    void startQuickly() {
+        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
+    }
 
     @Test
     void ctrlCLeavesOnlyTheFinishedRowsAndResumingRunsTheRest() throws IOException {
@@ -51,7 +59,6 @@ class ResumeIT extends WithJar {
         assertComplete("run");
     }
 
-    /** Returns results.json up to the end of its last row. */
     private String interruptedWith(int rows) throws IOException {
         assertThat(jar.json("run/environment.json").path("status").asText()).isEqualTo("interrupted");
         assertThat(Jar.names(jar.json("run/results.json"))).isEqualTo(ALL.subList(0, rows));
@@ -62,6 +69,11 @@ class ResumeIT extends WithJar {
                     .as("only JMH's lock and the cache of libraries")
                     .allMatch(name -> name.matches("jmh\\.lock|verbsbench-\\d+|libverbsbench-.*\\.so"));
         }
+        return finishedRows();
+    }
+
+    /** results.json up to the end of its last row. */
+    private String finishedRows() {
         String results = jar.text("run/results.json");
         return results.substring(0, results.lastIndexOf('}') + 1);
     }
@@ -83,8 +95,46 @@ class ResumeIT extends WithJar {
         assertThat(jar.text("run/environment.json")).isEqualTo(before);
 
         jar.environment.remove("_JAVA_OPTIONS");
-        jar.start("--resume run").exits(0);
+        Path file = jar.folder.resolve("run/environment.json");
+        assertThat(environment.path("build").asText()).isNotEmpty();
+        Files.writeString(file, ((ObjectNode) environment).without("build").toString());
+        assertThat(jar.start("--resume run").exits(0).err()).contains("does not record which build");
         assertComplete("run");
+    }
+
+    @Test
+    void aKilledRunIsResumedAndARowThatThePeerCannotLockWaitsForAnotherServer() throws IOException {
+        Jar.Launch roomy = Faults.server(jar, "--cpu", "none");
+        Faults.limitLockedMemory(jar, 1 << 20);
+        Jar.Launch tight = Faults.server(jar, "--cpu", Cpus.allowed().getLast());
+        jar.launcher.clear();
+        Jar.Launch first = jar.start("NativeCall PollCq.empty PostSend -p size=1048576 -p signalled=true -opi 8"
+                + Faults.CONNECTED + " -f 1 -i 1 -r 1s --out run --peer " + Faults.address(tight));
+        first.await(() -> Faults.iterations(jar, "run") == 2);
+        assertThat(Faults.killAndSeeChildrenEnd(first)).isEqualTo(1);
+        assertThat(first.status()).isEqualTo(128 + 9);
+        assertThat(jar.json("run/environment.json").path("status").asText()).isEqualTo("running");
+        assertThat(Jar.names(jar.json("run/results.json"))).isEqualTo(ALL.subList(0, 1));
+        String one = finishedRows();
+
+        assertThat(jar.start("--resume run").exits(0).err())
+                .containsPattern("Skipped PostSend.*at the peer, .*ulimit -l")
+                .doesNotContain("] NativeCall", "Warning: the rows after", "which build");
+        assertThat(Jar.names(jar.json("run/results.json"))).isEqualTo(ALL.subList(0, 2));
+        String two = finishedRows();
+        assertThat(two).startsWith(one);
+
+        String complete = jar.text("run/environment.json");
+        assertThat(jar.start("--resume run").exits(0).err()).contains("Skipped PostSend", "still cannot run");
+        assertThat(jar.text("run/environment.json")).isEqualTo(complete);
+
+        assertThat(jar.start("--resume run --peer " + Faults.address(roomy))
+                        .exits(0)
+                        .err())
+                .contains("the rows after the first 2 ran with the peer's pinnedTo none in place of");
+        assertThat(finishedRows()).startsWith(two);
+        assertThat(Jar.names(jar.json("run/results.json"))).hasSize(3).endsWith("PostSend.post c");
+        assertThat(jar.json("run/environment.json").path("skipped")).isEmpty();
     }
 
     @Test

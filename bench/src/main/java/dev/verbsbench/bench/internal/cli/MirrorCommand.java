@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.verbsbench.bench.internal.company.Company;
 import dev.verbsbench.bench.internal.mirror.Interval;
 import dev.verbsbench.bench.internal.mirror.Layout;
 import dev.verbsbench.bench.internal.mirror.Mirror;
@@ -140,18 +141,19 @@ final class MirrorCommand implements Callable<Integer> {
                 command.commandLine().getOut(), format, sync.name().toLowerCase(Locale.ROOT));
         try (Owner session = new Owner()) {
             Source source = cm == null ? overTcp(session) : overCm(cm);
+            Company company = null;
             for (int step = 0; step < steps.size(); step++) {
                 try (Owner owner = new Owner()) {
                     Mirror mirror = source.open(owner, steps.get(step));
+                    if (company == null) {
+                        company = new Company(session, mirror.device(), Token.nonce());
+                    }
+                    company.join();
                     Interval first = Interval.of(mirror, duration(warmup));
                     if (step == 0) {
                         announce(mirror.device(), first.checked() > 0);
                     }
-                    for (long i = 0; i < intervals; i++) {
-                        if (!output.print(mirror.device(), Interval.of(mirror, duration(seconds)))) {
-                            throw new FixtureException("cannot write to standard output");
-                        }
-                    }
+                    measure(mirror, intervals, output, company);
                     if (save != null && step == steps.size() - 1) {
                         save(mirror, save);
                     }
@@ -159,6 +161,17 @@ final class MirrorCommand implements Callable<Integer> {
             }
         }
         return ExitStatus.DONE;
+    }
+
+    private void measure(Mirror mirror, long intervals, MirrorOutput output, Company company) {
+        company.warnIfPresent(System.err::println);
+        for (long i = 0; i < intervals; i++) {
+            Interval interval = Interval.of(mirror, duration(seconds));
+            company.warnIfPresent(System.err::println);
+            if (!output.print(mirror.device(), interval)) {
+                throw new FixtureException("cannot write to standard output");
+            }
+        }
     }
 
     private static void announce(String device, boolean checked) {

@@ -28,7 +28,8 @@ record Attempt(
         DEVICE,
         PEER,
         PATH,
-        BENCHMARKS;
+        BENCHMARKS,
+        TEMPORARY;
 
         @Override
         public String toString() {

@@ -88,12 +88,11 @@ final class DeviceDiagnosis {
         if (!nic.isBuiltin()) {
             chain(nic);
         } else if (nic.problem() != null) {
-            findings.add(
-                    new Finding(
-                            level(nic),
-                            "device",
-                            "the built-in device does not open: " + nic.problem(),
-                            "name a writable folder that is not mounted noexec with java -Djava.io.tmpdir=DIR, and check that /dev/shm is writable"));
+            findings.add(new Finding(
+                    level(nic),
+                    "device",
+                    "the built-in device does not open: " + nic.problem(),
+                    "name a writable folder that is not mounted noexec with java -Djava.io.tmpdir=DIR"));
         }
         List<Host.NicPort> wanted = nic.ports().stream()
                 .filter(port -> choice.port() == null || choice.port() == port.number())

@@ -36,6 +36,7 @@ final class Diagnosis {
         }
         Diagnosis diagnosis = new Diagnosis(host, attempt);
         diagnosis.findings.addAll(DeviceDiagnosis.of(host, choice, attempt));
+        diagnosis.failed(Attempt.Step.TEMPORARY, "temporary", "name another with java -Djava.io.tmpdir=DIR");
         diagnosis.memlock(need);
         diagnosis.jdks();
         diagnosis.governor();

@@ -6,6 +6,7 @@ import dev.verbsbench.bench.internal.plan.Fit;
 import dev.verbsbench.bench.internal.plan.Probe;
 import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.bench.internal.run.Offer;
+import dev.verbsbench.bench.internal.run.Room;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
@@ -62,6 +63,8 @@ final class Rehearsal {
             step(Attempt.Step.BENCHMARKS, () -> fit(rows));
         }
         step(Attempt.Step.DEVICE, owner::close);
+        // A run looks at this first. Here it comes last, so that it hides no other fault.
+        step(Attempt.Step.TEMPORARY, Room::requireTemporary);
         return new Attempt(
                 device, address == null ? null : address.toString(), peerFacts, roundTrip, problems, benchmarks);
     }

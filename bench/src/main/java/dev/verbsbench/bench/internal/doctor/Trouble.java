@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.doctor;
 
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.results.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns whatever a broken host throws into words, since that is when the doctor is needed. */
@@ -13,7 +14,7 @@ final class Trouble {
         try {
             step.run();
             return null;
-        } catch (FixtureException | VerbsException e) {
+        } catch (FixtureException | VerbsException | BadInputException e) {
             return String.valueOf(e.getMessage());
         } catch (RuntimeException | LinkageError e) {
             return e.toString();

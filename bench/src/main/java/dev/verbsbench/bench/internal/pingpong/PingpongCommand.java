@@ -1,13 +1,17 @@
 package dev.verbsbench.bench.internal.pingpong;
 
+import dev.verbsbench.bench.internal.company.Company;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -71,8 +75,9 @@ public final class PingpongCommand implements Runnable {
             Side side = refusing(() -> new Side(owner, adapter, flags));
             Rally rally = refusing(() -> new Rally(owner, side, flags));
             JitWatch jit = new JitWatch(flags.warmup);
-            meet(side);
+            Company company = meet(owner, adapter, side);
             Rally.Timing timing = rally.play(jit);
+            company.warnIfPresent(System.err::println);
             jit.warning(timing.nanos()).ifPresent(System.err::println);
             Figures.lines(flags.size, flags.iterations, timing).forEach(System.out::println);
             long samples = timing.roundTrips().getTotalCount();
@@ -106,11 +111,23 @@ public final class PingpongCommand implements Runnable {
                 });
     }
 
-    private void meet(Side side) {
+    /** The other end's clock may start as this returns, so the look for company is made on the way. */
+    private Company meet(Owner owner, Adapter adapter, Side side) {
+        AtomicReference<Company> company = new AtomicReference<>();
         System.out.println("  local address:  " + side.address);
         Consumer<QueueAddress> connect = peer -> {
             System.out.println("  remote address: " + peer);
             side.connect(peer);
+            // Both ends come to the same name.
+            String party = Stream.of(side.address, peer)
+                    .map(String::valueOf)
+                    .sorted()
+                    .toList()
+                    .toString();
+            Company others = new Company(owner, adapter.device().name(), party);
+            others.join();
+            others.warnIfPresent(System.err::println);
+            company.set(others);
         };
         String host = flags.host;
         if (host != null) {
@@ -123,6 +140,7 @@ public final class PingpongCommand implements Runnable {
                     side.address,
                     connect);
         }
+        return Objects.requireNonNull(company.get());
     }
 
     private void check(List<Integer> invalidPages) {

@@ -3,8 +3,6 @@ package dev.verbsbench.bench.internal.plan;
 import dev.verbsbench.bench.internal.cm.StreamWorkload;
 import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.bindings.StreamSocket;
-import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.link.Demand;
@@ -104,13 +102,11 @@ final class CmFamily implements Family {
     }
 
     private static Optional<String> refusal(String service, Probe probe, BiConsumer<Owner, Control> attempt) {
-        try (Owner owner = new Owner()) {
-            return probe.askPeer(service, control -> {
-                attempt.accept(owner, control);
-                return Optional.empty();
-            });
-        } catch (FixtureException | VerbsException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
-        }
+        return probe.lacksService(service)
+                .or(() -> probe.failureWithPeer((owner, peer) -> peer.connect(owner, control -> {
+                            attempt.accept(owner, control);
+                            return control;
+                        }))
+                        .map(e -> String.valueOf(e.getMessage())));
     }
 }

@@ -124,6 +124,11 @@ final class Primitives implements Family {
         }
         // Room in a queue is counted in bytes on some devices, and against the memlock limit, so only trying tells.
         Optional<String> refusal = cannotBuild(row, ops, probe);
+        // If not even one batch fits, the sizes in between need not be tried.
+        Optional<String> hopeless = refusal.flatMap(_ -> cannotBuild(row, batch, probe));
+        if (hopeless.isPresent()) {
+            return new Fit.Skipped(hopeless.get());
+        }
         while (refusal.isPresent() && ops / 2 >= batch) {
             ops /= 2;
             refusal = cannotBuild(row, ops, probe);
@@ -145,12 +150,13 @@ final class Primitives implements Family {
             return past;
         }
         return probe.once(
-                shape,
-                () -> Probe.refusal(owner -> {
-                    for (int i = 0; i < probe.threads(); i++) {
-                        Endpoint _ = new Endpoint(owner, probe.adapter(), shape, null, new Patience(null));
-                    }
-                }));
+                        shape,
+                        () -> Probe.refusal(owner -> {
+                            for (int i = 0; i < probe.threads(); i++) {
+                                Endpoint _ = new Endpoint(owner, probe.adapter(), shape, null, new Patience(null));
+                            }
+                        }))
+                .or(() -> row.needsPeer() ? probe.cannotLink(shape) : Optional.empty());
     }
 
     private static Optional<String> lack(Row row, Probe probe) {

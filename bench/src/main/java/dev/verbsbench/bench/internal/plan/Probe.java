@@ -3,13 +3,17 @@ package dev.verbsbench.bench.internal.plan;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.Message;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.link.Demand;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.Shape;
 import dev.verbsbench.fixtures.internal.peer.Limits;
 import dev.verbsbench.fixtures.internal.peer.Peer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +23,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,6 +33,11 @@ import org.jspecify.annotations.Nullable;
 /** Asks the device and the peer, by trying, what they can do. JMH has no way to skip a benchmark once it has started. */
 public final class Probe {
     private static final int LARGEST_INLINE_TRIED = 4096;
+
+    /** Two connections hear the peer's heartbeat up to a second apart. */
+    public static final Duration HEARTBEAT_LAG = Duration.ofMillis(1200);
+
+    private static final Duration LEAST_TIME_TO_FREE = Duration.ofMillis(100);
 
     private final Adapter adapter;
     private final @Nullable Peer peer;
@@ -37,6 +48,7 @@ public final class Probe {
     private final Map<Object, Optional<String>> answers = new HashMap<>();
     private final long maxInline;
     private @Nullable Message welcome;
+    private long nanosToFree = LEAST_TIME_TO_FREE.toNanos();
 
     /** {@code maxDepth} is what both hosts' devices allow, and {@code wantedOps} the user's {@code -opi}. */
     public Probe(
@@ -95,11 +107,81 @@ public final class Probe {
     Optional<String> askPeer(String service, Function<Control, Optional<String>> ask) {
         try (Owner owner = new Owner()) {
             Peer.Visit visit = Objects.requireNonNull(peer).visit(owner);
-            String offered = visit.welcome().fields().getOrDefault("services", "");
-            return List.of(offered.split(",", -1)).contains(service)
-                    ? ask.apply(visit.control()).map(reason -> "at the peer, " + reason)
-                    : Optional.of("the peer's release does not have this benchmark; run the same one on both hosts");
+            return lack(visit.welcome(), service)
+                    .or(() -> ask.apply(visit.control()).map(reason -> "at the peer, " + reason));
         }
+    }
+
+    Optional<String> lacksService(String service) {
+        return lack(welcome(), service);
+    }
+
+    private static Optional<String> lack(Message welcome, String service) {
+        return List.of(welcome.fields().getOrDefault("services", "").split(",", -1))
+                        .contains(service)
+                ? Optional.empty()
+                : Optional.of("the peer's release does not have this benchmark; run the same one on both hosts");
+    }
+
+    private Message welcome() {
+        if (welcome == null) {
+            try (Owner owner = new Owner()) {
+                welcome = Objects.requireNonNull(peer).visit(owner).welcome();
+            }
+        }
+        return welcome;
+    }
+
+    /** What failed an attempt that needs the peer. If the peer is lost this throws, since that says nothing of a row. */
+    Optional<RuntimeException> failureWithPeer(BiConsumer<Owner, Peer> attempt) {
+        Peer tried = Objects.requireNonNull(peer);
+        try (Owner watch = new Owner()) {
+            // The attempt's own connection ends with a refusal as it does with the peer. This one asks for nothing.
+            Control witness = tried.visit(watch).control();
+            long start = System.nanoTime();
+            try (Owner owner = new Owner()) {
+                attempt.accept(owner, tried);
+                return Optional.empty();
+            } catch (FixtureException | VerbsException e) {
+                // After a long wait a frozen peer's deadline is about to pass here too, and a visit would start
+                // another.
+                witness.poll(Duration.ofNanos(Math.min(System.nanoTime() - start, HEARTBEAT_LAG.toNanos())));
+                tried.visit(watch);
+                return Optional.of(e);
+            }
+        }
+    }
+
+    /** Why every thread cannot have a link of that shape, as when the peer may not lock that much. */
+    Optional<String> cannotLink(Shape shape) {
+        Peer tried = peer;
+        if (tried == null) {
+            return Optional.empty();
+        }
+        return once(
+                List.of(tried.address(), shape),
+                () -> refusalOfLinks(tried, shape).flatMap(_ -> {
+                    // The peer may still have held the memory of the attempt before, which it frees in its own time.
+                    LockSupport.parkNanos(nanosToFree);
+                    return refusalOfLinks(tried, shape);
+                }));
+    }
+
+    /** A path that fails is no lack of either end, so it is left to fail its row. */
+    private Optional<String> refusalOfLinks(Peer tried, Shape shape) {
+        long start = System.nanoTime();
+        Optional<RuntimeException> failure = failureWithPeer((owner, _) -> {
+            for (int i = 0; i < threads; i++) {
+                Link _ = tried.link(owner, adapter, shape);
+            }
+        });
+        if (failure.isEmpty()) {
+            nanosToFree = Math.max(nanosToFree, System.nanoTime() - start);
+        }
+        String refused = "the peer at " + tried.address() + " reports: ";
+        return failure.filter(e -> e instanceof VerbsException
+                        || String.valueOf(e.getMessage()).startsWith(refused))
+                .map(e -> String.valueOf(e.getMessage()).replace(refused, "at the peer, "));
     }
 
     /** Why the limits that the peer states do not let every thread have that much. */
@@ -107,12 +189,7 @@ public final class Probe {
         if (peer == null) {
             return Optional.empty();
         }
-        if (welcome == null) {
-            try (Owner owner = new Owner()) {
-                welcome = peer.visit(owner).welcome();
-            }
-        }
-        return Limits.statedIn(welcome)
+        return Limits.statedIn(welcome())
                 .flatMap(limits -> limits.exceededBy(each.times(threads)))
                 .map(reason -> "at the peer, " + reason);
     }

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.raweth;
 
+import dev.verbsbench.bench.internal.company.Company;
 import dev.verbsbench.bindings.MacAddress;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Steering;
@@ -109,19 +110,22 @@ public final class RawEthCommand implements Callable<Integer> {
         try (Interruption interruption = new Interruption();
                 Owner owner = new Owner()) {
             Adapter adapter;
+            Company company;
             Pump pump;
             try {
                 Duration _ = Deadline.limit();
                 adapter = RawPackets.open(owner, flags.choice());
-                pump = build(owner, adapter, toServer);
+                // Ends share no name, and may be many, so all count as one party.
+                company = new Company(owner, adapter.device().name(), "raw-eth");
+                pump = build(owner, adapter, toServer, company);
             } catch (FixtureException | VerbsException e) {
                 throw new BadInputException(String.valueOf(e.getMessage()), e);
             }
-            return interruption.exitWith(run(pump, adapter, interruption));
+            return interruption.exitWith(run(pump, adapter, company, interruption));
         }
     }
 
-    private Pump build(Owner owner, Adapter adapter, Headers toServer) {
+    private Pump build(Owner owner, Adapter adapter, Headers toServer, Company company) {
         Queues queues = new Queues(owner, adapter, flags);
         if (flags.receives()) {
             steer(owner, queues.pairs, adapter.port().number(), toServer);
@@ -135,7 +139,7 @@ public final class RawEthCommand implements Callable<Integer> {
         } else if (flags.forward && receiver != null) {
             outlet = new Forwarder(owner, queues, receiver, pcap);
         }
-        return new Pump(flags, receiver, outlet);
+        return new Pump(flags, receiver, outlet, company::join);
     }
 
     private void steer(Owner owner, QueuePair[] pairs, int port, Headers toServer) {
@@ -159,20 +163,23 @@ public final class RawEthCommand implements Callable<Integer> {
         }
     }
 
-    private int run(Pump pump, Adapter adapter, Interruption interruption) {
+    private int run(Pump pump, Adapter adapter, Company company, Interruption interruption) {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         String where = adapter.device().name() + " port " + adapter.port().number();
         if (!adapter.kind().equals("hardware")) {
             err.println("Device " + adapter.device().name() + " is software: its figures are not those of a NIC.");
         }
+        company.warnIfPresent(err::println);
         err.println((flags.server ? "Waiting for frames on " : "Sending on ") + where + ".");
         List<String> failures = new ArrayList<>();
         attempt(
                 failures,
-                () -> pump.run(
-                        interruption::hasCome,
-                        nanos -> pump.tallies().forEach(tally -> out.println(tally.interval(nanos, where)))));
+                () -> pump.run(interruption::hasCome, nanos -> {
+                    company.warnIfPresent(err::println);
+                    pump.tallies().forEach(tally -> out.println(tally.interval(nanos, where)));
+                }));
+        company.warnIfPresent(err::println);
         if (pcap != null) {
             attempt(failures, pcap::close);
         }

@@ -28,8 +28,12 @@ public final class Earlier implements AutoCloseable {
             "/client/kernel",
             "/client/rdmaCore",
             "/peer/host",
+            "/peer/cpu",
+            "/peer/kernel",
             "/peer/device.name",
             "/peer/device.firmware",
+            "/peer/device.port",
+            "/peer/device.rdmaCore",
             "/peer/binding");
 
     private final Owner lock;
@@ -108,8 +112,18 @@ public final class Earlier implements AutoCloseable {
         return environment.path("status").asText().equals("complete");
     }
 
+    boolean hasSkippedRows() {
+        return !environment.path("skipped").isEmpty();
+    }
+
     /** Its environment.json, provided that {@code now}, which a new run would write, describes the same measurement. */
     ObjectNode continuedBy(ObjectNode now) {
+        if (environment.has(Build.KEY)) {
+            requireSame(
+                    "the build of the jar",
+                    environment.path(Build.KEY).asText(),
+                    now.path(Build.KEY).asText());
+        }
         requireSame("the JDK", jdks(environment), jdks(now));
         for (String fact : SAME_SETTING) {
             requireSame(

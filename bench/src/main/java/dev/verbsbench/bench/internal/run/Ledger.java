@@ -51,6 +51,7 @@ final class Ledger {
         this.folder = folder;
         this.results = new ResultFiles(plan.jvms().all());
         environment.put("formatVersion", FORMAT_VERSION).put("tool", Run.tool());
+        Build.ofThisJar().ifPresent(build -> environment.put(Build.KEY, build));
         if (options.label() != null) {
             environment.put("label", options.label());
         }
@@ -89,7 +90,7 @@ final class Ledger {
 
     /** Takes over the finished rows. A run that was killed between two writes has some in one file only; those run again. */
     synchronized void resume(Earlier earlier) {
-        JsonNode client = environment.path("client");
+        JsonNode fresh = environment;
         environment = earlier.continuedBy(environment);
         environment.put("status", "running").remove("finished");
         list("resumed").add(now());
@@ -106,12 +107,23 @@ final class Ledger {
             results.keep(jvm, kept);
         }
         list("rows").removeIf(row -> !finished.contains(id(row)));
-        for (String fact : List.of("pinnedTo", "governor")) {
-            String then = environment.path("client").path(fact).asText();
-            if (!then.equals(client.path(fact).asText())) {
-                warn("the rows after the first " + finished.size() + " ran with " + fact + " "
-                        + client.path(fact).asText() + " in place of " + then);
+        warnOfChanges(fresh);
+    }
+
+    private void warnOfChanges(JsonNode fresh) {
+        for (String end : List.of("client", "peer")) {
+            for (String fact : List.of("pinnedTo", "governor")) {
+                String then = environment.path(end).path(fact).asText();
+                String now = fresh.path(end).path(fact).asText();
+                if (!then.equals(now)) {
+                    warn("the rows after the first " + finished.size() + " ran with "
+                            + (end.equals("peer") ? "the peer's " : "") + fact + " " + now + " in place of " + then);
+                }
             }
+        }
+        if (!environment.has(Build.KEY)) {
+            warn("the folder does not record which build began it, so the rows after the first " + finished.size()
+                    + " may be those of another");
         }
     }
 

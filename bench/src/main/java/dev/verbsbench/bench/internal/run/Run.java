@@ -131,23 +131,33 @@ public final class Run {
         }
     }
 
-    /** Measures the rows that an earlier run of the same plan did not finish. */
+    /** Measures the rows that an earlier run of the same plan did not finish, and those that it skipped if they now fit. */
     public static Outcome resume(Plan plan, RunOptions options, Earlier earlier, PrintStream err) {
-        if (earlier.isComplete()) {
-            RunFolder folder = RunFolder.open(earlier.folder());
-            folder.writeDerivedFiles();
-            return new Outcome(
-                    earlier.folder(),
-                    earlier.hasRows(),
-                    List.of(),
-                    List.of("The run was already complete, so nothing was measured again."),
-                    "");
+        if (earlier.isComplete() && !earlier.hasSkippedRows()) {
+            return unchanged(earlier, List.of("The run was already complete, so nothing was measured again."));
         }
         try (Owner owner = new Owner()) {
             // Ctrl-C closes the owner, and must give up the folder too.
             owner.own(earlier);
-            return new Run(owner, plan, options, earlier, err).measure(owner);
+            Run run = new Run(owner, plan, options, earlier, err);
+            if (earlier.isComplete() && run.tasksLeft().isEmpty()) {
+                List<String> notes = run.skippedInWords();
+                notes.add("The skipped rows still cannot run, so nothing was measured.");
+                return unchanged(earlier, notes);
+            }
+            return run.measure(owner);
         }
+    }
+
+    private static Outcome unchanged(Earlier earlier, List<String> notes) {
+        RunFolder.open(earlier.folder()).writeDerivedFiles();
+        return new Outcome(earlier.folder(), earlier.hasRows(), List.of(), notes, "");
+    }
+
+    private List<String> skippedInWords() {
+        List<String> lines = new ArrayList<>();
+        skipped.forEach((line, bindings) -> lines.add(line.formatted(String.join(", ", bindings))));
+        return lines;
     }
 
     private void announceDevice(RunOptions options) {
@@ -209,8 +219,7 @@ public final class Run {
                 stopWatching(onInterrupt);
             }
         }
-        List<String> notes = new ArrayList<>();
-        skipped.forEach((line, bindings) -> notes.add(line.formatted(String.join(", ", bindings))));
+        List<String> notes = skippedInWords();
         ledger.warnings().forEach(warning -> notes.add("Warning: " + warning));
         if (!failures.isEmpty()) {
             notes.add("Rows that did not finish: " + tasksLeft().size() + "." + howToResume());

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.internal.run;
 
 import dev.verbsbench.bench.internal.binding.Twins;
+import dev.verbsbench.bench.internal.company.Company;
 import dev.verbsbench.bench.internal.fork.ForkSettings;
 import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.bench.internal.plan.Fit;
@@ -42,9 +43,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that forks need, set up and proved once: the device, the peer, the CPUs and the machine's JMH lock. */
 final class Stage {
-    /** A fork's connection and the run's own hear the peer's heartbeat up to a second apart. */
-    private static final Duration HEARTBEAT_LAG = Duration.ofMillis(1200);
-
     private final Adapter adapter;
     private final Company company;
     private final Map<String, String> device;
@@ -75,7 +73,7 @@ final class Stage {
                 adapter.device().completionVectors(),
                 adapter.device().name());
         JmhLock.take(owner);
-        company = new Company(owner, adapter.device().name());
+        company = new Company(owner, adapter.device().name(), Token.nonce());
         device = adapter.facts();
         Optional.ofNullable(device.remove("rdmaCore")).ifPresent(version -> client.put("rdmaCore", version));
 
@@ -258,7 +256,7 @@ final class Stage {
             checkPort();
             Peer peer = settings.peer();
             if (failed.needsPeer() && session != null && peer != null) {
-                session.poll(HEARTBEAT_LAG);
+                session.poll(Probe.HEARTBEAT_LAG);
                 peer.link(trial, trial.own(Adapter.open(settings.device())), Shape.plain(1, Workload.MESSAGE_SIZE));
             }
             return Optional.empty();
@@ -268,6 +266,7 @@ final class Stage {
     }
 
     boolean hasCompany() {
+        company.join();
         return company.isPresent();
     }
 
@@ -281,10 +280,12 @@ final class Stage {
 
     Fit fit(Row row) {
         int needed = row.ownThreads() * (peerIsHere() ? 2 : 1);
-        return needed > cpusOfBoth() || row.ownThreads() > Cpus.allowed().size()
+        Fit fit = needed > cpusOfBoth() || row.ownThreads() > Cpus.allowed().size()
                 ? new Fit.Skipped("its threads" + (peerIsHere() ? " and the peer's" : "") + " need " + needed
                         + " CPUs; -t runs them on fewer")
                 : probe.fit(row);
+        checkPeer();
+        return fit;
     }
 
     Probe probe() {

@@ -15,9 +15,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -78,6 +82,34 @@ class DoctorCommandTest {
                 .containsPattern("error +device +no device is named 'absent0'\n +fix: choose from: .*builtin")
                 .containsPattern("error +peer +.*token.*\n +fix: set VERBSBENCH_TOKEN")
                 .contains("Runs cannot be made");
+    }
+
+    @Test
+    void aPeerThatEndsGetsAFix() throws IOException {
+        try (ServerSocket dying = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
+                dying.accept().close();
+                return true;
+            }));
+            assertThat(doctor("--device builtin --peer 127.0.0.1:" + dying.getLocalPort()))
+                    .isEqualTo(3);
+        }
+        assertThat(out.toString()).containsPattern("error +peer +.*was killed\n +fix: .*start it again");
+    }
+
+    @Test
+    void aTemporaryFolderThatRunsRefuseIsAnError(@TempDir Path folder) {
+        // The libraries load from the real one, as they do where an earlier run has left them.
+        assertThat(doctor("--device builtin")).isZero();
+        String real =
+                System.setProperty("java.io.tmpdir", folder.resolve("absent").toString());
+        try {
+            assertThat(doctor("--device builtin")).isEqualTo(3);
+        } finally {
+            System.setProperty("java.io.tmpdir", real);
+        }
+        assertThat(out.toString())
+                .containsPattern("error +temporary +.*absent is no folder\n +fix: .*-Djava.io.tmpdir=DIR");
     }
 
     @ParameterizedTest

@@ -147,6 +147,13 @@ class DiagnosisTest {
     }
 
     @Test
+    void theBuiltInDeviceNeedsOnlyATemporaryFolder() throws IOException {
+        Host.Attachment none = new Host.Attachment("", null, null, List.of());
+        others.add(new Host.Nic("builtin", "builtin", none, true, "no luck", Map.of(), List.of()));
+        finds(true, "warning / device / the built-in device does not open: no luck / .*-Djava.io.tmpdir=DIR$");
+    }
+
+    @Test
     void aLinkLocalGid() throws IOException {
         port = port("ACTIVE", "Ethernet", new Host.Slot(0, "fe80::1", "ROCE_V2", true, null));
         finds(true, "warning / gid / .*no router forwards / .*routed address");

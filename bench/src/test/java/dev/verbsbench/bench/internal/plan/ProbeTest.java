@@ -1,11 +1,27 @@
 package dev.verbsbench.bench.internal.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.verbsbench.bench.internal.binding.CPeerLoops;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.Service;
+import dev.verbsbench.fixtures.internal.stream.StreamService;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -56,6 +72,44 @@ class ProbeTest {
                 .isInstanceOfSatisfying(
                         Fit.Skipped.class,
                         skipped -> assertThat(skipped.reason()).contains(reason));
+    }
+
+    /** A probe of a server whose stream service does only that. */
+    private Probe probeOf(Owner owner, Consumer<Server> streamService) {
+        AtomicReference<Server> self = new AtomicReference<>();
+        Service service = (_, _, _, _) -> streamService.accept(Objects.requireNonNull(self.get()));
+        Server server = owner.own(new Server(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                new Server.Settings(
+                        DeviceChoice.builtin(),
+                        Token.NONE,
+                        List.of(),
+                        CPeerLoops.orFfm(),
+                        Map.of(StreamService.NAME, service),
+                        _ -> {})));
+        self.set(server);
+        Thread.ofPlatform().daemon().start(server::serve);
+        Peer peer = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.NONE, "test");
+        return new Probe(adapter, peer, 128, 1, null, Optional.empty());
+    }
+
+    @Test
+    void aPeersRefusalIsASkipAndItsEndIsNot() {
+        Row row = row("RsocketLatency -p binding=ffm -p stack=tcp");
+        try (Owner owner = new Owner()) {
+            Probe refused = probeOf(owner, _ -> {
+                throw new FixtureException("no room");
+            });
+            assertThat(refused.fit(row))
+                    .isInstanceOfSatisfying(
+                            Fit.Skipped.class,
+                            skipped -> assertThat(skipped.reason()).contains("no room"));
+            Probe lost = probeOf(owner, Server::close);
+            assertThatThrownBy(() -> lost.fit(row))
+                    .isInstanceOf(FixtureException.class)
+                    .hasMessageContaining("the peer at");
+            assertThatThrownBy(() -> lost.fit(row("PostSend"))).hasMessageContaining("the peer at");
+        }
     }
 
     @Test

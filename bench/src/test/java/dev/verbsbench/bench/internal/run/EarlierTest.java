@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +31,10 @@ class EarlierTest {
     void describeARunOfThisHost(@TempDir Path temporary) throws IOException {
         folder = temporary;
         now = new ObjectMapper().readValue(STORED.resolve("environment.json").toFile(), ObjectNode.class);
-        now.put("status", "interrupted").put("tool", Run.tool()).put("plan", "one");
+        now.put("status", "interrupted")
+                .put("tool", Run.tool())
+                .put("plan", "one")
+                .put("build", "ours");
         now.withObjectProperty("client").put("host", HostFacts.collect().get("host"));
         now.withObjectProperty("device").put("linkLayer", "Ethernet");
         new Recipe(List.of("--label", "a b"), List.of("PostPoll"), List.of("-Xmx1g"), "")
@@ -56,6 +62,11 @@ class EarlierTest {
             /device/gid        | the GID was 'other'
             /client/kernel     | the client's kernel was 'other'
             /peer/host         | the peer's host was 'other'
+            /peer/cpu          | the peer's cpu was 'other'
+            /peer/kernel       | the peer's kernel was 'other'
+            /peer/device.port  | the peer's device.port was 'other'
+            /peer/device.rdmaCore | the peer's device.rdmaCore was 'other'
+            /build             | the build of the jar was 'other' and is now 'ours'
             /jdks/1/vm         | the JDK was
             /plan              | another plan
             /command/directory | resume it from other
@@ -70,6 +81,28 @@ class EarlierTest {
                 .hasMessageContaining(words);
         assertThat(folder.toFile().list()).containsExactly("environment.json");
         assertThat(folder.resolve("environment.json")).hasContent(then.toString());
+    }
+
+    @Test
+    void aBuildIsKnownByWhatItsJarHolds() throws IOException {
+        String first = build(0, "a", "one", "b", "two");
+        assertThat(build(1_000_000_000_000L, "b", "two", "a", "one")).isEqualTo(first);
+        assertThat(build(0, "a", "one", "b", "too")).isNotEqualTo(first);
+        assertThat(build(0, "a", "one", "c", "two")).isNotEqualTo(first);
+        assertThat(Build.of(folder)).isEmpty();
+    }
+
+    private String build(long time, String... namesAndTexts) throws IOException {
+        Path jar = Files.createTempFile(folder, "build", ".jar");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+            for (int i = 0; i < namesAndTexts.length; i += 2) {
+                ZipEntry entry = new ZipEntry(namesAndTexts[i]);
+                entry.setTime(time);
+                zip.putNextEntry(entry);
+                zip.write(namesAndTexts[i + 1].getBytes(UTF_8));
+            }
+        }
+        return Build.of(jar).orElseThrow();
     }
 
     @Test
