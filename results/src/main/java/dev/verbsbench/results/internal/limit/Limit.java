@@ -72,7 +72,7 @@ public record Limit(String option, Optional<Pattern> rows, Quantity quantity, do
 
         @Override
         public String source() {
-            return "SendLatency, WriteLatency, ReadLatency, AtomicLatency or MirrorLatency in sample mode, or a perftest latency table";
+            return "SendLatency, WriteLatency, ReadLatency, AtomicLatency, RsocketLatency or MirrorLatency in sample mode, or a perftest latency table";
         }
 
         @Override

@@ -89,9 +89,7 @@ public final class CheckOutput {
                 .left("params", finding -> params.of(finding.row().key()))
                 .left("binding", finding -> finding.row().key().binding())
                 .left("pair", finding -> finding.row().key().pair().label())
-                .varying(
-                        "threads",
-                        finding -> Integer.toString(finding.row().key().threads()))
+                .threads(finding -> finding.row().key())
                 .varying("jdk", finding -> finding.row().key().jdk())
                 .varying("device", finding -> finding.row().device())
                 .left("limit", CheckOutput::limit)

@@ -57,7 +57,15 @@ public final class Table<T> {
     Table<T> modeAndThreads(Function<T, RowKey> key) {
         return left("pair", key.andThen(row -> row.pair().label()))
                 .varying("mode", key.andThen(row -> row.mode().label()))
-                .varying("threads", key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0)));
+                .threads(key);
+    }
+
+    /** A table without this column reads as one thread's. */
+    Table<T> threads(Function<T, RowKey> key) {
+        Function<T, String> cell = key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0));
+        return items.stream().map(key).anyMatch(row -> row.threads() > 1)
+                ? left("threads", cell)
+                : varying("threads", cell);
     }
 
     public String plain() {

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Names rows as briefly as still tells them apart: the package, mode, threads and JDK appear only where they vary.
- * Average time, the usual mode, goes unnamed. */
+ * Average time, the usual mode, goes unnamed, and more than one thread never does. */
 final class Names {
     private final boolean packages;
     private final boolean modes;
@@ -20,7 +20,7 @@ final class Names {
     Names(List<RowKey> keys) {
         packages = distinct(keys, RowKey::shortName) < distinct(keys, RowKey::benchmark);
         modes = distinct(keys, RowKey::mode) > 1;
-        threads = distinct(keys, RowKey::threads) > 1;
+        threads = distinct(keys, RowKey::threads) > 1 || keys.stream().anyMatch(key -> key.threads() > 1);
         jdks = distinct(keys, RowKey::jdk) > 1;
     }
 

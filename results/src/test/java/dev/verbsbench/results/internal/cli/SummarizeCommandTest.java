@@ -130,6 +130,16 @@ class SummarizeCommandTest {
     }
 
     @Test
+    void moreThanOneThreadIsShownEvenIfEveryRowHasThatMany() {
+        Path two = Samples.file(
+                dir.resolve("two.json"), Samples.row("a", Samples.TIGHT).put("threads", 2));
+        Path one = Samples.file(dir.resolve("one.json"), Samples.row("a", Samples.TIGHT));
+
+        assertThat(Cli.run("summarize", two).out()).contains("threads");
+        assertThat(Cli.run("summarize", one).out()).doesNotContain("threads");
+    }
+
+    @Test
     void ourOwnCsvIsNotMistakenForJmhs() {
         Path summary = Samples.text(
                 dir.resolve("summary.csv"), summarize("csv", row("a", STEADY)).out());
