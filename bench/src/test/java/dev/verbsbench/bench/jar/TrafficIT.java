@@ -35,11 +35,12 @@ class TrafficIT extends WithJar {
 
     @Test
     void bandwidthFollowsFromTheScoreInEitherMode() throws IOException {
-        jar.start(
-                        "WriteBandwidth.bothWays -p binding=jni -p size=1000 -f 0 -opi 200 -bm thrpt,avgt -tu ms --no-pairing --out run"
+        Jar.Launch run = jar.start(
+                        "WriteBandwidth.bothWays Misspelt -p binding=jni -p size=1000 -f 0 -opi 200 -bm thrpt,avgt -tu ms --no-pairing --out run"
                                 + Jar.BRIEFLY)
                 .exits(0);
 
+        assertThat(run.err()).containsOnlyOnce("selects no benchmark").contains("'Misspelt' selects");
         assertThat(jar.json("run/results.json")).hasSize(2).allSatisfy(row -> {
             double score = row.at("/primaryMetric/score").asDouble();
             double rate = 1000 * (row.path("mode").asText().equals("thrpt") ? score : 1 / score);

@@ -4,6 +4,7 @@ import dev.verbsbench.bench.internal.cluster.Cluster;
 import dev.verbsbench.bench.internal.plan.JmhArguments;
 import dev.verbsbench.bench.internal.plan.Jvms;
 import dev.verbsbench.bench.internal.plan.Plan;
+import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.bench.internal.plan.Selection;
 import dev.verbsbench.bench.internal.plan.Suite;
 import dev.verbsbench.bench.internal.run.Earlier;
@@ -199,6 +200,7 @@ final class RunCommand implements Callable<Integer> {
                 Selection.of(jmhArguments, chosen, suite != null),
                 Jvms.of(jdks, variants, baselineJdk, jmh),
                 seed);
+        warnOfIdlePatterns(jmh, plan);
         if (plan.forks() == 0
                 && (!jdks.isEmpty()
                         || !variants.isEmpty()
@@ -233,6 +235,17 @@ final class RunCommand implements Callable<Integer> {
                     .orElse(ExitStatus.DONE);
         }
         return conclude(Run.carryOut(plan, options, recipe(jmh), System.err));
+    }
+
+    /** JMH passes over a pattern that matches nothing, and a gate would then judge less than was meant. */
+    private static void warnOfIdlePatterns(JmhArguments jmh, Plan plan) {
+        for (String pattern : jmh.patterns()) {
+            if (plan.rows().stream()
+                    .map(Row::benchmark)
+                    .noneMatch(Pattern.compile(pattern).asPredicate())) {
+                System.err.println("Warning: '" + pattern + "' selects no benchmark; -l lists them.");
+            }
+        }
     }
 
     private int conclude(Run.Outcome outcome) {

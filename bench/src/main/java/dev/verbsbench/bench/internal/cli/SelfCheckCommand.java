@@ -1,7 +1,5 @@
 package dev.verbsbench.bench.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.verbsbench.bench.internal.fork.InjectedDelay;
 import dev.verbsbench.bench.internal.fork.Vectors;
 import dev.verbsbench.bench.internal.plan.JmhArguments;
@@ -19,8 +17,6 @@ import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.JdkVerdicts;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.read.Inputs;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -155,8 +151,7 @@ final class SelfCheckCommand implements Callable<Integer> {
                 true,
                 out == null ? null : out.resolve("run-" + run),
                 "self-check " + run);
-        Run.Outcome outcome =
-                Run.carryOut(plan, options, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        Run.Outcome outcome = Run.carryOut(plan, options, System.err);
         outcome.notes().forEach(System.err::println);
         if (!outcome.measured() || !outcome.failures().isEmpty()) {
             throw new FixtureException("the self-check could not run; see " + outcome.folder() + "\n"
