@@ -8,5 +8,6 @@ endif
 library:
 	mkdir -p "$(OUT)"
 	jni=$$(../../../../scripts/lib/jni-include) && \
-	$(CC) -std=gnu11 -O2 -g -fPIC -fno-plt -falign-functions=64 -Wall -Wextra $(WERROR) -shared -Wl,-z,defs \
+	$(CC) -std=gnu11 -O2 -g '-ffile-prefix-map=$(CURDIR)=.' \
+	    -fPIC -fno-plt -falign-functions=64 -Wall -Wextra $(WERROR) -shared -Wl,-z,defs \
 	    -isystem "$$jni" -isystem "$$jni/linux" -o "$(OUT)/libverbsbench-twins.so" $(sort $(wildcard *.c))

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.peer.Peer;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +51,27 @@ class MirrorIT extends WithJar {
         });
         assertThat(jar.folder.resolve("copy")).hasSize(5007);
         assertThat(run.err()).contains("not those of a NIC");
+    }
+
+    @Test
+    void aSweepKeepsItsServerWhichIsCompanyOnlyForOthers() throws IOException {
+        String sweep = "mirror --device builtin --size 64,128,256 --time 0.05 --warmup 0";
+        String warning = "another run is using builtin";
+        Faults.apartFromOtherRuns(jar);
+        Jar.Launch server = Faults.server(jar);
+
+        assertThat(jar.start(sweep + " --peer " + Faults.address(server))
+                        .exits(0)
+                        .err())
+                .doesNotContain(warning);
+        server.await(() -> server.err().contains("The run has ended"));
+        assertThat(server.err()).containsOnlyOnce("Serving");
+
+        try (Owner remoteRun = new Owner()) {
+            Token token = new Token(jar.environment.get(Token.VARIABLE));
+            new Peer(PeerAddress.parse(Faults.address(server)), token, "elsewhere").visit(remoteRun);
+            assertThat(jar.start(sweep).exits(0).err()).contains(warning);
+        }
     }
 
     @Test

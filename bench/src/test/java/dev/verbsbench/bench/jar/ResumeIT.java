@@ -50,7 +50,7 @@ class ResumeIT extends WithJar {
         assertThat(two).startsWith(one);
 
         Jar.Launch third = jar.start("--resume run").exits(0);
-        assertThat(third.err()).contains(": 1 rows").doesNotContain("] NativeCall", "] PollCq");
+        assertThat(third.err()).contains(": 1 row,").doesNotContain("] NativeCall", "] PollCq");
         assertThat(third.out()).contains("NativeCall.empty", "PostPoll.postAndPoll");
         assertThat(jar.text("run/results.json")).startsWith(two).isEqualTo(jar.text("all.json"));
         assertThat(jar.json("run/results.json"))

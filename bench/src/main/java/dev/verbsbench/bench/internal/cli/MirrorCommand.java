@@ -58,6 +58,8 @@ final class MirrorCommand implements Callable<Integer> {
     private static final long USUAL_RING = 16;
     private static final double MAX_SECONDS = 86_400;
 
+    private final String run = Token.nonce();
+
     @Spec
     private CommandSpec command;
 
@@ -146,7 +148,7 @@ final class MirrorCommand implements Callable<Integer> {
                 try (Owner owner = new Owner()) {
                     Mirror mirror = source.open(owner, steps.get(step));
                     if (company == null) {
-                        company = new Company(session, mirror.device(), Token.nonce());
+                        company = new Company(session, mirror.device(), run);
                     }
                     company.join();
                     Interval first = Interval.of(mirror, duration(warmup));
@@ -234,9 +236,11 @@ final class MirrorCommand implements Callable<Integer> {
         String named = peer;
         Optional<PeerAddress> address = asUsage(() -> Optional.ofNullable(named).map(PeerAddress::parse));
         Adapter adapter = session.own(asUsage(() -> Adapter.open(device.choice())));
-        Peer server = address.map(there -> new Peer(there, Token.fromEnvironment(), Token.nonce()))
-                .orElseGet(() -> session.own(OwnPeer.start(adapter.choice(), List.of(), Token.nonce()))
+        Peer server = address.map(there -> new Peer(there, Token.fromEnvironment(), run))
+                .orElseGet(() -> session.own(OwnPeer.start(adapter.choice(), List.of(), run))
                         .peer());
+        // Each size has a connection of its own. This one keeps the server between them.
+        server.visit(session);
         return (owner, size) ->
                 server.connect(owner, control -> OverTcp.connect(owner, adapter, control, layout(size), part(size)));
     }

@@ -1,10 +1,12 @@
 package dev.verbsbench.bench.internal.cli;
 
+import dev.verbsbench.bench.internal.company.Company;
 import dev.verbsbench.bench.internal.plan.Placement;
 import dev.verbsbench.bench.internal.run.Offer;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
@@ -88,9 +90,20 @@ final class ServerCommand implements Callable<Integer> {
             System.out.println(secret + "java -jar benchmarks.jar --peer "
                     + (peer.matches("[\\w.:-]+") ? peer : "'" + peer.replace("'", "'\\''") + "'")
                     + (DeviceChoice.BUILTIN.equals(device.choice().name()) ? " --device builtin" : ""));
-            server.serveAndTidy(Heaps::shrink);
+            server.aroundEachRun(run -> begin(server.device(), run));
+            server.serve();
         }
         return ExitStatus.DONE;
+    }
+
+    /** While it serves a run, other runs on this host's device take it for company. */
+    private static Runnable begin(String device, String run) {
+        Owner presence = new Owner();
+        new Company(presence, device, run).join();
+        return () -> {
+            presence.close();
+            Heaps.shrink();
+        };
     }
 
     private Server listen(InetSocketAddress address, Token token, Limits limits) {

@@ -188,9 +188,14 @@ public final class Run {
         if (resumed) {
             err.println("Resuming. Finished rows that are kept: " + ledger.finishedRows() + ".");
         }
-        err.println("Suite " + plan.suite() + ": " + tasks.size() + " rows, " + plan.forks() + " forks each, about "
+        err.println("Suite " + plan.suite() + ": " + counted(tasks.size(), "row") + ", "
+                + (plan.forks() == 0 ? "in this JVM" : counted(plan.forks(), "fork") + " each") + ", about "
                 + Progress.words(estimate) + ". Writing to " + ledger.folder());
         stage.warnings().forEach(warning -> err.println("Warning: " + warning));
+    }
+
+    private static String counted(int count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
     }
 
     private Outcome measure(Owner owner) {

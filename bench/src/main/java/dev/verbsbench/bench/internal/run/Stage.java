@@ -73,15 +73,16 @@ final class Stage {
                 adapter.device().completionVectors(),
                 adapter.device().name());
         JmhLock.take(owner);
-        company = new Company(owner, adapter.device().name(), Token.nonce());
+        String run = Token.nonce();
+        company = new Company(owner, adapter.device().name(), run);
         device = adapter.facts();
         Optional.ofNullable(device.remove("rdmaCore")).ifPresent(version -> client.put("rdmaCore", version));
 
         Peer peer = null;
         if (address != null) {
-            peer = new Peer(address, options.token(), Token.nonce());
+            peer = new Peer(address, options.token(), run);
         } else if (startsPeer) {
-            OwnPeer own = owner.own(OwnPeer.start(adapter.choice(), placement.peer(), Token.nonce()));
+            OwnPeer own = owner.own(OwnPeer.start(adapter.choice(), placement.peer(), run));
             ownPeer = own.handle();
             peer = own.peer();
         }
