@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 class SoakIT extends WithJar {
     @Test
     void aServerStatesItsLimitsAndDoesNotGrow() throws IOException {
-        // The optimising compiler's scratch memory would drown what so few connections can show.
-        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
+        // The JIT's memory would drown what so few connections can show.
+        jar.jvmOptions.add("-Xint");
         Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin --cpu none --no-token"
                 + " --max-memory 8M --max-qps 5 --max-threads 1");
         server.await(() -> server.out().endsWith("\n"));
@@ -23,9 +23,10 @@ class SoakIT extends WithJar {
         PeerAddress address = PeerAddress.parse(server.out().replaceAll("(?s).*--peer (\\S+).*", "$1"));
 
         Soak soak = new Soak(server.process().pid(), address, Token.NONE, DeviceChoice.builtin());
-        Footprint early = soak.after(12);
+        Footprint early = soak.after(6);
         Footprint late = soak.after(48);
         assertThat(late.growthSince(early)).as("%s, then %s", early, late).isEmpty();
+        assertThat(late.residentKib()).isLessThan(early.residentKib() + 3072);
         assertThat(server.err()).doesNotContain("Dropped");
     }
 

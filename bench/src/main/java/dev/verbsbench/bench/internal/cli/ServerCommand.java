@@ -74,6 +74,7 @@ final class ServerCommand implements Callable<Integer> {
             throw new BadInputException("--port " + port + " is no TCP port; give one from 1 to 65535, or 0 for any");
         }
         Limits limits = limitOptions.limits();
+        Heaps.mapLargeBlocks();
         Token given = Token.fromEnvironment();
         Token token = open ? Token.NONE : given.isPresent() ? given : Token.random();
         InetSocketAddress address = bind == null ? new InetSocketAddress(port) : new InetSocketAddress(bind, port);
