@@ -135,9 +135,7 @@ class HostIT extends WithJar {
         String warning = "another run is using builtin";
         Faults.apartFromOtherRuns(jar);
         jar.environment.put("VERBSBENCH_WIRE", End.newWire());
-        Jar.Launch frames = jar.start("raw-eth -d builtin " + End.SERVER + "--run_infinitely -D 0.1");
         Jar.Launch pong = jar.start("pingpong -d builtin -e -n 5 --bind 127.0.0.1 -p 0");
-        frames.await(() -> frames.err().contains("Waiting for frames"));
         pong.await(() -> pong.err().matches("(?s).*on port \\d+\\.\n"));
         Jar.Launch ping = jar.start(
                 "pingpong -d builtin -e -n 5 127.0.0.1 -p " + pong.err().replaceFirst("(?s).*on port (\\d+).*", "$1"));
@@ -146,7 +144,7 @@ class HostIT extends WithJar {
         Jar.Launch mirror = jar.start("mirror --device builtin --watch --size 64 --time 0.05 --warmup 0");
         mirror.await(() -> !mirror.out().isEmpty());
         assertThat(mirror.err()).doesNotContain(warning);
-        End.send("-n 5");
+        Jar.Launch frames = jar.start("raw-eth -d builtin " + End.SERVER + "--run_infinitely -D 0.1");
         mirror.await(() -> mirror.err().contains(warning));
         frames.await(() -> frames.err().contains(warning));
         Faults.killAndSeeChildrenEnd(mirror);
@@ -157,7 +155,7 @@ class HostIT extends WithJar {
             Jar.Launch endless = jar.start("pingpong -d builtin -e -n 2000000000 127.0.0.1 -p " + stock.port());
             endless.await(() -> endless.err().contains(warning));
             frames.process().destroy();
-            frames.exits(0);
+            frames.exits(3);
             jar.start(ONE_ROW + " --out run").exits(0);
         }
         assertThat(jar.json("run/environment.json").path("contended").asBoolean())

@@ -26,7 +26,6 @@ final class Pump {
     private final long firstPatience;
     private final long laterPatience;
     private final long period;
-    private final Runnable onStart;
     private boolean started;
     private long periodStart;
     private long lastArrival;
@@ -35,9 +34,7 @@ final class Pump {
     private long silence;
     private @Nullable String stoppage;
 
-    /** {@code onStart} runs before a client's first frame, and after a server's. */
-    Pump(Flags flags, @Nullable Receiver receiver, @Nullable Outlet outlet, Runnable onStart) {
-        this.onStart = onStart;
+    Pump(Flags flags, @Nullable Receiver receiver, @Nullable Outlet outlet) {
         this.flags = flags;
         this.receiver = receiver;
         this.outlet = outlet;
@@ -62,9 +59,6 @@ final class Pump {
 
     /** Runs to the end, or throws why it fell short. An endless run hands the length of each period to {@code report}. */
     void run(BooleanSupplier stopped, LongConsumer report) {
-        if (flags.client) {
-            onStart.run();
-        }
         long now = System.nanoTime();
         started = flags.client;
         periodStart = now;
@@ -132,7 +126,6 @@ final class Pump {
         if (from.advance(forwarder)) {
             if (!started) {
                 started = true;
-                onStart.run();
                 periodStart = now;
                 lastDeparture = now;
             }

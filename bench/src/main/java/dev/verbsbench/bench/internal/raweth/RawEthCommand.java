@@ -117,7 +117,7 @@ public final class RawEthCommand implements Callable<Integer> {
                 adapter = RawPackets.open(owner, flags.choice());
                 // Ends share no name, and may be many, so all count as one party.
                 company = new Company(owner, adapter.device().name(), "raw-eth");
-                pump = build(owner, adapter, toServer, company);
+                pump = build(owner, adapter, toServer);
             } catch (FixtureException | VerbsException e) {
                 throw new BadInputException(String.valueOf(e.getMessage()), e);
             }
@@ -125,7 +125,7 @@ public final class RawEthCommand implements Callable<Integer> {
         }
     }
 
-    private Pump build(Owner owner, Adapter adapter, Headers toServer, Company company) {
+    private Pump build(Owner owner, Adapter adapter, Headers toServer) {
         Queues queues = new Queues(owner, adapter, flags);
         if (flags.receives()) {
             steer(owner, queues.pairs, adapter.port().number(), toServer);
@@ -139,7 +139,7 @@ public final class RawEthCommand implements Callable<Integer> {
         } else if (flags.forward && receiver != null) {
             outlet = new Forwarder(owner, queues, receiver, pcap);
         }
-        return new Pump(flags, receiver, outlet, company::join);
+        return new Pump(flags, receiver, outlet);
     }
 
     private void steer(Owner owner, QueuePair[] pairs, int port, Headers toServer) {
@@ -170,6 +170,8 @@ public final class RawEthCommand implements Callable<Integer> {
         if (!adapter.kind().equals("hardware")) {
             err.println("Device " + adapter.device().name() + " is software: its figures are not those of a NIC.");
         }
+        // Joining can take milliseconds, which a server does not have once frames come. It polls while it waits, too.
+        company.join();
         company.warnIfPresent(err::println);
         err.println((flags.server ? "Waiting for frames on " : "Sending on ") + where + ".");
         List<String> failures = new ArrayList<>();
