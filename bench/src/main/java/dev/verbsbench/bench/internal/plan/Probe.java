@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.internal.plan;
 
+import dev.verbsbench.bench.internal.fork.Workload;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
@@ -132,7 +133,7 @@ public final class Probe {
         return welcome;
     }
 
-    /** What failed an attempt that needs the peer. If the peer is lost this throws, since that says nothing of a row. */
+    /** What failed an attempt that needs the peer. If the peer or the path is lost this throws, since that says nothing of a row. */
     Optional<RuntimeException> failureWithPeer(BiConsumer<Owner, Peer> attempt) {
         Peer tried = Objects.requireNonNull(peer);
         try (Owner watch = new Owner()) {
@@ -146,7 +147,7 @@ public final class Probe {
                 // After a long wait a frozen peer's deadline is about to pass here too, and a visit would start
                 // another.
                 witness.poll(Duration.ofNanos(Math.min(System.nanoTime() - start, HEARTBEAT_LAG.toNanos())));
-                tried.visit(watch);
+                requireSmallestLink(tried);
                 return Optional.of(e);
             }
         }
@@ -167,7 +168,15 @@ public final class Probe {
                 }));
     }
 
-    /** A path that fails is no lack of either end, so it is left to fail its row. */
+    /** A run has had such a link already. If it fails now, a port or the path has broken, and no row may be skipped for that. */
+    private void requireSmallestLink(Peer tried) {
+        LockSupport.parkNanos(nanosToFree);
+        try (Owner owner = new Owner()) {
+            Link _ = tried.link(owner, adapter, Shape.plain(1, Workload.MESSAGE_SIZE));
+        }
+    }
+
+    /** What either end refuses. A link that connects and then does not work is left to fail its row. */
     private Optional<String> refusalOfLinks(Peer tried, Shape shape) {
         long start = System.nanoTime();
         Optional<RuntimeException> failure = failureWithPeer((owner, _) -> {

@@ -10,6 +10,7 @@ import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.peer.Limits;
 import dev.verbsbench.fixtures.internal.peer.Peer;
 import dev.verbsbench.fixtures.internal.peer.Server;
 import dev.verbsbench.fixtures.internal.peer.Service;
@@ -75,18 +76,19 @@ class ProbeTest {
     }
 
     /** A probe of a server whose stream service does only that. */
-    private Probe probeOf(Owner owner, Consumer<Server> streamService) {
+    private Probe probeOf(Owner owner, Limits limits, Consumer<Server> streamService) {
         AtomicReference<Server> self = new AtomicReference<>();
         Service service = (_, _, _, _) -> streamService.accept(Objects.requireNonNull(self.get()));
         Server server = owner.own(new Server(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 new Server.Settings(
-                        DeviceChoice.builtin(),
-                        Token.NONE,
-                        List.of(),
-                        CPeerLoops.orFfm(),
-                        Map.of(StreamService.NAME, service),
-                        _ -> {})));
+                                DeviceChoice.builtin(),
+                                Token.NONE,
+                                List.of(),
+                                CPeerLoops.orFfm(),
+                                Map.of(StreamService.NAME, service),
+                                _ -> {})
+                        .within(limits)));
         self.set(server);
         Thread.ofPlatform().daemon().start(server::serve);
         Peer peer = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.NONE, "test");
@@ -97,18 +99,30 @@ class ProbeTest {
     void aPeersRefusalIsASkipAndItsEndIsNot() {
         Row row = row("RsocketLatency -p binding=ffm -p stack=tcp");
         try (Owner owner = new Owner()) {
-            Probe refused = probeOf(owner, _ -> {
+            Probe refused = probeOf(owner, Limits.defaults(), _ -> {
                 throw new FixtureException("no room");
             });
             assertThat(refused.fit(row))
                     .isInstanceOfSatisfying(
                             Fit.Skipped.class,
                             skipped -> assertThat(skipped.reason()).contains("no room"));
-            Probe lost = probeOf(owner, Server::close);
+            Probe lost = probeOf(owner, Limits.defaults(), Server::close);
             assertThatThrownBy(() -> lost.fit(row))
                     .isInstanceOf(FixtureException.class)
                     .hasMessageContaining("the peer at");
             assertThatThrownBy(() -> lost.fit(row("PostSend"))).hasMessageContaining("the peer at");
+        }
+    }
+
+    @Test
+    void aRefusalIsNoSkipOnceEvenTheSmallestLinkFails() {
+        try (Owner owner = new Owner()) {
+            // A link has two queue pairs.
+            Probe broken = probeOf(owner, new Limits(1 << 30, 1, 8), _ -> {
+                throw new FixtureException("no route");
+            });
+            assertThatThrownBy(() -> broken.fit(row("RsocketLatency -p binding=ffm -p stack=tcp")))
+                    .hasMessageContaining("2 queue pairs");
         }
     }
 
