@@ -10,6 +10,7 @@ import dev.verbsbench.fixtures.internal.host.Cpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -126,6 +127,8 @@ class ResumeIT extends WithJar {
 
         String complete = jar.text("run/environment.json");
         assertThat(jar.start("--resume run").exits(0).err()).contains("Skipped PostSend", "still cannot run");
+        assertThat(tight.process().destroyForcibly().onExit()).succeedsWithin(Duration.ofMinutes(1));
+        assertThat(jar.start("--resume run").exits(0).err()).contains("cannot be tried again: cannot reach the peer");
         assertThat(jar.text("run/environment.json")).isEqualTo(complete);
 
         assertThat(jar.start("--resume run --peer " + Faults.address(roomy))

@@ -8,6 +8,7 @@ import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.bench.internal.plan.Suite;
+import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.host.Cpus;
@@ -139,7 +140,18 @@ public final class Run {
         try (Owner owner = new Owner()) {
             // Ctrl-C closes the owner, and must give up the folder too.
             owner.own(earlier);
-            Run run = new Run(owner, plan, options, earlier, err);
+            Run run;
+            try {
+                run = new Run(owner, plan, options, earlier, err);
+            } catch (FixtureException | VerbsException | BadInputException e) {
+                if (!earlier.isComplete()) {
+                    throw e;
+                }
+                return unchanged(
+                        earlier,
+                        List.of("The run was already complete, and its skipped rows cannot be tried again: "
+                                + e.getMessage()));
+            }
             if (earlier.isComplete() && run.tasksLeft().isEmpty()) {
                 List<String> notes = run.skippedInWords();
                 notes.add("The skipped rows still cannot run, so nothing was measured.");
