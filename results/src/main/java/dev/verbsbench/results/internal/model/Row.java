@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.model;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -11,13 +12,35 @@ import java.util.Set;
  * @param vm the virtual machine's name and version, which tell two vendors' builds of one JDK version apart
  * @param metrics the primary metric, then the secondary ones
  * @param cutShort whether it has fewer forks or iterations than JMH was asked for, as after a failure
+ * @param settings what the input records about how the row was measured, by a name fit to print
  */
-public record Row(RowKey key, String device, String vm, List<Metric> metrics, boolean cutShort) {
+public record Row(
+        RowKey key, String device, String vm, List<Metric> metrics, boolean cutShort, Map<String, String> settings) {
+    /** The setting that holds the fork's JVM options, joined by spaces. */
+    public static final String JVM_OPTIONS = "JVM options";
+
     private static final Set<String> TRAFFIC =
             Set.of(Metric.BANDWIDTH, Metric.BANDWIDTH_MIB, Metric.BANDWIDTH_PEAK, Metric.RATE);
 
     public Row {
         metrics = List.copyOf(metrics);
+        settings = Map.copyOf(settings);
+    }
+
+    public Row(RowKey key, String device, String vm, List<Metric> metrics, boolean cutShort) {
+        this(key, device, vm, metrics, cutShort, Map.of());
+    }
+
+    public Row withKey(RowKey other) {
+        return new Row(other, device, vm, metrics, cutShort, settings);
+    }
+
+    public Row withDevice(String other) {
+        return new Row(key, other, vm, metrics, cutShort, settings);
+    }
+
+    public Row withSettings(Map<String, String> others) {
+        return new Row(key, device, vm, metrics, cutShort, others);
     }
 
     public Metric primary() {

@@ -66,9 +66,7 @@ final class Gathered {
         }
         Environment part = EnvironmentJson.read(file);
         Run run = Inputs.folder(folder, folder, part, part.jdks());
-        run.rows()
-                .forEach(row -> rows.add(
-                        new Row(row.key().withPair(pair), row.device(), row.vm(), row.metrics(), row.cutShort())));
+        run.rows().forEach(row -> rows.add(row.withKey(row.key().withPair(pair))));
         run.failures().forEach(failure -> failures.add(prefix + failure));
         parts.add(part);
         if (!run.rows().isEmpty()) {

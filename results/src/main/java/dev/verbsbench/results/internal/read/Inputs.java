@@ -145,12 +145,7 @@ public final class Inputs {
             Path file = resolve(folder, jdk.results());
             if (Files.isRegularFile(file)) {
                 for (Row row : ResultFile.read(file).rows()) {
-                    rows.add(new Row(
-                            row.key().withJdk(jdk.label()),
-                            environment.deviceName(),
-                            row.vm(),
-                            row.metrics(),
-                            row.cutShort()));
+                    rows.add(row.withKey(row.key().withJdk(jdk.label())).withDevice(environment.deviceName()));
                 }
             } else if (complete) {
                 throw new Place(file.toString(), 0)

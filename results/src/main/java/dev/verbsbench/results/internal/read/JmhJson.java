@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads what JMH writes with {@code -rf json}. */
 final class JmhJson {
@@ -26,6 +27,14 @@ final class JmhJson {
 
     /** Older JMH indents inside strings too; current versions never write a control character. */
     private static final Pattern STRAY_LINE_BREAK = Pattern.compile("\\r?\\n *+");
+
+    private static final Map<String, String> SETTINGS = Map.of(
+            "jmhVersion", "JMH version",
+            "warmupIterations", "warm-up iterations",
+            "warmupTime", "warm-up time",
+            "measurementIterations", "iterations",
+            "measurementTime", "iteration time",
+            "measurementBatchSize", "batch size");
 
     private final Place place;
 
@@ -65,7 +74,22 @@ final class JmhJson {
                 && (primary.forks().size() < count(row, "forks")
                         || primary.forks().stream().anyMatch(fork -> fork.iterations().length < iterations));
         String vm = (row.path("vmName").asText("") + " " + row.path("vmVersion").asText("")).strip();
-        return builder.build(vm, cutShort, 0);
+        return builder.build(vm, cutShort, 0).withSettings(settings(row));
+    }
+
+    private static Map<String, String> settings(JsonNode row) {
+        Map<String, String> settings = new HashMap<>();
+        SETTINGS.forEach((field, name) -> {
+            if (row.hasNonNull(field)) {
+                settings.put(name, row.get(field).asText());
+            }
+        });
+        if (row.path("jvmArgs").isArray()) {
+            settings.put(
+                    Row.JVM_OPTIONS,
+                    row.get("jvmArgs").valueStream().map(JsonNode::asText).collect(Collectors.joining(" ")));
+        }
+        return settings;
     }
 
     private Map<String, String> params(JsonNode row) {

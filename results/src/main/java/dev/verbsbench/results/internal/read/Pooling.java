@@ -85,7 +85,8 @@ final class Pooling {
                 first.device(),
                 first.vm(),
                 metrics.values().stream().map(Pooling::merge).toList(),
-                found.stream().anyMatch(each -> each.row().cutShort()));
+                found.stream().anyMatch(each -> each.row().cutShort()),
+                first.settings());
     }
 
     /** A score without per-fork data still came from JVMs of its own, so it counts as one fork. */
