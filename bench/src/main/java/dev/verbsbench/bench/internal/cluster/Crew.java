@@ -73,9 +73,10 @@ final class Crew implements AutoCloseable {
             return Handshake.call(invitation.address(), new Token(invitation.token()), Integer.toString(self.rank()));
         } catch (FixtureException e) {
             throw new FixtureException(
-                    self.name() + " cannot reach rank 0 at " + invitation.address() + " ("
-                            + Objects.requireNonNullElse(e.getCause(), e).getMessage()
-                            + "); every host must resolve that name and reach it over TCP",
+                    e.getCause() instanceof IOException cause
+                            ? self.name() + " cannot reach rank 0 at " + invitation.address() + " ("
+                                    + cause.getMessage() + "); every host must resolve that name and reach it over TCP"
+                            : self.name() + " cannot join rank 0: " + e.getMessage(),
                     e);
         }
     }

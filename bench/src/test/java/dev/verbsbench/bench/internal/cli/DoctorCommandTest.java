@@ -62,7 +62,7 @@ class DoctorCommandTest {
 
     @Test
     void withAPeerItComparesBothEnds() {
-        try (Server server = server(Token.NONE)) {
+        try (Server server = server(Token.fromEnvironment())) {
             String peer = "127.0.0.1:" + server.port();
             assertThat(doctor("--device builtin --peer " + peer)).isZero();
             assertThat(out.toString())

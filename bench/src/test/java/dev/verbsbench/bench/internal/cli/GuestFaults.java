@@ -28,7 +28,8 @@ public final class GuestFaults {
     /** Takes a folder for the runs. */
     public static void main(String[] args) throws Exception {
         System.setErr(new PrintStream(SAID, true, UTF_8));
-        Server.Settings settings = Offer.settings(new DeviceChoice("rxe0", 1, 1), Token.NONE, List.of(), _ -> {});
+        Server.Settings settings =
+                Offer.settings(new DeviceChoice("rxe0", 1, 1), Token.fromEnvironment(), List.of(), _ -> {});
         try (Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), settings)) {
             Thread.ofPlatform().daemon().start(server::serve);
             Path out = Path.of(args[0], "link-down");

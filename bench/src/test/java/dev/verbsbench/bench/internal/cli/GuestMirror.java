@@ -94,11 +94,11 @@ public final class GuestMirror {
     private static void benchmarksWithCounters(Path run) throws IOException {
         try (Server server = new Server(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                Offer.settings(RXE, Token.NONE, List.of(), _ -> {}))) {
+                Offer.settings(RXE, Token.fromEnvironment(), List.of(), _ -> {}))) {
             Thread.ofPlatform().daemon().start(server::serve);
             try (Owner owner = new Owner()) {
                 Adapter adapter = owner.own(Adapter.open(RXE.overRdmaCm()));
-                Mirror mirror = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.NONE, "guest")
+                Mirror mirror = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.fromEnvironment(), "guest")
                         .connect(
                                 owner,
                                 control -> OverTcp.connect(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.internal.run.Run;
 import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.control.Admission;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
@@ -16,6 +17,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -193,14 +197,28 @@ class JobTest {
         });
         try (Mailbox mailbox = new Mailbox(root, JOB)) {
             Meeting.Invitation real = new Meeting(mailbox, LONG).answer(member(1));
-            try (Control stranger = Crew.join(member(1), new Meeting.Invitation(List.of(), real.address(), "guess"))) {
-                assertThatThrownBy(() -> stranger.poll(LONG)).hasMessageContaining("closed");
-            }
+            assertThatThrownBy(() -> Crew.join(member(1), new Meeting.Invitation(List.of(), real.address(), "guess")))
+                    .hasMessageContaining("wrong token");
             assertThat(crew).isNotDone();
             Crew.join(member(1), real).close();
             mailbox.leave();
         }
         crew.get().close();
+    }
+
+    @Test
+    void aRankTakesNoOrdersFromAListenerWithoutTheToken() throws IOException {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Future<?> _ = background(() -> {
+                try (Socket socket = listener.accept()) {
+                    Admission.await(socket, Token.NONE);
+                    return socket.getInputStream().readAllBytes();
+                }
+            });
+            PeerAddress address = new PeerAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
+            assertThatThrownBy(() -> Crew.join(member(1), new Meeting.Invitation(List.of(), address, "ours")))
+                    .hasMessageContainingAll("cannot join rank 0", "did not prove");
+        }
     }
 
     @Test
