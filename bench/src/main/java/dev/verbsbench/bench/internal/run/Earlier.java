@@ -57,6 +57,8 @@ public final class Earlier implements AutoCloseable {
             throw new BadInputException(
                     folder + " has no " + Ledger.ENVIRONMENT + ", so it is no run folder; name the folder of a run");
         }
+        FolderTrust.require(folder);
+        FolderTrust.protectNewFiles();
         Room.require(folder, "resume a copy of the folder elsewhere");
         boolean locked = FolderLock.take(owner, folder);
         // The reader of results knows every way in which a folder can be damaged.

@@ -169,6 +169,7 @@ final class Ledger {
     }
 
     static Path create(@Nullable Path out) {
+        FolderTrust.protectNewFiles();
         try {
             if (out != null) {
                 requireUnused(out);
