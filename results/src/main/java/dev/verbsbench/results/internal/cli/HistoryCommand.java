@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.cli;
 
 import dev.verbsbench.results.internal.compare.Thresholds;
+import dev.verbsbench.results.internal.history.DistinctRuns;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Run;
@@ -25,7 +26,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = {
-            "Follow many runs through time, and find the steps.",
+            "Follow many runs through time, and find steps, jumps and rows that have vanished.",
             "Run folders are sorted by their start. If any input is a plain file, all stay in the order given, oldest first."
         },
         footerHeading = "%nExamples:%n",
@@ -50,7 +51,7 @@ public final class HistoryCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "FORMAT",
             order = 1,
-            description = "table (default) or markdown for the steps; csv or json for every point.")
+            description = "table (default) or markdown for the findings; csv or json for every point.")
     private String format = "table";
 
     @Option(
@@ -70,10 +71,12 @@ public final class HistoryCommand implements Callable<Integer> {
     public Integer call() {
         Function<HistoryOutput, String> render = common.format(format, FORMATS);
         Thresholds thresholds = threshold.thresholds();
-        List<Run> runs = Inputs.readEach(inputs, common.pool);
+        DistinctRuns distinct = DistinctRuns.of(Inputs.readApart(inputs, common.pool));
+        List<Run> runs = Inputs.labelledApart(distinct.runs());
         Inputs.requireMetric(runs, metric);
         History history = History.of(runs, metric, thresholds);
         HistoryOutput output = new HistoryOutput(history);
+        common.warn(distinct.notes());
         common.warn(Notes.failures(runs));
         common.warn(thresholds.unusedRules(runs));
         if (Set.of("csv", "json").contains(format.toLowerCase(Locale.ROOT))) {

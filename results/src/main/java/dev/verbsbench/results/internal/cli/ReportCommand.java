@@ -4,6 +4,7 @@ import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.compare.Thresholds;
+import dev.verbsbench.results.internal.history.DistinctRuns;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.io.AtomicFile;
 import dev.verbsbench.results.internal.model.Metric;
@@ -100,7 +101,9 @@ public final class ReportCommand implements Callable<Integer> {
     }
 
     private String html(Thresholds thresholds) {
-        List<Run> runs = Inputs.readEach(inputs, pool);
+        DistinctRuns distinct = DistinctRuns.of(Inputs.readApart(inputs, pool));
+        List<Run> runs = Inputs.labelledApart(distinct.runs());
+        spec.commandLine().getErr().print(Notes.warnings(distinct.notes()));
         spec.commandLine().getErr().print(Notes.warnings(thresholds.unusedRules(runs)));
         spec.commandLine().getErr().flush();
         if (runs.size() == 1) {
@@ -110,7 +113,8 @@ public final class ReportCommand implements Callable<Integer> {
         boolean parts = runs.stream().allMatch(run -> run.environments().isEmpty())
                 && history.series().stream().allMatch(series -> series.points().size() == 1);
         if (parts) {
-            Run whole = Inputs.read(inputs, pool);
+            Run whole =
+                    Inputs.read(runs.stream().map(run -> Path.of(run.source())).toList(), pool);
             return Report.html(whole, compare(whole, thresholds));
         }
         return Report.html(history, compare(history.runs().getLast(), thresholds));

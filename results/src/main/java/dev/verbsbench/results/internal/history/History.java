@@ -1,9 +1,9 @@
 package dev.verbsbench.results.internal.history;
 
 import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Effect;
 import dev.verbsbench.results.internal.compare.Thresholds;
+import dev.verbsbench.results.internal.history.Finding.Kind;
 import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
@@ -17,6 +17,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Many runs, as one series per benchmark.
@@ -33,7 +36,7 @@ public record History(List<Run> runs, List<Series> series) {
         return of(runs, Metric.PRIMARY, Thresholds.DEFAULT);
     }
 
-    /** Follows one metric, and reports the steps that are larger than the threshold. */
+    /** Follows one metric, and reports the steps and jumps that are larger than the threshold. */
     public static History of(List<Run> given, String metric, Thresholds thresholds) {
         List<Run> runs = given.stream().allMatch(run -> started(run).isPresent())
                 ? given.stream()
@@ -81,21 +84,18 @@ public record History(List<Run> runs, List<Series> series) {
                     Estimate.mean(metric)));
         }
         boolean higherIsBetter = entries.getFirst().row().higherIsBetter(first);
-        double[] values =
-                points.stream().mapToDouble(point -> point.mean().value()).toArray();
-        List<Series.Step> steps =
-                StepDetector.find(values, thresholds.of(identity.key()), Effect.noiseFloor(first.unit())).stream()
-                        .map(step -> new Series.Step(
-                                step.index(),
-                                points.get(step.index() - 1).label(),
-                                points.get(step.index()).label(),
-                                step.before(),
-                                step.after(),
-                                step.p(),
-                                (step.after() > step.before()) == higherIsBetter
-                                        ? Verdict.IMPROVED
-                                        : Verdict.REGRESSED))
-                        .toList();
+        List<Finding> findings =
+                changes(points, thresholds.of(identity.key()), Effect.noiseFloor(first.unit()), higherIsBetter);
+        int last = points.size() - 1;
+        int next = points.getLast().run() + 1;
+        if (next < runs.size()) {
+            findings.add(Finding.withoutLevels(
+                    Kind.MISSING, last, points.getLast().label(), runs.get(next).label()));
+        }
+        if (findings.isEmpty()) {
+            findings.add(Finding.withoutLevels(
+                    points.size() < Series.MIN_POINTS ? Kind.TOO_SHORT : Kind.NONE, last, "", ""));
+        }
         return new Series(
                 identity.key(),
                 identity.device(),
@@ -103,7 +103,41 @@ public record History(List<Run> runs, List<Series> series) {
                 first.unit(),
                 higherIsBetter,
                 List.copyOf(points),
-                steps);
+                List.copyOf(findings));
+    }
+
+    private static List<Finding> changes(
+            List<Series.Point> points, double threshold, double floor, boolean higherIsBetter) {
+        double[] values =
+                points.stream().mapToDouble(point -> point.mean().value()).toArray();
+        List<StepDetector.Shift> shifts = new ArrayList<>(StepDetector.find(values, threshold, floor));
+        Set<Integer> steps = shifts.stream().map(StepDetector.Shift::index).collect(Collectors.toSet());
+        shifts.addAll(JumpDetector.find(values, steps, threshold, floor));
+        shifts.sort(Comparator.comparingInt(StepDetector.Shift::index));
+        List<Finding> findings = new ArrayList<>();
+        for (StepDetector.Shift shift : shifts) {
+            boolean better = (shift.after() > shift.before()) == higherIsBetter;
+            Kind step = better ? Kind.IMPROVED : Kind.REGRESSED;
+            Kind jump = better ? Kind.JUMP_BETTER : Kind.JUMP_WORSE;
+            findings.add(new Finding(
+                    steps.contains(shift.index()) ? step : jump,
+                    shift.index(),
+                    points.get(shift.index() - 1).label(),
+                    points.get(shift.index()).label(),
+                    shift.before(),
+                    shift.after(),
+                    shift.p()));
+        }
+        return findings;
+    }
+
+    /** The number of such findings in all series. */
+    public long count(Predicate<Kind> kind) {
+        return series.stream()
+                .flatMap(one -> one.findings().stream())
+                .map(Finding::kind)
+                .filter(kind)
+                .count();
     }
 
     private static Optional<Instant> started(Run run) {

@@ -1,6 +1,5 @@
 package dev.verbsbench.results.internal.history;
 
-import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.stats.Estimate;
 import java.time.Instant;
@@ -12,6 +11,7 @@ import java.util.Optional;
  *
  * @param key its JDK is empty if every run has just one, so that an upgrade shows as a step
  * @param unit that of the first point, to which the others are converted
+ * @param findings in the order of the runs; never empty
  */
 public record Series(
         RowKey key,
@@ -20,7 +20,7 @@ public record Series(
         String unit,
         boolean higherIsBetter,
         List<Point> points,
-        List<Step> steps) {
+        List<Finding> findings) {
     /** With fewer points no step can reach the significance asked of it, short of a split in the very middle. */
     public static final int MIN_POINTS = 15;
 
@@ -30,22 +30,6 @@ public record Series(
      * @param run the run's position in the history, from 0
      */
     public record Point(int run, String label, Optional<Instant> time, String jdk, int forks, Estimate mean) {}
-
-    /**
-     * A lasting change of level.
-     *
-     * @param index that of the first point at the new level
-     * @param before the median of the points since the previous step
-     * @param after the median of the points up to the next step
-     * @param verdict REGRESSED or IMPROVED
-     */
-    public record Step(
-            int index, String fromLabel, String toLabel, double before, double after, double p, Verdict verdict) {
-        /** After over before; NaN if that is not positive. */
-        public double ratio() {
-            return before > 0 ? after / before : Double.NaN;
-        }
-    }
 
     public boolean tooShort() {
         return points.size() < MIN_POINTS;

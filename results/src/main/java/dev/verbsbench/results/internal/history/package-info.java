@@ -1,4 +1,4 @@
-/** Lines many runs up as one series per benchmark. It finds the steps in each series. */
+/** Lines many runs up as one series per benchmark. It finds the steps and jumps in each series. */
 @NullMarked
 package dev.verbsbench.results.internal.history;
 

@@ -38,8 +38,16 @@ public final class Inputs {
 
     /** Reads each input as a run of its own. Runs that would share a label get their paths added to it. */
     public static List<Run> readEach(List<Path> inputs, boolean pool) {
-        List<Run> runs =
-                inputs.stream().map(input -> read(List.of(input), pool)).toList();
+        return labelledApart(readApart(inputs, pool));
+    }
+
+    /** Reads each input as a run of its own, under its own label. */
+    public static List<Run> readApart(List<Path> inputs, boolean pool) {
+        return inputs.stream().map(input -> read(List.of(input), pool)).toList();
+    }
+
+    /** Adds their paths to the labels that several runs share. */
+    public static List<Run> labelledApart(List<Run> runs) {
         Map<String, Long> uses = runs.stream().collect(Collectors.groupingBy(Run::label, Collectors.counting()));
         return runs.stream()
                 .map(run -> uses.getOrDefault(run.label(), 0L) == 1

@@ -1,8 +1,9 @@
 package dev.verbsbench.results.internal.report;
 
-import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.history.Finding;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.history.Series;
+import dev.verbsbench.results.internal.output.HistoryOutput;
 import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Mark;
@@ -15,9 +16,10 @@ import dev.verbsbench.results.internal.report.Table.Cell;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Each benchmark through the runs, with the steps that were found. */
+/** Each benchmark through the runs, with the steps and jumps that were found. */
 final class HistorySection {
     private static final String ID = "history";
 
@@ -39,19 +41,18 @@ final class HistorySection {
     }
 
     static Banner banner(History history) {
-        boolean worse = history.series().stream()
-                .flatMap(series -> series.steps().stream())
-                .anyMatch(step -> step.verdict() == Verdict.REGRESSED);
+        boolean worse = history.count(kind -> tone(kind) == Tone.BAD || tone(kind) == Tone.WARN) > 0;
         return new Banner(
                 worse ? Tone.WARN : Tone.QUIET,
                 "This page is about the last of " + history.runs().size() + " runs.",
-                steps(history.series()),
+                summary(history),
                 ID);
     }
 
     private Section section() {
         List<Series> all = history.series().stream()
-                .sorted(Comparator.comparing((Series series) -> series.steps().isEmpty())
+                .sorted(Comparator.comparing(
+                                (Series series) -> series.findings().stream().noneMatch(Finding::isChange))
                         .thenComparing(Series::key, Groups.KEY_ORDER))
                 .toList();
         List<Series> lines =
@@ -61,9 +62,9 @@ final class HistorySection {
         List<String> lead = new ArrayList<>();
         lead.add(Digits.count(history.runs().size(), "run") + ", from "
                 + history.runs().getFirst().label() + " to "
-                + history.runs().getLast().label() + ". " + steps(all));
+                + history.runs().getLast().label() + ". " + summary(history));
         if (drawn < lines.size()) {
-            lead.add("The first " + drawn + " of " + lines.size() + " series have a chart, those with steps first.");
+            lead.add("The first " + drawn + " of " + lines.size() + " series have a chart, those with changes first.");
         }
         return new Section(
                 ID,
@@ -73,16 +74,17 @@ final class HistorySection {
                 List.of(stepTable(all), endsTable(all)));
     }
 
-    private static String steps(List<Series> all) {
-        long tooShort = all.stream().filter(Series::tooShort).count();
-        long steps = all.stream().mapToLong(series -> series.steps().size()).sum();
-        if (tooShort == all.size() && steps == 0) {
-            return "Finding steps takes " + Series.MIN_POINTS + " runs, so these series are too short for it.";
-        }
-        return Digits.count(steps, "step") + " found in their history."
-                + (tooShort == 0
-                        ? ""
-                        : " Series too short to tell, with under " + Series.MIN_POINTS + " runs: " + tooShort + ".");
+    private static String summary(History history) {
+        return String.join(" ", new HistoryOutput(history).summary());
+    }
+
+    private static Tone tone(Finding.Kind kind) {
+        return switch (kind) {
+            case REGRESSED -> Tone.BAD;
+            case IMPROVED -> Tone.GOOD;
+            case JUMP_WORSE, MISSING -> Tone.WARN;
+            case JUMP_BETTER, TOO_SHORT, NONE -> Tone.QUIET;
+        };
     }
 
     private Chart chart(Series series) {
@@ -95,8 +97,12 @@ final class HistorySection {
                             i, point.mean(), "", Names.join(Digits.withInterval(point.mean(), series.unit()), jdk));
                 })
                 .toList();
-        List<Mark> marks = series.steps().stream()
-                .map(step -> new Mark(step.index() - 1, step.index(), Numbers.percentChange(step.ratio())))
+        List<Mark> marks = series.findings().stream()
+                .filter(change -> change.kind().isStep() || change.kind().isJump())
+                .map(change -> new Mark(
+                        change.index() - 1,
+                        change.index(),
+                        (change.kind().isJump() ? "jump " : "") + Numbers.percentChange(change.ratio())))
                 .toList();
         String whiskers = points.stream().anyMatch(point -> point.mean().hasInterval())
                 ? "95% intervals over forks"
@@ -118,11 +124,13 @@ final class HistorySection {
 
     private Table stepTable(List<Series> all) {
         List<List<Cell>> rows = all.stream()
-                .flatMap(series -> series.steps().stream()
+                .flatMap(series -> series.findings().stream()
+                        .filter(Finding::isChange)
                         .map(step -> names.cells(
                                 series.key(),
                                 device(series),
-                                ChangeSections.verdict(step.verdict()),
+                                Cell.text(step.kind().word().toLowerCase(Locale.ROOT))
+                                        .with(tone(step.kind())),
                                 Cell.number(step.ratio(), Numbers.percentChange(step.ratio())),
                                 Cell.text(step.fromLabel() + " → " + step.toLabel()),
                                 Digits.cell(step.before()),
@@ -130,7 +138,7 @@ final class HistorySection {
                                 Cell.text(series.unit()))))
                 .toList();
         return Table.of(
-                "Steps",
+                "Changes",
                 Names.headings("Device", "Verdict", "Change", "Between", "Median before", "Median after", "Unit"),
                 rows);
     }
@@ -145,9 +153,10 @@ final class HistorySection {
                                 Integer.toString(series.points().size())),
                         end(series.points().getFirst()),
                         end(series.points().getLast()),
-                        Cell.text(series.unit())))
+                        Cell.text(series.unit()),
+                        Cell.text(HistoryOutput.findings(series).toLowerCase(Locale.ROOT))))
                 .toList();
-        return Table.of("Every series", Names.headings("Device", "Runs", "First", "Last", "Unit"), rows);
+        return Table.of("Every series", Names.headings("Device", "Runs", "First", "Last", "Unit", "Found"), rows);
     }
 
     private static Cell end(Series.Point point) {

@@ -54,6 +54,22 @@ public final class Figures {
                                     .map(slowdown -> Simulation.delays(noise, slowdown, 200))
                                     .map(delays -> delay(delays[99]) + " (" + delay(delays[179]) + ")")));
         }
+        System.out.println();
+        List<Integer> lengths = List.of(5, 15, 100);
+        List<Double> slowdowns = List.of(1.2, 1.5, 2.0, 10.0);
+        header(
+                "forks",
+                Stream.concat(
+                        lengths.stream().map(runs -> "false jump, " + runs + " runs"),
+                        slowdowns.stream().map(slowdown -> "found, +" + percent(slowdown - 1, 0))));
+        for (Noise noise : Noise.values()) {
+            line(
+                    noise.label(),
+                    Stream.concat(
+                            lengths.stream().map(runs -> percent(Simulation.jumps(noise, runs, 1, 10_000), 2)),
+                            slowdowns.stream()
+                                    .map(slowdown -> percent(Simulation.jumps(noise, 30, slowdown, 10_000), 1))));
+        }
     }
 
     private static void fuzz(int cases) {

@@ -5,6 +5,7 @@ import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Outcome;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.compare.Thresholds;
+import dev.verbsbench.results.internal.history.JumpDetector;
 import dev.verbsbench.results.internal.history.StepDetector;
 import dev.verbsbench.results.internal.model.Fork;
 import dev.verbsbench.results.internal.model.Metric;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -50,6 +52,20 @@ final class Simulation {
         Random random = new Random(1);
         return (double) IntStream.range(0, series)
                         .filter(_ -> !steps(series(noise, runs, 1, random)).isEmpty())
+                        .count()
+                / series;
+    }
+
+    /** The share of series with a jump, when only the last run is slowed; with a slowdown, the jump must be at that run. */
+    static double jumps(Noise noise, int runs, double slowdown, int series) {
+        Random random = new Random(1);
+        return (double) IntStream.range(0, series)
+                        .filter(_ -> {
+                            double[] values = series(noise, runs, 1, random);
+                            values[runs - 1] *= slowdown;
+                            return JumpDetector.find(values, Set.of(), Thresholds.DEFAULT.overall(), 0).stream()
+                                    .anyMatch(jump -> slowdown == 1 || jump.index() == runs - 1);
+                        })
                         .count()
                 / series;
     }

@@ -24,4 +24,11 @@ class SimulationTest {
         assertThat(Simulation.falseSteps(noise, 50, 1000)).isLessThanOrEqualTo(0.004);
         assertThat(Simulation.delays(noise, 1.5, 9)[4]).isLessThanOrEqualTo(5);
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void historyRarelyInventsAJumpAndSeesALargeOneAtOnce(Noise noise) {
+        assertThat(Simulation.jumps(noise, 30, 1, 1000)).isLessThanOrEqualTo(0.04);
+        assertThat(Simulation.jumps(noise, 30, 10, 1000)).isGreaterThanOrEqualTo(0.99);
+    }
 }
