@@ -120,7 +120,7 @@ final class BindingColumns {
 
     private static String mean(Summary summary) {
         return Double.isNaN(summary.mean().value())
-                ? "NaN"
+                ? "no score"
                 : Numbers.significant(summary.mean().value(), 3);
     }
 

@@ -119,7 +119,7 @@ public final class SummaryOutput {
                 .right(
                         "mean",
                         summary -> Double.isNaN(summary.mean().value())
-                                ? "NaN"
+                                ? "no score"
                                 : Numbers.significant(summary.mean().value(), 4))
                 .right("+-95%", summary -> Numbers.significant(summary.mean().halfWidth(), 2))
                 .right("median", summary -> summary.forks() > 2 ? Numbers.significant(summary.median(), 4) : "")

@@ -33,7 +33,8 @@ public final class Inputs {
      * @param pool whether rows that come more than once count as further forks, or are refused
      */
     public static Run read(List<Path> inputs, boolean pool) {
-        return Pooling.combine(inputs.stream().map(Inputs::readAsIs).toList(), pool);
+        return Pooling.combine(
+                inputs.stream().map(input -> readAsIs(input, pool)).toList(), pool);
     }
 
     /** Reads each input as a run of its own. Runs that would share a label get their paths added to it. */
@@ -104,7 +105,7 @@ public final class Inputs {
         }
     }
 
-    private static Run readAsIs(Path input) {
+    private static Run readAsIs(Path input, boolean pool) {
         Place place = new Place(input.toString(), 0);
         if (Files.isDirectory(input)) {
             Path environmentFile = input.resolve(EnvironmentJson.FILE_NAME);
@@ -118,7 +119,7 @@ public final class Inputs {
                     : Gathered.read(input, label(input, environment), environment);
         }
         return partOfFolder(input).orElseGet(() -> {
-            ResultFile file = ResultFile.read(input);
+            ResultFile file = ResultFile.read(input, pool);
             if (file.rows().isEmpty()) {
                 throw place.refuse("it holds no results; JMH writes none when every benchmark fails");
             }
@@ -152,7 +153,7 @@ public final class Inputs {
         for (Environment.Jdk jdk : jdks) {
             Path file = resolve(folder, jdk.results());
             if (Files.isRegularFile(file)) {
-                for (Row row : ResultFile.read(file).rows()) {
+                for (Row row : ResultFile.read(file, true).rows()) {
                     rows.add(row.withKey(row.key().withJdk(jdk.label())).withDevice(environment.deviceName()));
                 }
             } else if (complete) {

@@ -1,9 +1,11 @@
 package dev.verbsbench.results.internal.read;
 
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -14,15 +16,17 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
-/** Reads what JMH writes with {@code -rf csv} or {@code -rf scsv}, also after a spreadsheet has saved it again. */
+/** Reads what JMH writes with {@code -rf csv} or {@code -rf scsv}, also after a spreadsheet has saved it again, and Markdown tables. */
 final class JmhCsv {
-    private static final String DELIMITERS = ",;\t|";
-    private static final Pattern HEADER_WORD = Pattern.compile("benchmark", Pattern.CASE_INSENSITIVE);
+    private static final Pattern MARKUP = Pattern.compile("`|\\*\\*|\\\\(?=\\p{Punct})");
+    private static final Pattern PLUS_MINUS = Pattern.compile("\u00b1|\\+/?-");
     private static final Pattern PARAM = Pattern.compile("(?i)param(?:\\s*+:[\\s_]*+|[\\s_]++)(.+)");
+    private static final Pattern ANY_PARAM = Pattern.compile("(?i)(?:param: *+|\\()?+([^)]++)\\)?");
     private static final Pattern CONFIDENCE = Pattern.compile("99([.,])9");
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([., '])\\d{3}(?:\\1\\d{3}){0,2}");
     private static final Pattern COUNT = Pattern.compile("(\\d{1,15}|\\d{1,3}(?:[., ']\\d{3}){1,4})(?:[.,]0{1,2})?");
@@ -31,33 +35,51 @@ final class JmhCsv {
     private static final Set<String> KNOWN =
             Set.of("benchmark", "mode", "threads", "samples", "score", "error", "unit");
 
-    private final Lines lines;
+    private final boolean markdown;
     private final char delimiter;
     private final boolean resaved;
     private final Map<String, Integer> columns = new HashMap<>();
     private final Map<String, Integer> params = new HashMap<>();
     private final List<CsvNumbers.Cell> numbers = new ArrayList<>();
     private final List<Function<CsvNumbers, Printed>> rows = new ArrayList<>();
-    private Optional<Character> headerMark = Optional.empty();
+    private Optional<Character> headerMark;
     private int width;
 
-    private JmhCsv(Lines lines, char delimiter, boolean resaved) {
+    private JmhCsv(char delimiter, Line header) {
         this.delimiter = delimiter;
-        this.lines = lines;
-        this.resaved = resaved;
+        this.markdown = delimiter == '|';
+        this.headerMark = delimiter == ',' || markdown ? Optional.of('.') : Optional.empty();
+        this.resaved = !header.raw().contains("\"Benchmark\"");
     }
 
-    /** Empty if no line is such a file's header. */
-    static Optional<List<Printed>> read(Lines lines) {
-        for (int i = 0; i < Math.min(lines.size(), Limits.LINES_ABOVE_HEADER); i++) {
-            String line = lines.get(i);
-            for (char delimiter : HEADER_WORD.matcher(line).find() ? DELIMITERS.toCharArray() : new char[0]) {
-                if (isHeader(List.of(line.replace("\"", "").split(Pattern.quote(String.valueOf(delimiter)), -1)))) {
-                    return Optional.of(new JmhCsv(lines, delimiter, !line.contains("\"Benchmark\"")).readFrom(i));
+    /** The tables with one of these delimiters. Each ends at a tool's heading or, in Markdown, where the bars do. */
+    static List<Row> read(Lines lines, String delimiters) {
+        List<Line> all = lines.unread();
+        List<Printed> printed = new ArrayList<>();
+        for (int start = 0, end = 1; start < all.size(); start = end++) {
+            Line header = all.get(start);
+            String text = header.raw().toLowerCase(Locale.ROOT);
+            for (char delimiter : text.contains("benchmark") ? delimiters.toCharArray() : new char[0]) {
+                if (isHeader(List.of(text.replaceAll("[\"`*]", "").split("[" + delimiter + "]", -1)))) {
+                    JmhCsv table = new JmhCsv(delimiter, header);
+                    while (end < all.size() && table.goesOn(all.get(end))) {
+                        end++;
+                    }
+                    List<Line> own = all.subList(start, end);
+                    if (table.markdown) {
+                        lines.take(header.place(), () -> printed.addAll(table.read(own)));
+                    } else {
+                        printed.addAll(table.read(own));
+                    }
+                    break;
                 }
             }
         }
-        return Optional.empty();
+        return Printed.rows(printed, lines, Printed.Group::toRow);
+    }
+
+    private boolean goesOn(Line line) {
+        return markdown ? line.raw().contains("|") : !line.heading();
     }
 
     private static boolean isHeader(List<String> cells) {
@@ -65,37 +87,36 @@ final class JmhCsv {
     }
 
     private static String columnName(String cell) {
-        String name = cell.toLowerCase(Locale.ROOT)
-                .replace('_', ' ')
-                .split("\\(", 2)[0]
-                .strip();
+        String name =
+                cell.toLowerCase(Locale.ROOT).replaceAll("_|(?s)\\(.*", " ").strip();
         return OTHER_NAMES.getOrDefault(name, name);
     }
 
-    private List<Printed> readFrom(int header) {
+    private List<Printed> read(List<Line> lines) {
         CSVFormat format = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
+                .setEscape(markdown ? Character.valueOf('\\') : null)
                 .setIgnoreSurroundingSpaces(true)
                 .get();
-        int index = header;
-        try (CSVParser parser =
-                CSVParser.parse(String.join("\n", lines.all().subList(header, lines.size())) + "\n", format)) {
+        String text = lines.stream().map(Line::raw).collect(Collectors.joining("\n", "", "\n"));
+        Line line = lines.getFirst();
+        try (CSVParser parser = CSVParser.parse(text, format)) {
             for (CSVRecord record : parser) {
-                List<String> cells = record.stream().map(String::strip).toList();
-                if (index == header || isHeader(cells)) {
-                    header(cells, lines.place(index));
-                } else if (!cells.stream().allMatch(String::isEmpty)) {
-                    row(cells, index);
+                List<String> cells = record.stream()
+                        .map(cell -> (markdown ? MARKUP.matcher(cell).replaceAll("") : cell).strip())
+                        .toList();
+                if (record.getRecordNumber() == 1 || isHeader(cells)) {
+                    header(cells, line.place());
+                } else {
+                    row(cells, line);
                 }
-                index = header + (int) parser.getCurrentLineNumber();
+                line = lines.get((int) Math.min(parser.getCurrentLineNumber(), lines.size() - 1));
             }
         } catch (IOException | UncheckedIOException _) {
-            throw lines.place(index)
-                    .refuse("a quoted cell does not end where it should; the file is truncated or damaged");
+            throw line.place().refuse("a quoted cell does not end where it should; the file is truncated or damaged");
         }
-        CsvNumbers style =
-                new CsvNumbers(numbers, headerMark.or(() -> delimiter == ',' ? Optional.of('.') : Optional.empty()));
+        CsvNumbers style = CsvNumbers.of(numbers, headerMark);
         return rows.stream().map(row -> row.apply(style)).toList();
     }
 
@@ -104,11 +125,14 @@ final class JmhCsv {
         params.clear();
         width = cells.size();
         for (int i = 0; i < cells.size(); i++) {
-            Matcher param = PARAM.matcher(cells.get(i));
             String name = columnName(cells.get(i));
+            // As in JMH's text table, what stands between the name and the mode is a parameter.
+            boolean between = (markdown || name.isEmpty())
+                    && columns.keySet().equals(Set.of("benchmark"))
+                    && !KNOWN.contains(name);
+            Matcher param = (between ? ANY_PARAM : PARAM).matcher(cells.get(i));
             if (name.equals("metric")) {
-                throw place.refuse(
-                        "this CSV was derived from results, and is not JMH's; name the run folder or JMH's own file");
+                throw place.refuse("this table was derived from results; name the run folder or JMH's own file");
             }
             if (param.matches()
                     ? params.put(paramName(param), i) != null
@@ -137,21 +161,20 @@ final class JmhCsv {
     /** JMH quotes its header. Without those quotes the file has been through a spreadsheet, which reformats values. */
     private String paramValue(String value, Place place) {
         if (resaved && GROUPED.matcher(value).matches() && (value.indexOf('.') < 0 || delimiter == ';')) {
-            throw place.refuse(
-                    "cannot tell whether the parameter " + Place.quote(value)
-                            + " is a number that a spreadsheet grouped; save it without grouping, or use the file as JMH wrote it");
+            throw place.refuse("the parameter " + Place.quote(value) + " may be a number that a spreadsheet grouped;"
+                    + " save it without grouping, or use the file as JMH wrote it");
         }
         return resaved && (value.equals("TRUE") || value.equals("FALSE")) ? value.toLowerCase(Locale.ROOT) : value;
     }
 
-    private void row(List<String> cells, int index) {
-        Place place = lines.place(index);
+    private void row(List<String> cells, Line line) {
+        Place place = line.place();
         String name = cell(cells, "benchmark");
-        if (cell(cells, "mode").isEmpty() && cell(cells, "unit").isEmpty() && !Printed.looksLikeBenchmark(name)) {
+        if ((cell(cells, "mode") + cell(cells, "unit")).matches("[-:]*+") && !Printed.looksLikeBenchmark(name)) {
             return;
         }
         // Spreadsheets drop empty cells from the end of a line, but only parameters can be empty there.
-        if (cells.size() <= Collections.max(columns.values()) || (cells.size() < width && lines.mayBeCut(index))) {
+        if (cells.size() <= Collections.max(columns.values()) || (cells.size() < width && line.mayBeCut())) {
             throw place.refuse("this row has " + cells.size() + " cells and the header " + width
                     + "; the file is truncated or damaged");
         }
@@ -162,7 +185,7 @@ final class JmhCsv {
         Map<String, String> values = new HashMap<>();
         params.forEach((param, column) -> {
             String value = column < cells.size() ? cells.get(column) : "";
-            if (!value.isEmpty()) {
+            if (!value.isEmpty() && !(markdown && value.equals("N/A"))) {
                 values.put(param, paramValue(value, place));
             }
         });
@@ -170,11 +193,12 @@ final class JmhCsv {
         RowKey key = new RowKey(name, RowBuilder.mode(cell(cells, "mode"), place), threads, values, "");
         long samples = count(cells, "samples", place);
         String unit = cell(cells, "unit");
-        CsvNumbers.Cell score = new CsvNumbers.Cell(cell(cells, "score"), place);
-        Limits.checkRows(rows.size(), place);
-        numbers.add(score);
-        numbers.add(new CsvNumbers.Cell(cell(cells, "error"), place));
-        rows.add(style -> Printed.of(place, key, samples, style.parse(score), unit));
+        String[] figures = PLUS_MINUS.split(cell(cells, "score") + "+-" + cell(cells, "error"), -1);
+        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.Cell(figure.strip(), place)));
+        CsvNumbers.Cell score = new CsvNumbers.Cell(figures[0].strip(), place);
+        rows.add(style -> score.text().startsWith("\u2248")
+                ? Printed.of(place, key, samples, score.text(), unit)
+                : Printed.of(place, key, samples, style.parse(score), unit));
     }
 
     private long count(List<String> cells, String column, Place place) {

@@ -1,78 +1,123 @@
 package dev.verbsbench.results.internal.read;
 
+import dev.verbsbench.results.internal.model.Fork;
 import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.StatUtils;
 
-/** Reads JMH's console output: the scores from its closing table, and names, JDK and forks from the lines above it. */
+/**
+ * Reads JMH's console output: the scores from each run's closing table, and names, JDK and forks from the lines above it.
+ * An instance is the section of the log about one benchmark: its header, and the iterations of each fork.
+ */
 final class JmhLog {
-    private static final String MODE = "# Benchmark mode: ";
-    private static final String BENCHMARK = "# Benchmark: ";
-    private static final Pattern VM = Pattern.compile("# VM version: JDK ([^,]++),? ?(.*)");
-    private static final Pattern THREADS = Pattern.compile("# Threads: (\\d{1,9})");
-    private static final Pattern MEASUREMENT = Pattern.compile("# Measurement: (\\d{1,9})");
-    private static final Map<String, Mode> MODES = Map.of(
-            "Throughput",
-            Mode.THROUGHPUT,
-            "Average",
-            Mode.AVERAGE_TIME,
-            "Sampling",
-            Mode.SAMPLE_TIME,
-            "Single",
-            Mode.SINGLE_SHOT);
+    static final String HEADING = "# (?:JMH version: |VM version: |Benchmark(?: mode)?: |Fork: |Run complete)";
 
-    private JmhLog() {}
+    private static final Pattern ITERATION = Pattern.compile("Iteration +\\d+:");
+    private static final String SCORE =
+            "(" + Printed.SCORE + ")(?: " + Printed.PLUS_MINUS + "\\(99\\.9%\\) \\S{1,60})? ";
+    private static final Pattern PRIMARY = Pattern.compile("(?<![\\d.,])" + SCORE + "(ops/\\w{1,3}|\\w{1,3}/op)$");
+    private static final Pattern SECONDARY = Pattern.compile("(\\S+):\\s++" + SCORE + "(\\S++)");
+    private static final Pattern PARAM_BOUNDARY = Pattern.compile(", (?=[\\p{L}\\d_$]++ = )");
+    private static final Map<String, String> MODES =
+            Map.of("Throughput", "thrpt", "Average", "avgt", "Sampling", "sample", "Single", "ss");
 
-    static boolean isIn(Lines lines) {
-        return lines.all().stream().anyMatch(line -> line.contains(MODE) || line.contains("# JMH version: "));
+    /** JMH prints three decimals. */
+    private static final double RESOLUTION = 0.001;
+
+    private static final double SMALLEST_PRECISE_SCORE = 0.1;
+
+    private final Place place;
+    private final String vm;
+    private final Map<String, String> settings;
+    private final int plannedIterations;
+    private final Map<String, Map<Integer, List<Double>>> scores = new HashMap<>();
+    private RowKey key;
+    private int fork;
+    private int plannedForks;
+    private boolean measuring = true;
+    private boolean awaitingScore;
+    private boolean failed;
+
+    /** Takes the lines from "# JMH version: 1.37" to "# Benchmark: name", each split at its colon. */
+    private JmhLog(Map<String, String> header, Place place) {
+        String[] version = header.getOrDefault("VM version", "").split(", ", 2);
+        String title = header.getOrDefault("Benchmark mode", "").split("[ ,]", 2)[0];
+        Mode mode = RowBuilder.mode(MODES.getOrDefault(title, title), place);
+        String jdk = version[0].startsWith("JDK ") ? version[0].substring("JDK ".length()) : "";
+        int threads = count(header.getOrDefault("Threads", ""));
+        String options = header.get("VM options");
+        this.key = new RowKey(header.getOrDefault("Benchmark", ""), mode, threads, Map.of(), jdk);
+        this.vm = version.length == 1 ? "" : version[1].replace(", ", " ");
+        this.settings = options == null ? Map.of() : Map.of(Row.JVM_OPTIONS, options.replace("<none>", ""));
+        this.plannedIterations = count(header.getOrDefault("Measurement", ""));
+        this.place = place;
     }
 
-    static ResultFile read(Lines lines) {
-        List<Printed> table = JmhTable.read(lines)
-                .orElseThrow(
-                        () -> lines.place(lines.size() - 1)
-                                .refuse(
-                                        "the log ends before JMH's table of results; it is truncated, or the run did not finish"));
-        List<LogSection> sections = sections(lines);
-        Map<RowKey, List<LogSection>> unused = new LinkedHashMap<>();
-        sections.stream()
-                .filter(section -> section.measured() || !section.failed())
-                .forEach(section -> unused.computeIfAbsent(asInTable(section.key()), _ -> new ArrayList<>())
-                        .add(section));
+    static List<Row> read(Lines lines) {
         List<Row> rows = new ArrayList<>();
-        for (Printed.Group group : Printed.group(table)) {
+        List<JmhLog> sections = new ArrayList<>();
+        Map<String, String> header = new HashMap<>();
+        JmhTable table = new JmhTable("");
+        for (Line line : lines.unread()) {
+            String[] setting = line.text().split(": ", 2);
+            if (setting.length == 2 && setting[0].startsWith("# ")) {
+                header.put(setting[0].substring(2), setting[1]);
+            }
+            JmhTable next = new JmhTable(line.text());
+            boolean opens = line.text().startsWith("# Benchmark: ") && header.containsKey("Benchmark mode");
+            if (next.hasHeader() || (opens && table.hasHeader())) {
+                // What ran belongs to the first table below it.
+                rows.addAll(join(table.hasHeader() ? sections : new ArrayList<>(), table, lines));
+                table = next;
+            }
+            if (opens) {
+                lines.take(line.place(), () -> sections.add(new JmhLog(header, line.place())));
+            } else if (!table.hasHeader() && !sections.isEmpty()) {
+                sections.getLast().accept(line.text());
+            }
+            table.accept(line, lines);
+        }
+        rows.addAll(join(sections, table, lines));
+        return rows;
+    }
+
+    /** Uses up the sections. Of two with one name the later has the row, because the earlier one's run has no table. */
+    private static List<Row> join(List<JmhLog> sections, JmhTable table, Lines lines) {
+        Map<RowKey, List<JmhLog>> finished = sections.reversed().stream()
+                .filter(JmhLog::finished)
+                .collect(Collectors.groupingBy(section -> asInTable(section.key)));
+        Set<JmhLog> unlisted = new LinkedHashSet<>(sections);
+        List<Row> rows = Printed.rows(table.rows, lines, group -> {
             RowKey key = group.primary().key();
-            List<LogSection> candidates = unused.getOrDefault(asInTable(key), new ArrayList<>());
-            Optional<LogSection> section = candidates.stream()
-                    .filter(candidate -> key.abridges(candidate.key()))
-                    .findFirst();
-            section.ifPresent(candidates::remove);
-            rows.add(section.map(found -> found.complete(group)).orElseGet(group::toRow));
+            for (JmhLog section : finished.getOrDefault(asInTable(key), List.of())) {
+                if (key.abridges(section.key) && unlisted.remove(section)) {
+                    return group.toRow(section.key, section.vm, section.failed, section::forks)
+                            .withSettings(section.settings);
+                }
+            }
+            return group.toRow();
+        });
+        for (JmhLog section : sections) {
+            if (section.failed || unlisted.contains(section)) {
+                String cause = section.failed ? " failed" : " has no row: its run did not finish, or the log is cut";
+                lines.report(section.place, section.key.describe() + cause);
+            }
         }
-        Optional<LogSection> lost = unused.values().stream()
-                .flatMap(List::stream)
-                .filter(section -> !section.failed())
-                .findFirst();
-        if (lost.isPresent()) {
-            throw lost.get()
-                    .place()
-                    .refuse(lost.get().key().describe()
-                            + " ran, but the table of results lacks it; the log is truncated");
-        }
-        return new ResultFile(
-                rows,
-                sections.stream()
-                        .filter(LogSection::failed)
-                        .map(section -> section.key().describe() + " failed")
-                        .toList());
+        sections.clear();
+        return rows;
     }
 
     /** The table shows a parameter whose value is "N/A" like one that is absent. */
@@ -82,36 +127,78 @@ final class JmhLog {
         return new RowKey(key.shortName(), key.mode(), 0, params, "");
     }
 
-    private static List<LogSection> sections(Lines lines) {
-        List<LogSection> sections = new ArrayList<>();
-        String jdk = "";
-        String vm = "";
-        int threads = 0;
-        int iterations = 0;
-        Mode mode = null;
-        for (int i = 0; i < lines.size(); i++) {
-            String line = lines.console(i);
-            String bare = line.stripLeading();
-            Matcher version = VM.matcher(bare);
-            if (version.matches()) {
-                jdk = version.group(1);
-                vm = version.group(2).replace(", ", " ");
-            } else if (bare.startsWith(MODE)) {
-                mode = MODES.get(bare.substring(MODE.length()).split("[ ,]", 2)[0]);
-            } else if (bare.startsWith(BENCHMARK) && mode != null) {
-                RowKey key = new RowKey(bare.substring(BENCHMARK.length()), mode, threads, Map.of(), jdk);
-                sections.add(new LogSection(key, vm, iterations, lines.place(i)));
-            } else if (!sections.isEmpty()) {
-                sections.getLast().accept(bare.startsWith("#") || bare.startsWith("Iteration") ? bare : line);
-            }
-            threads = count(THREADS, bare, threads);
-            iterations = count(MEASUREMENT, bare, iterations);
-        }
-        return sections;
+    /** The number that the text starts with, or 0. */
+    private static int count(String text) {
+        return Integer.parseInt("0" + text.replaceFirst("(?s)(\\d{0,9}).*", "$1"));
     }
 
-    private static int count(Pattern pattern, String line, int otherwise) {
-        Matcher matcher = pattern.matcher(line);
-        return matcher.lookingAt() ? Integer.parseInt(matcher.group(1)) : otherwise;
+    /** Whether JMH was done with it, so that a table can have its row. */
+    private boolean finished() {
+        Collection<List<Double>> forks = scores.getOrDefault("", Map.of()).values();
+        long whole = forks.stream()
+                .filter(iterations -> iterations.size() >= plannedIterations)
+                .count();
+        return !forks.isEmpty() && (failed || whole >= plannedForks);
+    }
+
+    private void accept(String line) {
+        if (line.startsWith("# Parameters: (") && line.endsWith(")")) {
+            Map<String, String> params = new HashMap<>();
+            PARAM_BOUNDARY
+                    .splitAsStream(line.substring(line.indexOf('(') + 1, line.length() - 1))
+                    .map(param -> param.split(" = ", 2))
+                    .filter(param -> param.length == 2 && !param[1].isBlank())
+                    .forEach(param -> params.put(param[0], param[1].strip()));
+            key = new RowKey(key.benchmark(), key.mode(), key.threads(), params, key.jdk());
+        } else if (line.startsWith("# Fork:") || line.startsWith("# Warmup Fork:")) {
+            measuring = line.startsWith("# Fork:");
+            plannedForks = measuring ? count(line.substring(line.lastIndexOf(' ') + 1)) : plannedForks;
+            awaitingScore = false;
+            fork++;
+        } else if (line.endsWith("<failure>")
+                || line.startsWith("<forked VM failed")
+                || line.startsWith("<failed to invoke the VM")) {
+            failed = true;
+            awaitingScore = false;
+        } else if (measuring) {
+            acceptScore(line);
+        }
+    }
+
+    private void acceptScore(String line) {
+        // A benchmark's own output can come between "Iteration 1:" and the score.
+        awaitingScore |= ITERATION.matcher(line).lookingAt();
+        Matcher primary = PRIMARY.matcher(line);
+        Matcher secondary = SECONDARY.matcher(line);
+        if (awaitingScore && primary.find()) {
+            add("", primary.group(1), primary.group(2));
+            awaitingScore = false;
+        } else if (scores.containsKey("") && secondary.matches()) {
+            add(secondary.group(1), secondary.group(2), secondary.group(3));
+        }
+    }
+
+    private void add(String label, String score, String unit) {
+        scores.computeIfAbsent(label, _ -> new TreeMap<>())
+                .computeIfAbsent(fork, _ -> new ArrayList<>())
+                .add(Printed.parse(score, label, unit));
+    }
+
+    /** None unless the iterations give back the table's score, and have digits enough to show a spread. */
+    private List<Fork> forks(Printed printed) {
+        List<Fork> forks = scores.getOrDefault(printed.label(), Map.of()).values().stream()
+                .map(iterations -> Fork.of(
+                        iterations.stream().mapToDouble(Double::doubleValue).toArray()))
+                .toList();
+        double[] all = forks.stream()
+                .flatMapToDouble(each -> Arrays.stream(each.iterations()))
+                .toArray();
+        // The log lacks the sample counts by which sample mode weighs its iterations.
+        double tolerance = RESOLUTION + (key.mode() == Mode.SAMPLE_TIME ? 0.01 : 1e-9) * printed.score();
+        boolean agrees = Math.abs(StatUtils.mean(all) - printed.score()) <= tolerance
+                || (!printed.label().isEmpty() && Math.abs(StatUtils.sum(all) - printed.score()) <= tolerance);
+        boolean precise =
+                printed.score() >= SMALLEST_PRECISE_SCORE || printed.unit().equals("B/op");
+        return agrees && precise ? forks : List.of();
     }
 }

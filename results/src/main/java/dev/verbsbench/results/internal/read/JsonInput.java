@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.Reader;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** JSON read within the limits, one value at a time, so that a long array never has to fit in memory. */
@@ -31,22 +32,17 @@ final class JsonInput extends JsonParserDelegate {
     private final Place file;
     private int tokensInValue;
 
-    /** What to make of a document. */
-    interface Reading<T> {
-        T from(JsonInput json) throws IOException;
-    }
-
     private JsonInput(Reader text, Place file) throws IOException {
         super(MAPPER.createParser(text));
         this.file = file;
     }
 
     /** Reads a whole document, and words Jackson's complaints for a user. */
-    static <T> T read(Reader text, Place file, Reading<T> reading) throws IOException {
+    static <T> T read(Reader text, Place file, IOFunction<JsonInput, T> reading) throws IOException {
         try (JsonInput json = new JsonInput(text, file)) {
             try {
                 json.nextToken();
-                T result = reading.from(json);
+                T result = reading.apply(json);
                 if (json.nextToken() != null) {
                     throw json.place().refuse("more follows the end of the JSON; keep one document in a file");
                 }

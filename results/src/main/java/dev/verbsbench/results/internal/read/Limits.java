@@ -3,10 +3,9 @@ package dev.verbsbench.results.internal.read;
 /** The largest inputs that are read. Each is far above what JMH writes, and docs/results.md lists them. */
 final class Limits {
     static final long JSON_BYTES = 512L << 20;
-    static final long TEXT_CHARACTERS = 64L << 20;
+    static final int TEXT_CHARACTERS = 64 << 20;
     static final int LINES = 1_000_000;
     static final int LINE_LENGTH = 100_000;
-    static final int LINES_ABOVE_HEADER = 1000;
     static final int NESTING = 32;
     static final int ROWS = 200_000;
     static final int PARAMETERS = 200;

@@ -1,75 +1,80 @@
 package dev.verbsbench.results.internal.read;
 
+import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedReader;
 
-/**
- * A text file's lines, read within the limits.
- *
- * @param terminated whether the last line has its line end; if not, the file may have been cut there
- */
-record Lines(Place file, List<String> all, boolean terminated) {
-    private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]{0,20}[A-Za-z]");
+/** A text file's lines, and what became of them: every line that looks like a result is read, or else reported. */
+final class Lines {
+    private static final String GAP = "[\\s,;|\"`*]++";
 
-    /** What CI servers, sbt, Maven and Ant put before each line of a program's output. */
-    private static final Pattern LOG_PREFIX =
-            Pattern.compile("^(?:\\[?\\d{4}-\\d\\d-\\d\\dT[\\d:.]{5,20}Z\\]? ?)?(?: {0,8}\\[(?i:info|java)\\] ?)?");
+    /** A row of JMH's, perftest's figures as text or JSON, or pingpong's; behind anything, and looser than the readers. */
+    private static final Pattern RESULT = Pattern.compile("\\b(?:thrpt|avgt)" + GAP + "\\d"
+            + "|\\b(?:thrpt|avgt|sample|ss)" + GAP + "(?:\\d++" + GAP + "){0,2}(?:\\d++[.,]\\d|NaN|\u2248)"
+            + "|(?<!\\S)\\d++\\s++\\d++(?:\\s++(?:\\d++[.,]\\d++|-?nan|inf)){2,12}\\s*+$"
+            + "|\\b(?:primaryMetric|test_info|BW_average|t_avg)\"?\\s*+:|seconds = \\S++ (?:Mbit/sec|usec/iter)");
 
-    static Lines read(Reader text, Place file) throws IOException {
-        List<String> lines = new ArrayList<>();
-        StringBuilder line = new StringBuilder();
-        char[] buffer = new char[8192];
-        long total = 0;
-        char previous = 0;
-        for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
-            for (int i = 0; i < count; i++) {
-                char c = buffer[i];
-                if (c == '\r' || (c == '\n' && previous != '\r')) {
-                    lines.add(line.isEmpty() ? "" : line.toString());
-                    line.setLength(0);
-                } else if (c != '\n' && c != '\ufeff' && c != '\u001a') {
-                    line.append(c == '\u00a0' || c == '\u202f' ? ' ' : c);
-                }
-                previous = c;
-            }
-            total += count;
-            if (line.length() > Limits.LINE_LENGTH || lines.size() > Limits.LINES || total > Limits.TEXT_CHARACTERS) {
-                throw file.at(lines.size() + 1L)
-                        .refuse("past the limit for text files of " + (Limits.TEXT_CHARACTERS >> 20)
-                                + " Mi characters, " + Limits.LINES + " lines and " + Limits.LINE_LENGTH
-                                + " characters a line");
+    /** What is left of a row of JMH's that was wrapped or retyped: its name, with a mode or a unit. */
+    private static final Pattern NAMED = Pattern.compile("\\W*+\\p{L}\\w*+\\.\\p{L}[\\w.]*+(?::[^\\s,;|]++)?" + GAP
+            + ".*\\b(?:thrpt|avgt|sample|ss|ops/\\w++|[num]?s/op)\\b");
+
+    private final List<Line> all;
+    private final Set<Place> taken = new HashSet<>();
+    private final List<String> problems = new ArrayList<>();
+
+    Lines(Reader reader, Place file) throws IOException {
+        String text = IOUtils.toString(new BoundedReader(reader, Limits.TEXT_CHARACTERS + 1));
+        List<String> lines = text.lines().limit(Limits.LINES + 1L).toList();
+        if (text.length() > Limits.TEXT_CHARACTERS
+                || lines.size() > Limits.LINES
+                || lines.stream().anyMatch(line -> line.length() > Limits.LINE_LENGTH)) {
+            throw file.refuse("past the limit for text files of " + (Limits.TEXT_CHARACTERS >> 20) + " Mi characters, "
+                    + Limits.LINES + " lines and " + Limits.LINE_LENGTH + " characters a line");
+        }
+        all = Line.split(lines, text.endsWith("\n") || text.endsWith("\r"), file);
+    }
+
+    /** The lines that no reader has taken yet. */
+    List<Line> unread() {
+        return all.stream().filter(line -> !taken.contains(line.place())).toList();
+    }
+
+    /** Reads a line. If it is refused, that is reported and the rest of the file is still read. */
+    void take(Place line, Runnable reading) {
+        Limits.checkRows(taken.size(), line);
+        taken.add(line);
+        try {
+            reading.run();
+        } catch (BadInputException e) {
+            problems.add(String.valueOf(e.getMessage()).substring((line.file() + ", ").length()));
+        }
+    }
+
+    void report(Place line, String cause) {
+        take(line, () -> {
+            throw line.refuse(cause);
+        });
+    }
+
+    /** To be called after every reader. Each starts with its line number. */
+    List<String> problems() {
+        for (Line line : unread()) {
+            boolean cut =
+                    line.mayBeCut() && Printed.looksLikeBenchmark(line.words().split(" ", 2)[0]);
+            if (cut
+                    || RESULT.matcher(line.raw()).find()
+                    || NAMED.matcher(line.text()).lookingAt()) {
+                String cause = "it lacks its header line, or was truncated, wrapped or edited";
+                report(line.place(), "cannot read " + Place.quote(line.words()) + " as a result: " + cause);
             }
         }
-        if (!line.isEmpty()) {
-            lines.add(line.toString());
-        }
-        return new Lines(file, lines, line.isEmpty());
-    }
-
-    int size() {
-        return all.size();
-    }
-
-    String get(int index) {
-        return all.get(index);
-    }
-
-    /** The line as JMH printed it, without colours or a build tool's prefix. */
-    String console(int index) {
-        return LOG_PREFIX
-                .matcher(COLOUR.matcher(get(index)).replaceAll(""))
-                .replaceFirst("")
-                .stripTrailing();
-    }
-
-    boolean mayBeCut(int index) {
-        return !terminated && index >= size() - 1;
-    }
-
-    Place place(int index) {
-        return file.at(index + 1L);
+        return problems;
     }
 }

@@ -1,51 +1,53 @@
 package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.internal.model.Row;
-import dev.verbsbench.results.internal.model.RowKey;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads what perftest's programs print, from one test or several, and from one end or both. */
 final class Perftest {
-    private static final Pattern SPACES = Pattern.compile("\\s++");
-    private static final Pattern HEADER = Pattern.compile("#bytes (?:#sl )?#iterations\\b");
+    static final String HEADING = "#bytes\\s++(?:#sl\\s++)?#iterations\\b|\\* Waiting for client to connect";
+
     private static final Pattern RULE = Pattern.compile("-{20,}+");
-    private static final Pattern SIDE = Pattern.compile("(Local|Remote) results:");
+    private static final String COUNTER = "[\\w/]++=\\d++";
     private static final Pattern SAMPLE = Pattern.compile("\\d{1,10}, (\\d{1,12}(?:\\.\\d{1,12})?(?:e[+-]\\d\\d)?)");
 
     private final Lines lines;
     private final List<Row> rows = new ArrayList<>();
-    private final List<String> failures = new ArrayList<>();
 
     /** The figures printed since the last title. Both ends of a bandwidth test print the same ones. */
     private final Set<Map<String, Double>> seen = new HashSet<>();
 
     private final List<Double> samples = new ArrayList<>();
-    private @Nullable PerftestTitle title;
+    private PerftestTitle title = PerftestTitle.missing(false);
     private List<String> columns = List.of();
     private String side = "";
-    private State state = State.OUTSIDE;
-    private int start;
+    private State state = State.CLOSED;
+    private Place start = new Place("", 0);
+
+    /** Whether a server announced itself before this test. */
+    private boolean server;
+
+    /** How many ends print this test here, and how many have printed their header. */
+    private int ends;
+
+    private int headers;
 
     /** Whether the raw samples that come now are kept: with both -U and -H, the second list repeats the first. */
     private boolean sampling;
 
+    private boolean cycles;
+
     private enum State {
-        OUTSIDE,
-        TITLED,
         AWAITING_FIGURES,
         IN_FIGURES,
+        INTERRUPTED,
         CLOSED
     }
 
@@ -53,142 +55,109 @@ final class Perftest {
         this.lines = lines;
     }
 
-    static Optional<ResultFile> read(Lines lines) {
-        boolean found = IntStream.range(0, lines.size())
-                .filter(i -> lines.get(i).contains("#bytes") || lines.get(i).contains("Test"))
-                .mapToObj(i -> line(lines, i))
-                .anyMatch(line -> HEADER.matcher(line).lookingAt()
-                        || PerftestTitle.parse(line).isPresent());
-        return found ? Optional.of(new Perftest(lines).read()) : Optional.empty();
-    }
-
-    /** The line with single spaces, since perftest aligns with tabs and spaces that editors change. */
-    static String line(Lines lines, int index) {
-        return SPACES.matcher(lines.console(index).strip()).replaceAll(" ");
-    }
-
-    /** Numbers rows that would share a key. They may be the two ends of one test, so they are never forks. */
-    static List<Row> numbered(List<Row> rows) {
-        Function<Row, List<?>> identity = row -> List.of(row.key(), row.device());
-        Map<List<?>, Long> counts = rows.stream().collect(Collectors.groupingBy(identity, Collectors.counting()));
-        Map<List<?>, Integer> used = new HashMap<>();
-        List<Row> numbered = new ArrayList<>();
-        for (Row row : rows) {
-            RowKey key = row.key();
-            Map<String, String> params = new HashMap<>(key.params());
-            if (counts.getOrDefault(identity.apply(row), 0L) > 1) {
-                params.put("repeat", "#" + used.merge(identity.apply(row), 1, Integer::sum));
+    static List<Row> read(Lines lines) {
+        Perftest reader = new Perftest(lines);
+        List<Line> all =
+                lines.unread().stream().filter(line -> !line.text().isEmpty()).toList();
+        for (int i = 0; i < all.size(); i++) {
+            if (!RULE.matcher(all.get(i).text()).matches()) {
+                reader.take(all.get(i), all.get(i).words());
+            } else if (reader.state == State.IN_FIGURES
+                    && (i + 1 == all.size() || !opens(all.get(i), all.get(i + 1)))) {
+                reader.state = State.CLOSED;
             }
-            numbered.add(new Row(
-                    new RowKey(key.benchmark(), key.mode(), key.threads(), params, key.jdk()),
-                    row.device(),
-                    row.vm(),
-                    row.metrics(),
-                    row.cutShort()));
         }
-        return numbered;
+        reader.startTest(reader.title, reader.start, 0);
+        return reader.rows;
     }
 
-    private ResultFile read() {
-        for (int i = 0; i < lines.size(); i++) {
-            take(line(lines, i), i);
-        }
-        endTest();
-        if (rows.isEmpty()) {
-            throw lines.place(start)
-                    .refuse(
-                            "this perftest run printed no figures: it failed, or it is a server that prints none; save the client's output");
-        }
-        return new ResultFile(numbered(rows), failures);
+    /** The rule above a title opens that test. It does not close the table of one that was killed. */
+    private static boolean opens(Line rule, Line below) {
+        return PerftestTitle.parse(below.words()).isPresent()
+                && (rule.prefix().equals(below.prefix())
+                        || rule.place().line() + 1 == below.place().line());
     }
 
-    private void take(String line, int index) {
-        Matcher sample = SAMPLE.matcher(line);
-        Matcher sideTitle = SIDE.matcher(line);
-        Optional<PerftestTitle> next = PerftestTitle.parse(line);
+    private void take(Line line, String text) {
+        Matcher sample = SAMPLE.matcher(text);
+        Optional<PerftestTitle> next = PerftestTitle.parse(text);
+        // The other end may print its figures below the closing line.
+        boolean late = ends > 1 && text.split(" ", -1).length == columns.size();
         if (sample.matches()) {
-            if (sampling) {
-                samples.add(Double.parseDouble(sample.group(1)));
-            }
+            samples.addAll(sampling ? List.of(Double.parseDouble(sample.group(1))) : List.of());
         } else if (next.isPresent()) {
-            startTest(next.get(), index);
-        } else if (HEADER.matcher(line).lookingAt()) {
-            startTable(line, index);
-        } else if (line.equals("#, cycles")) {
-            throw lines.place(index)
-                    .refuse("with -C these times are CPU cycles, although the header says usec; run without -C");
-        } else if (line.equals("#, usec")) {
+            // A server and a client that share a terminal both print the title before either prints a table.
+            if (ends > 0 && headers == 0 && title.name().equals(next.get().name())) {
+                ends++;
+            } else {
+                startTest(next.get(), line.place(), 1);
+            }
+        } else if (line.heading() && text.startsWith("* Waiting")) {
+            startTest(title, start, 0);
+            server = true;
+        } else if (line.heading() && text.startsWith("#bytes")) {
+            columns = List.of();
+            lines.take(line.place(), () -> startTable(line));
+        } else if (text.equals("#, cycles")) {
+            cycles = true;
+        } else if (text.equals("#, usec")) {
             sampling = samples.isEmpty();
             state = State.AWAITING_FIGURES;
-        } else if (sideTitle.matches()) {
-            side = sideTitle.group(1).equals("Local") ? "local" : "remote";
+        } else if (text.equals("Local results:") || text.equals("Remote results:")) {
+            side = text.startsWith("Local") ? "local" : "remote";
             seen.clear();
             state = State.AWAITING_FIGURES;
-        } else if (RULE.matcher(line).matches()) {
-            state = state == State.IN_FIGURES ? State.CLOSED : state;
-        } else if (!columns.isEmpty() && !line.isEmpty() && Character.isDigit(line.charAt(0))) {
-            takeFigures(line, index);
-        } else if (title != null && seen.isEmpty()) {
-            title.read(line);
+        } else if (Character.isDigit(line.text().charAt(0)) && !columns.isEmpty() && (state != State.CLOSED || late)) {
+            lines.take(line.place(), () -> takeFigures(line));
+            samples.clear();
+            sampling = false;
+            state = State.IN_FIGURES;
+        } else if (state == State.IN_FIGURES && ends == 1 && !text.matches(COUNTER)) {
+            state = State.INTERRUPTED;
+        } else if (seen.isEmpty() && state != State.CLOSED) {
+            title.read(text);
         }
     }
 
-    private void startTest(PerftestTitle next, int index) {
-        // A server and a client that share a terminal both print the title before either prints a table.
-        if (state != State.TITLED || title == null || !title.text().equals(next.text())) {
-            endTest();
+    private void startTable(Line header) {
+        List<String> titles = PerftestRow.columns(header.words(), header.place());
+        boolean latency = PerftestRow.isLatency(titles);
+        // A further table may come from any program, so it does not inherit the title.
+        if (ends == 0 || (state != State.AWAITING_FIGURES && headers >= ends) || title.isLatency() != latency) {
+            startTest(PerftestTitle.missing(latency), header.place(), 1);
         }
-        title = next;
-        state = State.TITLED;
-        start = index;
-        columns = List.of();
-        side = "";
-        seen.clear();
-        samples.clear();
-    }
-
-    private void startTable(String header, int index) {
-        columns = PerftestRow.columns(header, lines.place(index));
-        boolean latency = PerftestRow.isLatency(columns);
-        // A table that follows a finished one may come from any program, so it does not inherit the title.
-        if (title == null || state == State.CLOSED || title.isLatency() != latency) {
-            endTest();
-            title = PerftestTitle.missing(latency);
-            side = "";
-            start = index;
-        }
+        columns = titles;
+        headers++;
         state = State.AWAITING_FIGURES;
     }
 
-    private void takeFigures(String line, int index) {
-        Place place = lines.place(index);
-        if (title == null || !PerftestRow.fits(line, columns)) {
-            if (state == State.CLOSED) {
-                return;
-            }
-            throw place.refuse("found " + Place.quote(line) + " in place of the " + columns.size()
-                    + " numbers that perftest's header names; save its output unchanged");
+    private void takeFigures(Line line) {
+        if (cycles) {
+            throw line.place().refuse("these times are CPU cycles, although the header says usec; run without -C");
         }
-        if (lines.mayBeCut(index)) {
-            throw place.refuse("the file ends within this line of figures; copy the table with its closing line");
+        PerftestRow figures = PerftestRow.parse(line, columns);
+        if (seen.add(figures.cells()) || ends == 1) {
+            rows.add(figures.toRow(title, side, samples));
         }
-        PerftestRow figures = PerftestRow.parse(line, columns, place);
-        if (seen.add(figures.cells())) {
-            Limits.checkRows(rows.size(), place);
-            rows.add(figures.toRow(
-                    title,
-                    side,
-                    samples.stream().mapToDouble(Double::doubleValue).toArray()));
-        }
-        samples.clear();
-        sampling = false;
-        state = State.IN_FIGURES;
     }
 
-    private void endTest() {
-        if (state != State.OUTSIDE && state != State.CLOSED) {
-            failures.add("the perftest run that starts at line " + (start + 1) + " did not finish: "
-                    + (state == State.IN_FIGURES ? "its table has no closing line" : "figures are missing"));
+    /** Ends the test that is under way. With no ends, none follows. */
+    private void startTest(PerftestTitle nextTitle, Place place, int nextEnds) {
+        // The server of a read or atomic latency test prints no table. Any other title without one is a run that died.
+        int silent = server && title.name().matches("ib_(?:read|atomic)_lat.*") ? 1 : 0;
+        if (headers + silent < ends || (headers > 0 && state != State.CLOSED)) {
+            lines.report(start, "this perftest run did not finish: it has no figures, or their table no closing line");
         }
+        server &= ends == 0;
+        title = nextTitle;
+        start = place;
+        state = nextEnds == 0 ? State.CLOSED : State.AWAITING_FIGURES;
+        ends = nextEnds;
+        headers = 0;
+        columns = List.of();
+        side = "";
+        cycles = false;
+        seen.clear();
+        samples.clear();
     }
 }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,9 +26,8 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
 record PerftestRow(Map<String, Double> cells, Place place) {
     private static final Pattern COLUMN =
             Pattern.compile("#\\w++|tps average|[^\\s\\[#][^\\[#]{0,40}+\\[[^\\]]{1,12}+\\]");
-    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,9})?");
-    private static final Pattern WHOLE = Pattern.compile("\\d{1,18}");
-    private static final String RATE = "MsgRate[Mpps]";
+    static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,9})?");
+    static final String RATE = "MsgRate[Mpps]";
     private static final String MICROSECONDS = "us/op";
 
     /** Bits a second in each unit of bandwidth. Older versions wrote MB for the same 2^20 bytes. */
@@ -59,17 +59,16 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         return columns.contains("t_typical[usec]") || columns.contains("t_avg[usec]");
     }
 
-    static boolean fits(String line, List<String> columns) {
-        String[] cells = line.split(" ", -1);
-        return cells.length == columns.size()
-                && WHOLE.matcher(cells[0]).matches()
-                && WHOLE.matcher(cells[columns.indexOf("#iterations")]).matches()
-                && Arrays.stream(cells).allMatch(cell -> NUMBER.matcher(cell).matches());
-    }
-
-    /** Takes a line that {@link #fits}. */
-    static PerftestRow parse(String line, List<String> columns, Place place) {
-        String[] texts = line.split(" ", -1);
+    static PerftestRow parse(Line line, List<String> columns) {
+        String[] texts = line.words().split(" ", -1);
+        Place place = line.place();
+        if (line.mayBeCut()) {
+            throw place.refuse("the file ends within this line of figures; copy the table with its closing line");
+        }
+        if (texts.length != columns.size() || !Arrays.stream(texts).allMatch(NUMBER.asMatchPredicate())) {
+            throw place.refuse("found " + Place.quote(line.words()) + " in place of the " + columns.size()
+                    + " numbers that perftest's header names; save its output unchanged");
+        }
         Map<String, Double> cells = new HashMap<>();
         for (int i = 0; i < texts.length; i++) {
             cells.put(columns.get(i), Double.parseDouble(texts[i]));
@@ -78,11 +77,12 @@ record PerftestRow(Map<String, Double> cells, Place place) {
     }
 
     /** Takes the raw samples that -U or -H printed above this line, if any. */
-    Row toRow(PerftestTitle title, String side, double[] samples) {
-        if (cell("#iterations") == 0) {
-            throw place.refuse("this test completed no iteration, so its figures mean nothing; repeat it");
+    Row toRow(PerftestTitle title, String side, List<Double> samples) {
+        if (cell("#bytes") % 1 != 0 || cell("#iterations") % 1 != 0 || cell("#iterations") == 0) {
+            throw place.refuse("this test has no size or completed no iteration; repeat it, without --output");
         }
-        Map<String, String> params = new HashMap<>(title.params());
+        Map<String, String> params = new HashMap<>(title.settings());
+        String device = Objects.requireNonNullElse(params.remove(PerftestTitle.DEVICE), "");
         params.put("size", Long.toString((long) cell("#bytes")));
         if (cells.containsKey("#sl")) {
             params.put("sl", Long.toString((long) cell("#sl")));
@@ -98,21 +98,24 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         if (cell("CPU_Util[%]") > 0) {
             metrics.add(metric(Metric.MACHINE_CPU, "%", cell("CPU_Util[%]")));
         }
-        return new Row(new RowKey(title.benchmark(), mode, 1, params, ""), title.device(), "", metrics, false);
+        return new Row(new RowKey(RowKey.PERFTEST + title.name(), mode, 1, params, ""), device, "", metrics, false);
     }
 
     private List<Metric> bandwidth() {
         String unit = BITS.keySet().stream()
                 .filter(name -> cells.containsKey("BW average" + name))
-                .findFirst()
-                .orElseThrow();
-        double scale = BITS.getOrDefault(unit, Double.NaN);
-        double bits = cell("BW average" + unit) * scale;
+                .collect(Collectors.joining());
+        double average = cell("BW average" + unit);
         double rate = cell(RATE) * 1e6;
         double bitsEach = cell("#bytes") * Byte.SIZE;
-        if (Math.abs(bits - rate * bitsEach) > 0.01 * bits + ROUNDING * scale + bitsEach) {
+        // The JSON names no unit. The two are a factor of 119 apart, so size times rate tells which it is.
+        boolean gigabits =
+                Math.abs(average * Units.GBIT - rate * bitsEach) < Math.abs(average * Units.MIB - rate * bitsEach);
+        double scale = BITS.getOrDefault(unit, gigabits ? Units.GBIT : Units.MIB);
+        double bits = average * scale;
+        if (!(Math.abs(bits - rate * bitsEach) <= 0.01 * bits + ROUNDING * scale + bitsEach)) {
             throw place.refuse("BW average" + unit + " is not #bytes times " + RATE
-                    + ", so this line is damaged or stands under another table's header");
+                    + ", so the figure does not fit its header; give --report_gbits to both ends or to neither");
         }
         List<Metric> metrics = new ArrayList<>(List.of(
                 metric(Metric.PRIMARY, "ops/s", rate),
@@ -127,41 +130,36 @@ record PerftestRow(Map<String, Double> cells, Place place) {
     }
 
     /** t_stdev is left out: perftest truncates each deviation to whole microseconds. */
-    private List<Metric> latency(double[] samples) {
+    private List<Metric> latency(List<Double> samples) {
         double mean = cell("t_avg[usec]");
         long iterations = (long) cell("#iterations");
-        if (cell("t_min[usec]") > cell("t_typical[usec]") || cell("t_typical[usec]") > cell("t_max[usec]")) {
-            throw place.refuse("t_typical does not lie between t_min and t_max, so this line is damaged");
+        double median = cell("t_typical[usec]");
+        if ((Double.isNaN(mean) && Double.isNaN(median))
+                || cell("t_min[usec]") > median
+                || median > cell("t_max[usec]")) {
+            throw place.refuse("these times are damaged: t_typical is missing, or not between t_min and t_max");
         }
-        Map<Double, Double> percentiles = new HashMap<>(Map.of(
-                50.0, cell("t_typical[usec]"),
-                99.0, cell("99% percentile[usec]"),
-                99.9, cell("99.9% percentile[usec]")));
+        Map<Double, Double> percentiles = new HashMap<>(
+                Map.of(50.0, median, 99.0, cell("99% percentile[usec]"), 99.9, cell("99.9% percentile[usec]")));
         long kept = iterations - 1 - DROPPED;
-        boolean all = samples.length == kept + DROPPED;
-        if (kept > 0 && (all || samples.length == kept)) {
+        boolean all = samples.size() == kept + DROPPED;
+        if (kept > 0 && (all || samples.size() == kept)) {
             // Two decimals of a microsecond are coarse on a fast device, and the raw samples have six digits.
-            double[] lowest = Arrays.stream(samples).sorted().limit(kept).toArray();
+            double[] lowest =
+                    samples.stream().sorted().limit(kept).mapToDouble(x -> x).toArray();
             if (Math.abs(StatUtils.mean(lowest) - mean) <= ROUNDING + 1e-5 * mean) {
                 mean = StatUtils.mean(lowest);
                 percentiles.put(50.0, new Median().evaluate(lowest));
                 if (all) {
-                    Histogram histogram = Histogram.of(Arrays.stream(samples)
-                            .boxed()
-                            .collect(Collectors.groupingBy(sample -> sample, Collectors.counting())));
+                    Histogram histogram = Histogram.of(
+                            samples.stream().collect(Collectors.groupingBy(x -> x, Collectors.counting())));
                     FROM_SAMPLES.forEach(percent -> percentiles.put(percent, histogram.percentile(percent)));
                 }
             }
         }
-        percentiles.entrySet().removeIf(at -> at.getValue().isNaN() || !Histogram.resolves(iterations, at.getKey()));
-        List<Metric> metrics = new ArrayList<>();
-        metrics.add(new Metric(Metric.PRIMARY, MICROSECONDS, mean, List.of(), percentiles));
-        for (double percent : Metric.PERCENTS) {
-            Double time = percentiles.get(percent);
-            if (time != null) {
-                metrics.add(metric(Metric.percentileName(percent), MICROSECONDS, time));
-            }
-        }
+        percentiles.values().removeIf(time -> time.isNaN());
+        List<Metric> metrics = RowBuilder.withPercentiles(
+                new Metric(Metric.PRIMARY, MICROSECONDS, mean, List.of()), percentiles, iterations);
         for (String name : List.of("t_min", "t_max")) {
             if (cells.containsKey(name + "[usec]")) {
                 metrics.add(metric(name, MICROSECONDS, cell(name + "[usec]")));

@@ -1,27 +1,33 @@
 package dev.verbsbench.results.internal.read;
 
-import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Trip;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What perftest prints above a table: the test's title, and the settings that it really used. */
-final class PerftestTitle {
-    private static final Pattern TITLE = Pattern.compile("(Send|RDMA_Write|RDMA_Read|Atomic)(_imm)? "
+/**
+ * What perftest prints above a table: the test's title, and the settings that it really used.
+ *
+ * @param name of the row, such as {@code ib_send_lat.halfRoundTrip}
+ * @param settings by the name of our parameter where there is one, and the {@link #DEVICE}; filled by {@link #read}
+ */
+record PerftestTitle(String name, boolean isLatency, Map<String, String> settings) {
+    static final String DEVICE = "Device";
+    static final String HEADING = "(Send|RDMA_Write|RDMA_Read|Atomic)(_imm)? "
             + "(?:(CMP_AND_SWAP|FETCH_AND_ADD) )?(Bidirectional )?(?:Post List )?(BW|Latency) "
-            + "(?:forwarding )?(Multicast )?Test");
+            + "(?:forwarding )?(Multicast )?Test\\s*+$";
+
+    /** The JSON has underscores for spaces. */
+    private static final Pattern TITLE = Pattern.compile(HEADING.replace(" ", "[ _]"));
 
     private static final Pattern SETTING = Pattern.compile(
-            "(Device|Number of qps|Connection type|Using SRQ|ibv_wr\\* API|TX depth|Post List|CQ Moderation|Mtu"
+            "(Device|Number of qps|Connection type|Using SRQ|ibv.wr\\*? API|TX depth|Post List|CQ Moderation|Mtu"
                     + "|Max inline data|Outstand reads) ?: ([\\w.-]{1,64})");
 
-    private static final Map<String, String> PROGRAMS =
-            Map.of("Send", "send", "RDMA_Write", "write", "RDMA_Read", "read", "Atomic", "atomic");
-
-    /** Settings whose value is taken as it is, under the name of our parameter where there is one. */
+    /** Settings whose value is taken as it is. */
     private static final Map<String, String> PARAMETERS = Map.of(
             "Connection type", "transport",
             "Post List", "batch",
@@ -30,22 +36,10 @@ final class PerftestTitle {
             "Max inline data", "maxInline",
             "Outstand reads", "reads");
 
-    private final String text;
-    private final String benchmark;
-    private final boolean latency;
-    private final Map<String, String> params = new HashMap<>();
-    private String device = "";
-
-    private PerftestTitle(String text, String benchmark, boolean latency) {
-        this.text = text;
-        this.benchmark = RowKey.PERFTEST + benchmark;
-        this.latency = latency;
-    }
-
     /** Stands in for a title that is missing: nothing in a table tells the verb, so nothing tells half from whole. */
     static PerftestTitle missing(boolean latency) {
-        return new PerftestTitle(
-                "", latency ? "latency." + Trip.UNKNOWN_METHOD : "bandwidth.directionUnknown", latency);
+        String name = latency ? "latency." + Trip.UNKNOWN_METHOD : "bandwidth.directionUnknown";
+        return new PerftestTitle(name, latency, new HashMap<>());
     }
 
     /** Takes a line with single spaces. */
@@ -54,7 +48,7 @@ final class PerftestTitle {
         if (!parts.matches()) {
             return Optional.empty();
         }
-        String verb = PROGRAMS.getOrDefault(parts.group(1), "");
+        String verb = parts.group(1).replace("RDMA_", "").toLowerCase(Locale.ROOT);
         boolean latency = parts.group(5).equals("Latency");
         String atomic = parts.group(3) == null ? "" : parts.group(3).startsWith("CMP") ? "compareSwap" : "fetchAdd";
         String method;
@@ -65,7 +59,8 @@ final class PerftestTitle {
         } else {
             method = atomic.isEmpty() ? "roundTrip" : atomic + "RoundTrip";
         }
-        PerftestTitle title = new PerftestTitle(line, "ib_" + verb + (latency ? "_lat." : "_bw.") + method, latency);
+        PerftestTitle title =
+                new PerftestTitle("ib_" + verb + (latency ? "_lat." : "_bw.") + method, latency, new HashMap<>());
         title.putIf(!latency && !atomic.isEmpty(), "atomic", atomic);
         title.putIf(parts.group(2) != null, "immediate", "true");
         title.putIf(parts.group(6) != null, "multicast", "true");
@@ -78,40 +73,18 @@ final class PerftestTitle {
         for (Matcher setting = SETTING.matcher(line); setting.find(); ) {
             String value = setting.group(2);
             switch (setting.group(1)) {
-                case "Device" -> device = value;
                 case "Number of qps" -> putIf(!value.equals("1"), "qps", value);
                 case "Using SRQ" -> putIf(value.equals("ON"), "srq", "true");
-                case "ibv_wr* API" -> putIf(value.equals("ON"), "api", "wr");
-                case "TX depth" -> putIf(!latency, "depth", value);
-                default -> params.put(PARAMETERS.getOrDefault(setting.group(1), ""), value);
+                case "ibv_wr* API", "ibv wr API" -> putIf(value.equals("ON"), "api", "wr");
+                case "TX depth" -> putIf(!isLatency, "depth", value);
+                default -> settings.put(PARAMETERS.getOrDefault(setting.group(1), DEVICE), value);
             }
         }
     }
 
-    /** Empty if the title is missing. */
-    String text() {
-        return text;
-    }
-
-    String benchmark() {
-        return benchmark;
-    }
-
-    boolean isLatency() {
-        return latency;
-    }
-
-    Map<String, String> params() {
-        return Map.copyOf(params);
-    }
-
-    String device() {
-        return device;
-    }
-
-    private void putIf(boolean condition, String name, String value) {
+    private void putIf(boolean condition, String setting, String value) {
         if (condition) {
-            params.put(name, value);
+            settings.put(setting, value);
         }
     }
 }

@@ -4,15 +4,18 @@ import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the two lines of figures that ibv_rc_pingpong and our {@code pingpong} print. */
 final class Pingpong {
+    static final String HEADING = "local address: ++LID \\w++,|(?<!\\d)\\d++ bytes in \\S++ seconds =";
+
     private static final String DECIMAL = "(\\d{1,12}\\.\\d\\d)";
     private static final Pattern BYTES =
             Pattern.compile("(\\d{1,18}) bytes in " + DECIMAL + " seconds = " + DECIMAL + " Mbit/sec");
@@ -21,27 +24,26 @@ final class Pingpong {
 
     private Pingpong() {}
 
-    static Optional<ResultFile> read(Lines lines) {
+    static List<Row> read(Lines lines) {
         List<Row> rows = new ArrayList<>();
-        int started = 0;
-        for (int i = 0; i < lines.size(); i++) {
-            if (lines.get(i).contains("local address:")) {
-                started++;
-            }
-            Matcher bytes = BYTES.matcher(lines.get(i).contains("Mbit/sec") ? Perftest.line(lines, i) : "");
-            if (bytes.matches()) {
-                Matcher iterations = ITERATIONS.matcher(i + 1 < lines.size() ? Perftest.line(lines, i + 1) : "");
-                if (!iterations.matches()) {
-                    throw lines.place(i)
-                            .refuse("pingpong's line with usec/iter does not follow; save its output unchanged");
-                }
-                Limits.checkRows(rows.size(), lines.place(i));
-                rows.add(row(bytes, iterations, lines.place(i)));
+        Deque<Place> started = new ArrayDeque<>();
+        List<Line> all = lines.unread();
+        for (int i = 0; i < all.size(); i++) {
+            Line line = all.get(i);
+            Matcher bytes = BYTES.matcher(line.heading() ? line.words() : "");
+            Matcher iterations = ITERATIONS.matcher(
+                    line.heading() && i + 1 < all.size() ? all.get(i + 1).words() : "");
+            if (line.heading() && line.text().startsWith("local address:")) {
+                started.add(line.place());
+            } else if (bytes.matches() && iterations.matches()) {
+                started.pollLast();
+                lines.take(line.place(), () -> {});
+                Place place = all.get(i + 1).place();
+                lines.take(place, () -> rows.add(row(bytes, iterations, place)));
             }
         }
-        List<String> failures =
-                started > rows.size() ? List.of("a pingpong run printed its address but no figures") : List.of();
-        return rows.isEmpty() ? Optional.empty() : Optional.of(new ResultFile(Perftest.numbered(rows), failures));
+        started.forEach(place -> lines.report(place, "this pingpong run did not finish: its figures are missing"));
+        return rows;
     }
 
     private static Row row(Matcher bytes, Matcher iterations, Place place) {
@@ -53,8 +55,8 @@ final class Pingpong {
         if (Math.abs(microseconds - printed) > 0.011) {
             throw place.refuse("Mbit/sec and usec/iter disagree, so these lines are damaged or from two runs");
         }
-        RowKey key = new RowKey(
-                RowKey.IBVERBS + "pingpong.roundTrip", Mode.AVERAGE_TIME, 1, Map.of("size", Long.toString(size)), "");
+        Map<String, String> params = Map.of("size", Long.toString(size));
+        RowKey key = new RowKey(RowKey.IBVERBS + "pingpong.roundTrip", Mode.AVERAGE_TIME, 1, params, "");
         return new Row(key, "", "", List.of(new Metric(Metric.PRIMARY, "us/op", microseconds, List.of())), false);
     }
 }

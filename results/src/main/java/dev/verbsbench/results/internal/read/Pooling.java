@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -44,16 +45,31 @@ final class Pooling {
                 runs.stream().flatMap(run -> run.failures().stream()).toList());
     }
 
+    /** Tells rows that would share a key apart, by a further parameter. */
+    static List<Row> numbered(List<Row> rows) {
+        Function<Row, Identity> identity = row -> new Identity(row.key(), row.device());
+        Map<Identity, Long> counts = rows.stream().collect(Collectors.groupingBy(identity, Collectors.counting()));
+        Map<Identity, Integer> used = new HashMap<>();
+        List<Row> numbered = new ArrayList<>();
+        for (Row row : rows) {
+            RowKey key = row.key();
+            Map<String, String> params = new HashMap<>(key.params());
+            if (counts.getOrDefault(identity.apply(row), 0L) > 1) {
+                params.merge("repeat", "#" + used.merge(identity.apply(row), 1, Integer::sum), String::concat);
+            }
+            numbered.add(row.withKey(new RowKey(key.benchmark(), key.mode(), key.threads(), params, key.jdk())));
+        }
+        return numbered;
+    }
+
     private static Row merge(List<Found> found, boolean pool) {
         Row first = found.getFirst().row();
         Set<List<Double>> seen = new HashSet<>();
         for (Found each : found) {
             Row row = each.row();
             if (!row.vm().equals(first.vm())) {
-                throw refuse(
-                        each,
-                        "comes from two virtual machines, " + Place.quote(first.vm()) + " and " + Place.quote(row.vm())
-                                + "; use compare for those");
+                String both = Place.quote(first.vm()) + " and " + Place.quote(row.vm());
+                throw refuse(each, "comes from two virtual machines, " + both + "; use compare for those");
             }
             List<Double> measured = row.primary().forks().stream()
                     .flatMapToDouble(fork -> Arrays.stream(fork.iterations()))
@@ -65,10 +81,8 @@ final class Pooling {
         }
         if (!pool) {
             String other = found.getFirst().source();
-            throw refuse(
-                    found.get(1),
-                    (other.equals(found.get(1).source()) ? "comes twice" : "is also in " + other)
-                            + "; pass --pool to count both as forks of one run");
+            String cause = other.equals(found.get(1).source()) ? "comes twice" : "is also in " + other;
+            throw refuse(found.get(1), cause + "; pass --pool to count both as forks of one run");
         }
         Map<String, List<Metric>> metrics = new LinkedHashMap<>();
         for (Found each : found) {
@@ -102,12 +116,9 @@ final class Pooling {
     private static void refuseCopies(List<Run> runs) {
         Map<List<?>, Run> seen = new HashMap<>();
         for (Run run : runs.size() > 1 ? runs : List.<Run>of()) {
-            Run original = seen.put(
-                    run.rows().stream()
-                            .map(row -> List.of(
-                                    row.key(), row.device(), row.primary().mean()))
-                            .toList(),
-                    run);
+            Stream<?> means = run.rows().stream()
+                    .map(row -> List.of(row.key(), row.device(), row.primary().mean()));
+            Run original = seen.put(means.toList(), run);
             if (original != null && !run.rows().isEmpty()) {
                 throw new Place(run.source(), 0)
                         .refuse("it has the very same measurements as " + original.source() + "; leave the copy out");

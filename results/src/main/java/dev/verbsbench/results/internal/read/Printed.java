@@ -7,10 +7,10 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Units;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -21,6 +21,12 @@ import java.util.regex.Pattern;
  * @param samples the number of iterations or, in sample mode, of samples; 0 if the line does not say
  */
 record Printed(Place place, RowKey key, String label, long samples, double score, String unit) {
+    /** A score for people: in the locale's decimal mark, never grouped, approximate if tiny. Consoles garble the signs. */
+    static final String SCORE =
+            "(?:\\d{1,30}(?:[.,]\\d{1,30})?|NaN|Infinity|(?:[^\\p{ASCII}]|[?~]){1,3} (?:0|10\\S{1,12}))";
+
+    static final String PLUS_MINUS = "(?:[^\\p{ASCII}]|[?+/-]){1,3}";
+
     private static final Pattern QUALIFIED_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*+\\.[\\p{L}_$]\\S*+");
 
     /** A primary score with its secondary ones. */
@@ -31,13 +37,12 @@ record Printed(Place place, RowKey key, String label, long samples, double score
 
         /** Takes what a console log knows beyond its table. */
         Row toRow(RowKey key, String vm, boolean cutShort, Function<Printed, List<Fork>> forks) {
-            RowBuilder builder = new RowBuilder(
-                    key,
-                    new Metric(Metric.PRIMARY, primary.unit(), primary.score(), forks.apply(primary)),
-                    primary.place());
-            secondaries.forEach(line ->
-                    builder.addSecondary(new Metric(line.label(), line.unit(), line.score(), forks.apply(line))));
-            return builder.build(vm, cutShort, primary.samples());
+            Function<Printed, Metric> metric = line -> new Metric(line.label, line.unit, line.score, forks.apply(line));
+            RowBuilder builder = new RowBuilder(key, metric.apply(primary), primary.place());
+            secondaries.stream().map(metric).forEach(builder::addSecondary);
+            // The percentiles rest on the operations where those were counted, and there are more of them.
+            long samples = secondaries.stream().mapToLong(Printed::samples).reduce(primary.samples(), Math::max);
+            return builder.build(vm, cutShort, samples);
         }
     }
 
@@ -48,33 +53,55 @@ record Printed(Place place, RowKey key, String label, long samples, double score
         return new Printed(place, key, name.length == 1 ? "" : name[1], samples, score, Units.canonical(unit));
     }
 
-    /** Tells a damaged row, which is refused, from a note or a total, which is passed over. */
+    /** The same for a score as the console shows it. */
+    static Printed of(Place place, RowKey named, long samples, String score, String unit) {
+        Printed line = of(place, named, samples, Double.NaN, unit);
+        return of(place, named, samples, parse(score, line.label(), line.unit()), unit);
+    }
+
+    /** Takes text that matches {@link #SCORE}. An order of magnitude is no score, so it gives NaN. */
+    static double parse(String text, String label, String unit) {
+        if (Character.isDigit(text.charAt(0)) && text.indexOf(' ') < 0) {
+            return Double.parseDouble(text.replace(',', '.'));
+        }
+        // JMH prints every negative number as "about 0" too. Under a thousandth of a byte is no allocation.
+        boolean zero =
+                text.endsWith(" 0") ? !label.equals(Metric.PAIRED_OVERHEAD) : text.contains(" ") && unit.equals("B/op");
+        return zero ? 0 : Double.NaN;
+    }
+
+    /** Tells a damaged row, which is reported, from a note or a total, which is passed over. */
     static boolean looksLikeBenchmark(String text) {
         return QUALIFIED_NAME.matcher(text).matches();
     }
 
     /** Gives each secondary score to its row: the one above it, or any with its key if a spreadsheet sorted the lines. */
-    static List<Group> group(List<Printed> lines) {
+    static List<Row> rows(List<Printed> table, Lines lines, Function<Group, Row> toRow) {
         List<Group> groups = new ArrayList<>();
-        Map<RowKey, Group> latest = new HashMap<>();
-        Map<RowKey, List<Printed>> waiting = new LinkedHashMap<>();
-        for (Printed line : lines) {
+        Map<RowKey, List<Printed>> secondaries = new HashMap<>();
+        Set<RowKey> scored = new HashSet<>();
+        for (Printed line : table) {
+            if (line.label().isEmpty() && !scored.add(line.key())) {
+                secondaries.remove(line.key());
+            }
+            List<Printed> own = secondaries.computeIfAbsent(line.key(), _ -> new ArrayList<>());
             if (line.label().isEmpty()) {
-
-                groups.add(new Group(line, Objects.requireNonNullElseGet(waiting.remove(line.key()), ArrayList::new)));
-                latest.put(line.key(), groups.getLast());
+                groups.add(new Group(line, own));
             } else {
-                Group group = latest.get(line.key());
-                (group != null ? group.secondaries() : waiting.computeIfAbsent(line.key(), _ -> new ArrayList<>()))
-                        .add(line);
+                lines.take(line.place(), () -> own.add(line));
             }
         }
-        if (!waiting.isEmpty()) {
-            Printed orphan = waiting.values().iterator().next().getFirst();
-            throw orphan.place()
-                    .refuse("the secondary metric " + Place.quote(orphan.label()) + " has no line with the score of "
-                            + orphan.key().shortName());
+        List<Row> rows = new ArrayList<>();
+        groups.forEach(group -> lines.take(group.primary().place(), () -> rows.add(toRow.apply(group))));
+        for (Printed line : table) {
+            String name = line.key().shortName();
+            if (!scored.contains(line.key())) {
+                lines.report(line.place(), "this metric has no line with the score of " + name);
+            } else if (line.label().isEmpty() && Double.isNaN(line.score())) {
+                String cause = " has no score: JMH gives only an order of magnitude where the unit is too coarse";
+                lines.report(line.place(), name + cause + "; run with -tu " + (Units.isRate(line.unit()) ? "s" : "ns"));
+            }
         }
-        return groups;
+        return rows;
     }
 }

@@ -114,6 +114,12 @@ class PerftestInputTest {
     }
 
     @Test
+    void anOldTableWithoutAMeanGivesItsMedian() {
+        String table = " #bytes #iterations t_min[usec] t_max[usec] t_typical[usec]\n 2 1000 1.10 9.50 1.25\n";
+        assertThat(rows(table + RULE, "p50").getFirst()).containsEntry("mean", "1.25");
+    }
+
+    @Test
     void aTimedTestHasAMeanAndTheMachinesCpuUse() {
         String text = title("Send Latency Test") + " #bytes  #iterations  t_avg[usec]  tps average  CPU_Util[%]\n"
                 + " 2  400000  1.25  400000.00\t 6.25\n" + RULE;

@@ -40,7 +40,7 @@ class ReadersTest {
 
     static ResultFile read(String text) {
         try {
-            return ResultFile.read(new BufferedReader(new StringReader(text)), new Place("in", 0));
+            return ResultFile.read(new BufferedReader(new StringReader(text)), new Place("in", 0), true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -86,6 +86,9 @@ class ReadersTest {
         Row group = log.rows().get(2);
         Row json = rows("jmh-" + version + ".json").get(2);
         assertThat(group.key()).isEqualTo(json.key());
+        assertThat(group.settings().get(Row.JVM_OPTIONS))
+                .startsWith("-Xmx1g")
+                .isEqualTo(json.settings().get(Row.JVM_OPTIONS));
         assertThat(group.vm()).isEqualTo(json.vm());
         assertThat(group.primary().forkMeans()).containsExactly(json.primary().forkMeans(), within(1e-3));
         assertThat(group.metric("poll").orElseThrow().forkMeans())
@@ -195,6 +198,18 @@ class ReadersTest {
                 .isNaN();
     }
 
+    @Test
+    void aTruncatedTableGivesItsWholeRowsAndNamesTheRest() {
+        String log = Samples.jmh("jmh-1.37.console.txt");
+        assertThat(read(log.substring(0, log.indexOf("o.e.queues.Ring.both "))).failures())
+                .anyMatch(failure -> failure.contains("Ring.both") && failure.contains("has no row"));
+        for (String cut : List.of("B.d  1  avgt  5  3.0", "B.d  1  av")) {
+            ResultFile table = read(TABLE + "B.c  1  avgt  5  3.0 \u00b1 0.1  us/op\n" + cut);
+            assertThat(table.rows()).hasSize(1);
+            assertThat(table.failures()).singleElement().asString().startsWith("line 3: cannot read");
+        }
+    }
+
     static Stream<Arguments> damaged() {
         String json = Samples.jmh("jmh-1.37.json");
         String log = Samples.jmh("jmh-1.37.console.txt");
@@ -202,7 +217,7 @@ class ReadersTest {
                 Arguments.of(" \n", "in: the file is empty"),
                 Arguments.of("[]", "holds no results"),
                 Arguments.of("name,age\nx,1\n", "line 1: found 'name,age'"),
-                Arguments.of("PK\3\4\0\0", "binary"),
+                Arguments.of("PK\3\4\0\0", "in UTF-8"),
                 Arguments.of("{\"benchmarks\": []}", "not JMH's"),
                 Arguments.of("[\n{\"name\": 1}]", "line 2: this entry has no \"benchmark\""),
                 Arguments.of(json.substring(0, json.length() / 2), "truncated"),
@@ -213,11 +228,10 @@ class ReadersTest {
                         "[".repeat(100_000), "limit: Document nesting depth (33) exceeds the maximum allowed (32)"),
                 Arguments.of("x".repeat(200_000), "limit"),
                 Arguments.of("\n".repeat(Limits.LINES + 1), "limit"),
-                Arguments.of(TABLE.replace("(size)", "(p) ".repeat(Limits.PARAMETERS + 1)), "200 parameters"),
-                Arguments.of(log.substring(0, log.length() / 2), "ends before JMH's table"),
-                Arguments.of(log.substring(0, log.indexOf("o.e.queues.Ring.both ")), "the table of results lacks it"),
                 Arguments.of(
-                        TABLE + "B.c  1  avgt  5  3.0 \u00b1 0.1  us/op\nB.d  1  avgt  5  3.0", "line 3: cannot read"),
+                        TABLE.replace("(size)", "(p) ".repeat(Limits.PARAMETERS + 1)) + "B.c 1 avgt 5 3.0 us/op\n",
+                        "200 parameters"),
+                Arguments.of(log.substring(0, log.length() / 2), "did not finish"),
                 Arguments.of(TABLE + "B.c  1  avgt  5  3.0 \u00b1 0.1  us/o", "'us/o' is not a unit"),
                 Arguments.of(TABLE + "B.c one two avgt 5 3.0 us/op\n", "does not line up"),
                 Arguments.of(HEADER + "a.B.c,avgt,1,5,3.0", "line 2: this row has 5 cells"),

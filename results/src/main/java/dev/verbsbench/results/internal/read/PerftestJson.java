@@ -1,0 +1,70 @@
+package dev.verbsbench.results.internal.read;
+
+import dev.verbsbench.results.internal.model.Row;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads perftest's {@code --out_json}. No JSON parser can: version 4.5 quotes neither names nor values. */
+final class PerftestJson {
+    static final String MARK = "test_info";
+
+    private static final Pattern FIELD = Pattern.compile("(?<![\\w. ]) *+([\\w. ]++)\"?\\s*+:\\s*+\"?([\\w.+-]++)");
+    private static final Map<String, String> COLUMNS = Map.of(
+            "MsgSize", "#bytes",
+            "sl", "#sl",
+            "n_iterations", "#iterations",
+            "MsgRate", PerftestRow.RATE,
+            "percentile_99", "99% percentile[usec]",
+            "percentile_99.9", "99.9% percentile[usec]",
+            "CPU_util", "CPU_Util[%]");
+
+    private PerftestJson() {}
+
+    static List<Row> read(Lines lines) {
+        List<Row> rows = new ArrayList<>();
+        List<Line> object = new ArrayList<>();
+        long depth = 0;
+        for (Line line : lines.unread()) {
+            if (depth > 0 || line.text().startsWith("{")) {
+                object.add(line);
+                depth += line.text().replace("}", "").length()
+                        - line.text().replace("{", "").length();
+            }
+            if (depth <= 0 && !object.isEmpty()) {
+                String text = object.stream().map(Line::text).collect(Collectors.joining("\n"));
+                Place place = object.getFirst().place();
+                if (text.contains(MARK)) {
+                    object.forEach(each -> lines.take(each.place(), () -> {}));
+                    lines.take(place, () -> rows.add(row(text, place)));
+                }
+                object.clear();
+                depth = 0;
+            }
+        }
+        return rows;
+    }
+
+    private static Row row(String text, Place place) {
+        Map<String, String> fields = new HashMap<>();
+        FIELD.matcher(text).results().forEach(field -> {
+            if (fields.put(field.group(1).strip(), field.group(2)) != null) {
+                throw place.refuse(Place.quote(field.group(1)) + " comes twice; keep one test in a JSON object");
+            }
+        });
+        PerftestTitle title = PerftestTitle.parse(fields.getOrDefault("test", ""))
+                .orElseThrow(() -> place.refuse("this JSON names no latency or bandwidth test of perftest's"));
+        Map<String, Double> cells = new HashMap<>();
+        fields.forEach((name, value) -> {
+            title.read(name.replace('_', ' ') + ": " + value);
+            if (PerftestRow.NUMBER.matcher(value).matches()) {
+                String column = name.startsWith("t_") ? name + "[usec]" : name.replace('_', ' ');
+                cells.put(COLUMNS.getOrDefault(name, column), Double.parseDouble(value));
+            }
+        });
+        return new PerftestRow(cells, place).toRow(title, "", List.of());
+    }
+}
