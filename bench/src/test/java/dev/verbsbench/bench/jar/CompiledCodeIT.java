@@ -25,7 +25,7 @@ class CompiledCodeIT extends WithJar {
     /** The first compiler has no escape analysis, so here the same count must see jextract's segments. */
     @Test
     void theCountSeesAllocation() throws IOException {
-        jar.start("PostPoll -p batch=1 -p binding=jextract -f 1 -opi 8 --out run -jvmArgsAppend -XX:TieredStopAtLevel=1"
+        jar.start("PostPoll -p batch=1 -p binding=jextract -f 1 --out run -jvmArgsAppend -XX:TieredStopAtLevel=1"
                         + Jar.BRIEFLY)
                 .exits(0);
         assertThat(Double.parseDouble(jar.csv("run/overhead.csv").getFirst().get("bytes_per_op")))

@@ -85,7 +85,7 @@ class JdksIT extends WithJar {
         assertThat(results).allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0);
         assertThat(results)
                 .filteredOn(row -> !row.path("benchmark").asText().matches(".*(Mirror|Rsocket).*"))
-                .allMatch(row -> row.at("/secondaryMetrics/paired.ratio/score").asDouble() > 0);
+                .allMatch(row -> row.path("secondaryMetrics").has("paired.alloc"));
         assertThat(results)
                 .filteredOn(row -> row.at("/secondaryMetrics").has("gap.mean"))
                 .hasSize(6);

@@ -46,8 +46,8 @@ class RawEthIT extends WithJar {
         Files.writeString(ethernet.resolve("port_xmit_data"), "1\n");
         Files.writeString(ethernet.resolve("symbol_error"), "65535\n");
         jar.environment.put("SYSFS_PATH", jar.folder.resolve("sys").toString());
-        Jar.Launch run = jar.start(
-                        "RawEth -p binding=ffm -p size=100 -p match=udp6 -f 0 -prof port --out run" + Jar.BRIEFLY)
+        Jar.Launch run = jar.start("RawEth -p binding=ffm -p size=100 -p match=udp6 -opi 1000 -f 0 -prof port --out run"
+                        + Jar.BRIEFLY)
                 .exits(0);
         assertThat(run.err()).contains("error counters of builtin port 2 are full", "never moves these frames' bytes");
 

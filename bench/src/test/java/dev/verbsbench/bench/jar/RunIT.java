@@ -6,13 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RunIT extends WithJar {
     @Test
     void jmhsOptionsWorkAndTheRunFolderIsWhole() throws IOException {
         Jar.Launch run = jar.start(
-                        "PostSend -p binding=ffm -p size=64 -p batch=4 -p signalled=true -f 2 -t 2 -opi 16 -bm thrpt -prof gc -rf scsv -rff mine.txt --out run"
+                        "PostSend -p binding=ffm -p size=64 -p batch=4 -p signalled=true -f 2 -t 2 -opi 1000 -bm thrpt -prof gc -rf scsv -rff mine.txt --out run"
                                 + Jar.BRIEFLY,
                         "-jvm",
                         Jar.JDK.resolve("bin/java"),
@@ -33,7 +37,7 @@ class RunIT extends WithJar {
         JsonNode environment = jar.json("run/environment.json");
         assertThat(environment.path("status").asText()).isEqualTo("complete");
         assertThat(environment.path("label").asText()).isEqualTo("my label");
-        assertThat(environment.at("/rows/0/opsPerInvocation").asInt()).isEqualTo(16);
+        assertThat(environment.at("/rows/0/opsPerInvocation").asInt()).isEqualTo(1000);
         assertThat(jar.csv("run/summary.csv"))
                 .isNotEmpty()
                 .allSatisfy(line ->
@@ -41,6 +45,68 @@ class RunIT extends WithJar {
         assertThat(jar.text("run/report.html")).contains("my label");
         assertThat(jar.text("run/jmh.log")).contains("Iteration").doesNotContainPattern(Jar.JVM_NOISE);
         assertThat(jar.folder.resolve("tmp")).isDirectoryNotContaining("glob:**/verbsbench-run*");
+    }
+
+    @Test
+    void aListingShowsWhatTheSameCommandMeasures() throws IOException {
+        String command =
+                "RawEthRule.create|Send RdmaCmSetup.connect -e Latency|Bandwidth|Inline -p binding=ffm --suite quick -f 0"
+                        + Jar.BRIEFLY;
+        Jar.Launch listing = jar.start(command + " -l").exits(0);
+        jar.start(command + " --out run").exits(0);
+
+        assertThat(listing.out().lines().skip(1))
+                .containsExactlyInAnyOrder(
+                        "dev.verbsbench.bench.verbs.PostSend.post", "dev.verbsbench.bench.verbs.RawEthRule.create")
+                .containsExactlyElementsOf(jar.json("run/results.json").findValuesAsText("benchmark"));
+        assertThat(listing.err()).contains("RdmaCmSetup.connect", "has no rdma_cm");
+    }
+
+    @Test
+    void invocationsThatAreTooShortGiveNoRatioAndSayWhy() throws IOException {
+        Jar.Launch run = jar.start(
+                        "PostPoll SendBandwidth.oneWay -p binding=jni -p batch=1 -p size=2 -p signalEvery=1 -opi 1 -f 1 --out run"
+                                + Jar.BRIEFLY)
+                .exits(0);
+
+        assertThat(run.err()).contains("no ratio to C", "raise -opi");
+        assertThat(jar.json("run/results.json"))
+                .hasSize(2)
+                .allSatisfy(row -> assertThat(row.path("secondaryMetrics").fieldNames())
+                        .toIterable()
+                        .filteredOn(name -> name.startsWith("paired."))
+                        .containsExactly("paired.alloc"));
+        assertThat(jar.json("run/environment.json").path("rows"))
+                .allMatch(row -> row.path("unpaired").asText().contains("1 operation"));
+    }
+
+    @Test
+    void eachForksRecordingIsInTheRunFolderAndIsNoMetric() throws IOException {
+        Jar.Launch run = jar.start("NativeCall -p binding=ffm -f 2 -prof jfr" + Jar.BRIEFLY, "--out", "my run")
+                .exits(0);
+
+        try (Stream<Path> files = Files.walk(jar.folder)) {
+            assertThat(files.filter(file -> file.toString().endsWith(".jfr")))
+                    .hasSize(2)
+                    .allSatisfy(file -> {
+                        assertThat(file)
+                                .startsWith(jar.folder.resolve("my run/profiles"))
+                                .isNotEmptyFile();
+                        assertThat(run.out()).contains(file.toString());
+                    });
+        }
+        assertThat(jar.json("my run/results.json").at("/0/secondaryMetrics").has("jfr"))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-Xmx4m, Java heap space", "-XX:MaxMetaspaceSize=4m -v SILENT, Metaspace"})
+    void aForkWithoutMemoryEndsWithThatCause(String options, String memory) throws IOException {
+        jar.start("PostPoll -p binding=ffm -p batch=1 -f 1 --out run -jvmArgsAppend " + options + Jar.BRIEFLY)
+                .exits(3);
+
+        assertThat(jar.json("run/environment.json").at("/failed/0/reason").asText())
+                .contains("OutOfMemoryError: " + memory);
     }
 
     @Test

@@ -22,6 +22,7 @@ public final class Twins {
     private static final MethodHandle CALL =
             Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     private static final int CLOCK_STEPS = 50_000;
+    private static final int CALLS_TO_COMPILE = 30_000;
 
     private static @Nullable Path loaded;
 
@@ -57,6 +58,17 @@ public final class Twins {
             return (long) CALL.invokeExact(function, a, b, c);
         } catch (Throwable t) {
             throw new IllegalStateException(t);
+        }
+    }
+
+    /**
+     * Has the JIT compile {@link #call}. A twin is entered once an invocation, too seldom for that, and interpreted the
+     * call takes a microsecond or two.
+     */
+    public static void warmUp() {
+        MemorySegment spin = function("twin_spin");
+        for (int i = 0; i < CALLS_TO_COMPILE; i++) {
+            call(spin, 0, 0, 0);
         }
     }
 

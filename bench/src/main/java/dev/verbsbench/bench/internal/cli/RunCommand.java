@@ -52,7 +52,7 @@ import picocli.CommandLine.Spec;
             "       java -jar benchmarks.jar COMMAND [--help]"
         },
         description =
-                "Measure what RDMA verbs cost from Java, and how much of that is the binding and the JDK. -h lists JMH's options, and -lp the benchmarks.%n",
+                "Measure what RDMA verbs cost from Java, and how much of that is the binding and the JDK. -h lists JMH's options, and -l or -lp what a command would run.%n",
         commandListHeading = "%nCommands:%n",
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
@@ -190,7 +190,7 @@ final class RunCommand implements Callable<Integer> {
             jmh.inherit(earlier.recipe().jvmOptions());
         }
         Suite chosen = suite != null ? suite : jmh.patterns().isEmpty() ? Suite.QUICK : Suite.STANDARD;
-        if (JmhListings.print(jmhArguments)) {
+        if (JmhListings.print(jmh)) {
             return ExitStatus.DONE;
         }
         PeerAddress address = checkUsage(jmh);
@@ -226,6 +226,9 @@ final class RunCommand implements Callable<Integer> {
                 !unpaired,
                 out,
                 label);
+        if (JmhListings.printRows(plan, options)) {
+            return ExitStatus.DONE;
+        }
         if (earlier != null) {
             return conclude(Run.resume(plan, options, earlier, System.err));
         }
@@ -243,7 +246,7 @@ final class RunCommand implements Callable<Integer> {
             if (plan.rows().stream()
                     .map(Row::benchmark)
                     .noneMatch(Pattern.compile(pattern).asPredicate())) {
-                System.err.println("Warning: '" + pattern + "' selects no benchmark; -l lists them.");
+                System.err.println("Warning: '" + pattern + "' selects no benchmark; `-l .` lists them.");
             }
         }
     }

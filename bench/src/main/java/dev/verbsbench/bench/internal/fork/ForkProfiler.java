@@ -15,12 +15,6 @@ import org.openjdk.jmh.runner.IterationType;
  * and JMH stops profilers in reverse, so the phase lies outside JMH's clock and every other internal profiler's counts.
  */
 public final class ForkProfiler implements InternalProfiler {
-    /** The fact in which a fork leaves {@link Twins#clockProbe}. */
-    public static final String CLOCK_PROBE = "clockProbe";
-
-    /** The fact in which a fork says why its score may mislead. */
-    public static final String WARNING = "warning";
-
     /** How much longer a phase may go on to collect enough rounds. */
     public static final Duration MAX_OVERTIME = Duration.ofMillis(250);
 
@@ -74,7 +68,10 @@ public final class ForkProfiler implements InternalProfiler {
         // Warm-up iterations pair too, so that nothing is compiled or loaded for it during measurement.
         long nanos = phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
         BenchmarkThreads.onEach(() -> workloads.forEach(workload -> workload.pairHere(nanos, metrics)));
-        workloads.stream().filter(Workload::hasEnded).forEach(Workload::close);
+        List<Workload> ended = workloads.stream().filter(Workload::hasEnded).toList();
+        if (!ended.isEmpty()) {
+            Workload.finish(ended);
+        }
         if (iteration.getType() == IterationType.WARMUP && ++warmups == iteration.getCount()) {
             outlastCompilers();
         }

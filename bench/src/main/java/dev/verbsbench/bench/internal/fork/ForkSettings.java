@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What the launcher tells its forks. It travels in a file of a private folder, because JVM arguments are visible to
  * other users and are copied into results.
  *
- * @param folder that folder, where a fork also leaves its facts
+ * @param folder that folder, where a fork also leaves its report
  * @param device the device to open
  * @param peer the server, if any benchmark needs one
  * @param cpus a CPU for each benchmark thread, as far as they go
@@ -96,13 +96,13 @@ public record ForkSettings(
         List.of(SETTINGS, FACTS).forEach(name -> folder.resolve(name).toFile().deleteOnExit());
     }
 
-    void leaveFacts(Map<String, String> facts) {
-        store(folder.resolve(FACTS), facts);
+    void leave(ForkReport report) {
+        store(folder.resolve(FACTS), report.toProperties());
     }
 
-    /** What was in force in the latest fork. */
-    public Map<String, String> facts() {
-        return load(folder.resolve(FACTS));
+    /** That of the latest fork. */
+    public ForkReport report() {
+        return ForkReport.fromProperties(load(folder.resolve(FACTS)));
     }
 
     private static @Nullable Integer number(@Nullable String text) {

@@ -11,6 +11,10 @@ import java.util.SplittableRandom;
  * <p>A round is binding, C, C, binding or the reverse, chosen at random: steady drift cancels, and neither side keeps
  * one place in a device's rings. Rounds whose ratio is in the lowest or highest quarter are dropped, since an interrupt
  * lands on one side only. Rare costs such as a collection so show in the primary score and not here.
+ *
+ * <p>Timing an invocation has a fixed cost: reading the clock, and for the twin the call into C. Each round times that
+ * too, and it is subtracted. The processor overlaps it with the operations in part, so where it is not small beside them
+ * no figure is right, and the times and the ratio are NaN.
  */
 final class Pairing {
     private static final int MIN_ROUNDS = 16;
@@ -18,12 +22,13 @@ final class Pairing {
     private static final long MAX_OVERTIME_NANOS = ForkProfiler.MAX_OVERTIME.toNanos();
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    private final Invocation binding;
-    private final Invocation twin;
+    /** The twin's operations must take this many times its fixed cost. */
+    private static final int MIN_WORK_TO_FIXED_COST = 15;
+
+    private final Side binding;
+    private final Side twin;
     private final Trial trial;
     private final SplittableRandom random = new SplittableRandom(1);
-    private final long[] bindingNanos = new long[MAX_ROUNDS];
-    private final long[] twinNanos = new long[MAX_ROUNDS];
     private long sliceBytes;
 
     /**
@@ -34,7 +39,26 @@ final class Pairing {
      */
     record Means(double binding, double twin) {}
 
-    Pairing(Invocation binding, Invocation twin, Trial trial) {
+    /** The binding or the twin, with its times in each round. */
+    static final class Side {
+        private final Invocation invocation;
+        private final Runnable fixed;
+        private final long[] nanos = new long[MAX_ROUNDS];
+        private final long[] fixedNanos = new long[MAX_ROUNDS];
+
+        /** {@code fixed} is what the timed region of {@code invocation} does apart from its operations. */
+        Side(Invocation invocation, Runnable fixed) {
+            this.invocation = invocation;
+            this.fixed = fixed;
+        }
+
+        private void clear(int round) {
+            nanos[round] = 0;
+            fixedNanos[round] = 0;
+        }
+    }
+
+    Pairing(Side binding, Side twin, Trial trial) {
         this.binding = binding;
         this.twin = twin;
         this.trial = trial;
@@ -46,18 +70,19 @@ final class Pairing {
         int rounds = 0;
         do {
             boolean bindingOutside = random.nextBoolean();
-            bindingNanos[rounds] = 0;
-            twinNanos[rounds] = 0;
+            binding.clear(rounds);
+            twin.clear(rounds);
             for (int place = 0; place < 4; place++) {
                 boolean ours = bindingOutside == (place == 0 || place == 3);
-                long[] side = ours ? bindingNanos : twinNanos;
-                side[rounds] += slice(ours ? binding : twin);
+                slice(ours ? binding : twin, rounds);
                 bytes += ours ? sliceBytes : 0;
             }
             rounds++;
         } while (wantsMore(rounds, System.nanoTime() - start, nanos));
 
-        Means means = middleHalf(bindingNanos, twinNanos, rounds);
+        Means means = withoutFixedCost(
+                middleHalf(binding.nanos, twin.nanos, rounds),
+                new Means(typical(binding.fixedNanos, rounds), typical(twin.fixedNanos, rounds)));
         double ops = 2.0 * trial.ops();
         metrics.mean("paired.ratio", means.binding() / means.twin(), "x");
         metrics.mean("paired.overhead", (means.binding() - means.twin()) / ops, "ns/op");
@@ -67,21 +92,42 @@ final class Pairing {
         InjectedDelay.report(trial, metrics);
     }
 
+    static Means withoutFixedCost(Means whole, Means fixed) {
+        Means work = new Means(whole.binding() - fixed.binding(), whole.twin() - fixed.twin());
+        return work.twin() > MIN_WORK_TO_FIXED_COST * fixed.twin() ? work : new Means(Double.NaN, Double.NaN);
+    }
+
+    /** The mean of the middle half, which unlike the median is finer than the clock's step. */
+    private static double typical(long[] nanos, int rounds) {
+        return Arrays.stream(nanos, 0, rounds)
+                .sorted()
+                .skip(rounds / 4)
+                .limit(rounds - 2L * (rounds / 4))
+                .average()
+                .orElseThrow();
+    }
+
     /** A stall can use up the phase within a round, and trimming needs others to tell it from. */
     static boolean wantsMore(int rounds, long elapsed, long planned) {
         return rounds < MIN_ROUNDS ? elapsed < planned + MAX_OVERTIME_NANOS : rounds < MAX_ROUNDS && elapsed < planned;
     }
 
-    private long slice(Invocation invocation) {
-        invocation.before().run();
-        Runnable timed = invocation.timed();
+    /** Adds one invocation to the side's round. */
+    private void slice(Side side, int round) {
+        side.invocation.before().run();
+        // Refilling the queues has emptied the caches, which would make the first call into C many times dearer.
+        time(side.fixed);
+        side.fixedNanos[round] += time(side.fixed);
         long allocated = THREADS.getCurrentThreadAllocatedBytes();
-        long start = System.nanoTime();
-        timed.run();
-        long elapsed = System.nanoTime() - start;
+        side.nanos[round] += time(side.invocation.timed());
         sliceBytes = THREADS.getCurrentThreadAllocatedBytes() - allocated;
-        invocation.after().run();
-        return elapsed;
+        side.invocation.after().run();
+    }
+
+    private static long time(Runnable step) {
+        long start = System.nanoTime();
+        step.run();
+        return System.nanoTime() - start;
     }
 
     static Means middleHalf(long[] binding, long[] twin, int rounds) {

@@ -13,9 +13,11 @@ import dev.verbsbench.fixtures.internal.link.Shape;
 import dev.verbsbench.fixtures.internal.peer.Peer;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ public final class Trial implements AutoCloseable {
     private final Owner owner = new Owner();
     private final Cast cast;
     private final Map<String, String> facts = new TreeMap<>();
+    private final List<String> warnings = new ArrayList<>();
+    private OptionalLong clockProbe = OptionalLong.empty();
     private long emptyPolls;
     private long polledOps;
     private @Nullable Adapter adapter;
@@ -65,7 +69,7 @@ public final class Trial implements AutoCloseable {
 
     /** Says why the score may mislead. */
     public void warn(String warning) {
-        facts.merge(ForkProfiler.WARNING, warning, (earlier, later) -> earlier + "; " + later);
+        warnings.add(warning);
     }
 
     public Owner owner() {
@@ -136,14 +140,16 @@ public final class Trial implements AutoCloseable {
         polledOps += ops();
     }
 
-    Map<String, String> facts() {
-        if (emptyPolls > polledOps / 100) {
-            facts.put(
-                    ForkProfiler.WARNING,
-                    "completions were still arriving while they were timed, so the score includes waiting");
-        }
+    void noteClockProbe(long nanos) {
+        clockProbe = OptionalLong.of(nanos);
+    }
 
-        return facts;
+    ForkReport report() {
+        List<String> all = new ArrayList<>(warnings);
+        if (emptyPolls > polledOps / 100) {
+            all.add("completions were still arriving while they were timed, so the score includes waiting");
+        }
+        return new ForkReport(facts, all, clockProbe);
     }
 
     RuntimeException explain(RuntimeException seen) {

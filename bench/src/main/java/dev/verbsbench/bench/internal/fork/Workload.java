@@ -2,9 +2,11 @@ package dev.verbsbench.bench.internal.fork;
 
 import dev.verbsbench.bench.internal.binding.Binding;
 import dev.verbsbench.bench.internal.binding.Twins;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Scope;
@@ -40,6 +42,11 @@ public abstract class Workload {
         return true;
     }
 
+    /** What the timed region does once, whatever the binding and the number of operations. Pairing subtracts its time. */
+    protected Runnable fixedWork() {
+        return Invocation.NOTHING;
+    }
+
     /** Adds the secondary metrics of the iteration that has just ended. */
     protected void report(Metrics metrics) {}
 
@@ -49,6 +56,9 @@ public abstract class Workload {
     @Setup(Level.Trial)
     public final void open(BenchmarkParams row, ThreadParams place) {
         open(ForkSettings.current(), Cast.of(row, place));
+        if (pairing != null || trial.cast().binding().equals("c")) {
+            Twins.warmUp();
+        }
         // The first call links handles and loads classes, which would fill a short iteration.
         before();
         invoke();
@@ -65,7 +75,17 @@ public abstract class Workload {
         Function<Binding, Invocation> invocations = build(trial);
         invocation = InjectedDelay.around(invocations.apply(Binding.named(cast.binding())), trial);
         if (with.paired() && hasTwin()) {
-            pairing = new Pairing(invocation, invocations.apply(Binding.named("c")), trial);
+            Binding c = Binding.named("c");
+            IntConsumer entry = c.emptyCalls();
+            Runnable fixed = fixedWork();
+            Runnable fixedInC = () -> {
+                fixed.run();
+                entry.accept(0);
+            };
+            pairing = new Pairing(
+                    new Pairing.Side(invocation, cast.binding().equals(c.name()) ? fixedInC : fixed),
+                    new Pairing.Side(invocations.apply(c), fixedInC),
+                    trial);
         }
         failed = false;
     }
@@ -81,6 +101,9 @@ public abstract class Workload {
             invocation.timed().run();
         } catch (RuntimeException e) {
             throw failure(e);
+        } catch (Error e) {
+            failed = true;
+            throw e;
         }
     }
 
@@ -101,6 +124,9 @@ public abstract class Workload {
             step.run();
         } catch (RuntimeException e) {
             throw failure(e);
+        } catch (Error e) {
+            failed = true;
+            throw e;
         }
     }
 
@@ -141,17 +167,28 @@ public abstract class Workload {
         if (phase != null && Thread.currentThread().equals(thread)) {
             run(() -> phase.measure(nanos, metrics));
             if (ended) {
-                trial.facts().put(ForkProfiler.CLOCK_PROBE, String.valueOf(Twins.clockProbe()));
+                trial.noteClockProbe(Twins.clockProbe());
             }
+        }
+    }
+
+    /** Leaves one report for all the threads of a trial, and closes them. */
+    static void finish(List<Workload> threads) {
+        try {
+            threads.getFirst()
+                    .settings
+                    .leave(ForkReport.ofThreads(threads.stream()
+                            .map(Workload::trial)
+                            .sorted(Comparator.comparingInt(each -> each.cast().thread()))
+                            .map(Trial::report)
+                            .toList()));
+        } finally {
+            threads.forEach(Workload::close);
         }
     }
 
     final void close() {
         OPEN.remove(this);
-        try {
-            settings.leaveFacts(trial.facts());
-        } finally {
-            trial.close();
-        }
+        trial.close();
     }
 }

@@ -90,6 +90,11 @@ public final class JmhArguments extends CommandLineOptions {
     }
 
     @Override
+    public List<String> getWarmupIncludes() {
+        return Selection.warmups(super.getWarmupIncludes());
+    }
+
+    @Override
     public List<ProfilerConfig> getProfilers() {
         return List.of();
     }

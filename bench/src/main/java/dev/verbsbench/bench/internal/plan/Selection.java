@@ -16,8 +16,11 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -49,7 +52,17 @@ public final class Selection {
         entries.removeIf(entry -> jmh.patterns().isEmpty()
                 && suite == Suite.QUICK
                 && !Family.of(Row.family(entry.getUsername())).isQuick(Cast.shortName(entry.getUsername())));
-        entries.removeIf(entry -> !isNamedIfItMustBe(Row.family(entry.getUsername()), jmh.patterns()));
+        List<String> matched =
+                entries.stream().map(BenchmarkListEntry::getUsername).toList();
+        entries.removeIf(entry -> !isNamedIfItMustBe(entry.getUsername(), jmh.patterns()));
+        if (entries.isEmpty()) {
+            throw new BadInputException(
+                    matched.isEmpty()
+                            ? "-e leaves nothing of the quick suite; give a REGEX, or another --suite"
+                            : Cast.shortName(matched.getFirst())
+                                    + " can disturb a network, so it runs only when named; use the pattern "
+                                    + Row.family(matched.getFirst()));
+        }
         Set<String> known = new TreeSet<>();
         entries.forEach(entry -> known.addAll(annotated(entry).keySet()));
         Set<String> given = new HashSet<>();
@@ -87,11 +100,46 @@ public final class Selection {
         return rows.stream().distinct().toList();
     }
 
-    private static boolean isNamedIfItMustBe(String className, List<String> patterns) {
+    /** The benchmarks that the patterns of {@code -wmb} select, each as a pattern that matches no other. */
+    static List<String> warmups(List<String> patterns) {
+        return patterns.isEmpty()
+                ? List.of()
+                : find(patterns, List.of()).stream()
+                        .map(BenchmarkListEntry::getUsername)
+                        .filter(benchmark -> isNamedIfItMustBe(benchmark, patterns))
+                        .distinct()
+                        .map(benchmark -> "^" + Pattern.quote(benchmark) + "$")
+                        .toList();
+    }
+
+    private static boolean isNamedIfItMustBe(String benchmark, List<String> patterns) {
+        String className = Row.family(benchmark);
         return Family.of(className)
                 .onlyWhenNamed(className)
-                .map(word -> patterns.stream().anyMatch(pattern -> pattern.contains(word)))
+                .map(word -> patterns.stream().anyMatch(pattern -> spellsOut(pattern, word, benchmark)))
                 .orElse(true);
+    }
+
+    /**
+     * Whether the pattern matches by every letter of the word. That it contains the word is not enough: {@code
+     * RawEthRule|Send} would match {@code RawEthSend} just the same under another name.
+     */
+    private static boolean spellsOut(String pattern, String word, String benchmark) {
+        int start = benchmark.indexOf(word);
+        List<Integer> matches = matchBounds(pattern, benchmark);
+        return pattern.contains(word)
+                && !matches.isEmpty()
+                && IntStream.range(start, start + word.length())
+                        .mapToObj(i -> benchmark.substring(0, i) + "_" + benchmark.substring(i + 1))
+                        .noneMatch(misspelt -> matchBounds(pattern, misspelt).equals(matches));
+    }
+
+    private static List<Integer> matchBounds(String pattern, String text) {
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .flatMap(match -> Stream.of(match.start(), match.end()))
+                .toList();
     }
 
     private static Set<BenchmarkListEntry> find(List<String> includes, List<String> excludes) {
@@ -100,7 +148,7 @@ public final class Selection {
                     .find(OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT), includes, excludes);
         } catch (PatternSyntaxException e) {
             throw new BadInputException("'" + e.getPattern() + "' is no regular expression (" + e.getDescription()
-                    + "); -l lists the benchmarks");
+                    + "); `-l .` lists the benchmarks");
         }
     }
 

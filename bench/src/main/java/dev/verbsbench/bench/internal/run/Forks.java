@@ -13,7 +13,6 @@ import dev.verbsbench.bench.internal.plan.Row;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
-import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,15 +43,17 @@ final class Forks {
 
     private final Plan plan;
     private final Stage stage;
-    private final PrintStream log;
+    private final JmhLog log;
+    private final ProfilerFiles profilerFiles;
     private final Map<String, String> properties = new TreeMap<>();
     private volatile boolean running;
     private volatile boolean aborted;
 
-    Forks(Plan plan, Stage stage, PrintStream log) {
+    Forks(Plan plan, Stage stage, JmhLog log, ProfilerFiles profilerFiles) {
         this.plan = plan;
         this.stage = stage;
         this.log = log;
+        this.profilerFiles = profilerFiles;
         properties.put(ForkSettings.PROPERTY, stage.settings().folder().toString());
         if (plan.ownsThreads()) {
             properties.putAll(BenchmarkThreads.properties());
@@ -62,9 +63,9 @@ final class Forks {
         }
     }
 
-    /** Throws {@link FixtureException} with the cause when the fork fails. */
-    BenchmarkResult run(Row row, int ops, Jvm jvm, boolean first) {
-        int warmupForks = first ? plan.warmupForks() : 0;
+    /** Runs the row's fork of that number, from 1. Throws {@link FixtureException} with the cause when it fails. */
+    BenchmarkResult run(Row row, int ops, Jvm jvm, int number) {
+        int warmupForks = number == 1 ? plan.warmupForks() : 0;
         Duration limit = limit().multipliedBy(1L + warmupForks);
         CompletableFuture<Boolean> inTime =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS);
@@ -78,9 +79,11 @@ final class Forks {
             if (aborted) {
                 throw new FixtureException("the run is stopping");
             }
-            VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL);
+            VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.EXTRA
+                    ? VerboseMode.EXTRA
+                    : VerboseMode.NORMAL;
             Collection<RunResult> results = new Runner(
-                            options(row, ops, jvm, warmupForks),
+                            options(row, ops, jvm, number, warmupForks),
                             OutputFormatFactory.createFormatInstance(log, verbosity))
                     .run();
             return results.stream()
@@ -94,7 +97,7 @@ final class Forks {
             ForkProfiler.abandonAll();
             throw new FixtureException(
                     inTime.getNow(true)
-                            ? cause(e)
+                            ? log.takeFatalError().map(Forks::outOfMemory).orElseGet(() -> cause(e))
                             : "the fork was killed after " + limit.toSeconds() + " s without finishing; "
                                     + Deadline.VARIABLE + " scales this limit",
                     e);
@@ -135,8 +138,10 @@ final class Forks {
                 .forEach(ProcessHandle::destroyForcibly);
     }
 
-    private Options options(Row row, int ops, Jvm jvm, int warmupForks) {
+    private Options options(Row row, int ops, Jvm jvm, int number, int warmupForks) {
         List<String> flags = new ArrayList<>(Jvm.quietFlags(jvm.feature()));
+        // Without memory, JMH's threads die before they can report, and the others wait for them.
+        flags.add("-XX:+ExitOnOutOfMemoryError");
         flags.add("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
         flags.add("-D" + Lifeline.PROPERTY + "=true");
         properties.forEach((name, value) -> flags.add("-D" + name + "=" + value));
@@ -164,15 +169,25 @@ final class Forks {
         if (row.mode() != Mode.SingleShotTime) {
             options.warmupTime(plan.warmupTime()).measurementTime(plan.iterationTime());
         }
-        jmh.profilers().forEach(profiler -> options.addProfiler(profiler.getKlass(), profiler.getOpts()));
+        jmh.profilers()
+                .forEach(profiler -> options.addProfiler(
+                        profiler.getKlass(), profilerFiles.options(profiler, row, jvm.label(), number)));
         row.params().forEach(options::param);
         return options.build();
+    }
+
+    private static String outOfMemory(String error) {
+        return "the fork ended with " + error
+                + "; give it more memory through -jvmArgsAppend, such as -Xmx for the heap";
     }
 
     /** JMH wraps the benchmark's exception several times, as a cause or as a suppressed one. */
     private static String cause(Throwable thrown) {
         if (thrown instanceof FixtureException || thrown instanceof VerbsException) {
             return String.valueOf(thrown.getMessage());
+        }
+        if (thrown instanceof OutOfMemoryError) {
+            return outOfMemory(thrown.toString());
         }
         Throwable inner = thrown.getSuppressed().length > 0 ? thrown.getSuppressed()[0] : thrown.getCause();
         return inner == null ? thrown + "; JMH's log has more" : cause(inner);

@@ -6,19 +6,30 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** JMH's own output, which goes to a file, and also to standard error when {@code -v} asks for it. */
 final class JmhLog extends PrintStream {
-    private final @Nullable PrintStream echo;
+    /** The last words of a JVM with {@code -XX:+ExitOnOutOfMemoryError}, which JMH repeats when a fork has failed. */
+    private static final String TERMINATING = "Terminating due to ";
 
-    JmhLog(Path file, boolean append, @Nullable PrintStream echo) throws IOException {
+    private final @Nullable PrintStream echo;
+    private final boolean silent;
+    private volatile @Nullable String fatalError;
+
+    /** A silent log stays empty. JMH must still speak to it, or a fork's last words would be lost. */
+    JmhLog(Path file, boolean append, boolean silent, @Nullable PrintStream echo) throws IOException {
         super(new FileOutputStream(file.toFile(), append), true, UTF_8);
+        this.silent = silent;
         this.echo = echo;
     }
 
     @Override
     public void println(@Nullable String line) {
+        if (line != null && line.contains(TERMINATING)) {
+            fatalError = line.substring(line.indexOf(TERMINATING) + TERMINATING.length());
+        }
         // Untrue here, where the launcher holds that lock.
         if (line == null || !line.contains("JMH lock is ignored")) {
             super.println(line);
@@ -32,10 +43,19 @@ final class JmhLog extends PrintStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        super.write(bytes, offset, length);
+        if (!silent) {
+            super.write(bytes, offset, length);
+        }
         if (echo != null) {
             echo.write(bytes, offset, length);
         }
+    }
+
+    /** The error that has ended a fork's JVM since the last call, if one has. */
+    Optional<String> takeFatalError() {
+        Optional<String> error = Optional.ofNullable(fatalError);
+        fatalError = null;
+        return error;
     }
 
     /** JMH closes its stream after each fork; {@link #end} is the real close. */

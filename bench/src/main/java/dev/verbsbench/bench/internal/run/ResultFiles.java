@@ -25,6 +25,7 @@ import org.openjdk.jmh.runner.WorkloadParams;
 final class ResultFiles {
     private final Map<Jvm, List<RunResult>> rows = new LinkedHashMap<>();
     private final Map<Jvm, List<StoredRow>> kept = new LinkedHashMap<>();
+    private final StringBuilder profilerText = new StringBuilder();
 
     ResultFiles(List<Jvm> jvms) {
         jvms.forEach(jvm -> rows.put(jvm, new ArrayList<>()));
@@ -63,7 +64,8 @@ final class ResultFiles {
                 one.getVmVersion(),
                 one.getJmhVersion(),
                 one.getTimeout());
-        Objects.requireNonNull(rows.get(jvm)).add(new RunResult(all, forks));
+        keepProfilerText(jvm, new RunResult(all, forks));
+        Objects.requireNonNull(rows.get(jvm)).add(new RunResult(all, SecondaryResults.onlyScores(forks)));
     }
 
     boolean isEmpty() {
@@ -104,21 +106,16 @@ final class ResultFiles {
 
     /** What profilers such as stack and perfasm say in words. */
     String profilerText() {
-        StringBuilder text = new StringBuilder();
-        rows.forEach((jvm, results) ->
-                results.forEach(result -> result.getSecondaryResults().forEach((label, secondary) -> {
-                    if (Double.isNaN(secondary.getScore())
-                            && !secondary.extendedInfo().isBlank()) {
-                        text.append(result.getParams().id())
-                                .append(" on ")
-                                .append(jvm.label())
-                                .append(", ")
-                                .append(label)
-                                .append(":\n")
-                                .append(secondary.extendedInfo())
-                                .append('\n');
-                    }
-                })));
-        return text.toString();
+        return profilerText.toString();
+    }
+
+    private void keepProfilerText(Jvm jvm, RunResult row) {
+        row.getSecondaryResults().forEach((label, secondary) -> {
+            if (secondary.getScoreUnit().equals(SecondaryResults.TEXT_UNIT)
+                    && !secondary.extendedInfo().isBlank()) {
+                profilerText.append(row.getParams().id() + " on " + jvm.label() + ", " + label + ":\n"
+                        + secondary.extendedInfo() + "\n");
+            }
+        });
     }
 }

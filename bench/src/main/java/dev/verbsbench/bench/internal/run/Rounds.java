@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.internal.run;
 
-import dev.verbsbench.bench.internal.fork.ForkProfiler;
+import dev.verbsbench.bench.internal.fork.ForkReport;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import java.time.Duration;
@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
@@ -74,9 +75,20 @@ final class Rounds {
                 progress.step(runs);
             }
         }
-        cells.stream()
-                .filter(cell -> cell.forks.size() == rounds)
-                .forEach(cell -> ledger.finished(cell.task.row(), cell.task.jvm(), cell.forks, cell.facts));
+        cells.stream().filter(cell -> cell.forks.size() == rounds).forEach(this::save);
+    }
+
+    private void save(Cell cell) {
+        Task task = cell.task;
+        Map<String, String> facts = new TreeMap<>(cell.facts);
+        if (SecondaryResults.lackRatio(cell.forks)) {
+            String reason = "an invocation of " + task.ops() + (task.ops() == 1 ? " operation" : " operations")
+                    + " is too short beside the cost of starting and timing it, which the score includes;"
+                    + " raise -opi, as far as the queues allow";
+            facts.put("unpaired", reason);
+            ledger.warn(task.row().subject() + ": no ratio to C, because " + reason);
+        }
+        ledger.finished(task.row(), task.jvm(), cell.forks, facts);
     }
 
     private void fork(Cell cell) {
@@ -86,15 +98,14 @@ final class Rounds {
                 stage.checkPeer();
             }
             lookForCompany();
-            BenchmarkResult result = forks.run(task.row(), task.ops(), task.jvm(), cell.forks.isEmpty());
+            BenchmarkResult result = forks.run(task.row(), task.ops(), task.jvm(), cell.forks.size() + 1);
             lookForCompany();
             stage.checkPort();
-            cell.facts = stage.settings().facts();
+            ForkReport report = stage.settings().report();
+            cell.facts = report.facts();
             cell.forks.add(result);
-            Optional.ofNullable(cell.facts.remove(ForkProfiler.WARNING))
-                    .ifPresent(warning -> ledger.warn(task.row().subject() + ": " + warning));
-            Optional.ofNullable(cell.facts.remove(ForkProfiler.CLOCK_PROBE))
-                    .ifPresent(nanos -> noise.addClockProbe(Long.parseLong(nanos)));
+            report.warnings().forEach(warning -> ledger.warn(task.row().subject() + ": " + warning));
+            report.clockProbe().ifPresent(noise::addClockProbe);
         } catch (FixtureException e) {
             cell.failed = true;
             LockSupport.parkNanos(SIGNAL_LAG.toNanos());

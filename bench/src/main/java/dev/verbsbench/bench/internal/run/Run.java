@@ -7,7 +7,6 @@ import dev.verbsbench.bench.internal.plan.Fit;
 import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
-import dev.verbsbench.bench.internal.plan.Suite;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -78,9 +77,7 @@ public final class Run {
         if (earlier != null) {
             ledger.resume(earlier);
         }
-        boolean sweeps =
-                plan.suite() != Suite.QUICK && !plan.jmh().getParameter("size").hasValue();
-        for (Row row : sweeps ? stage.probe().withInlineLimit(plan.rows()) : plan.rows()) {
+        for (Row row : stage.rows(plan)) {
             List<Jvm> jvms = plan.jvms().all().stream()
                     .filter(jvm -> !ledger.isFinished(row, jvm))
                     .toList();
@@ -216,7 +213,9 @@ public final class Run {
         stage.warnings().forEach(ledger::warn);
         boolean verbose = plan.jmh().verbosity().orElse(VerboseMode.SILENT) != VerboseMode.SILENT
                 && !plan.jmh().getOutput().hasValue();
-        Forks forks = new Forks(plan, stage, openLog(owner, verbose));
+        ProfilerFiles profilerFiles =
+                new ProfilerFiles(ledger.folder(), stage.settings().folder());
+        Forks forks = new Forks(plan, stage, openLog(owner, verbose), profilerFiles);
         ledger.save();
 
         Noise noise = new Noise(stage.ownPeer());
@@ -246,7 +245,7 @@ public final class Run {
                 !ledger.results().isEmpty(),
                 failures,
                 notes,
-                ledger.results().profilerText());
+                profilerFiles.withLastingPaths(ledger.results().profilerText()));
     }
 
     private void runSubjects(Rounds rounds) {
@@ -326,11 +325,12 @@ public final class Run {
         return warnings;
     }
 
-    private PrintStream openLog(Owner owner, boolean verbose) {
+    private JmhLog openLog(Owner owner, boolean verbose) {
         Path file = Path.of(
                 plan.jmh().getOutput().orElse(ledger.folder().resolve("jmh.log").toString()));
         try {
-            JmhLog log = new JmhLog(file, resumed, verbose ? err : null);
+            boolean silent = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.SILENT;
+            JmhLog log = new JmhLog(file, resumed, silent, verbose ? err : null);
             owner.own(log::end);
             return log;
         } catch (IOException e) {

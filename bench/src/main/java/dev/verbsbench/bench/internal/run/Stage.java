@@ -9,6 +9,7 @@ import dev.verbsbench.bench.internal.plan.Placement;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Probe;
 import dev.verbsbench.bench.internal.plan.Row;
+import dev.verbsbench.bench.internal.plan.Suite;
 import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -55,6 +56,10 @@ final class Stage {
     private @Nullable ProcessHandle ownPeer;
 
     Stage(Owner owner, Plan plan, RunOptions options) {
+        this(owner, plan, options, true);
+    }
+
+    private Stage(Owner owner, Plan plan, RunOptions options, boolean measures) {
         Adapter adapter = owner.own(asUsage(() -> Adapter.open(options.device())));
         this.adapter = adapter;
         PeerAddress address = options.peer();
@@ -72,7 +77,9 @@ final class Stage {
                 options.vectors().client(),
                 adapter.device().completionVectors(),
                 adapter.device().name());
-        JmhLock.take(owner);
+        if (measures) {
+            JmhLock.take(owner);
+        }
         String run = Token.nonce();
         company = new Company(owner, adapter.device().name(), run);
         device = adapter.facts();
@@ -113,6 +120,11 @@ final class Stage {
         checkPlacement(cpus, plan.threads());
         settings = new ForkSettings(privateFolder(owner), adapter.choice(), peer, cpus, options.vectors(), paired);
         settings.publish();
+    }
+
+    /** For asking which rows fit. It leaves the JMH lock alone, so it can be had while a run is under way. */
+    static Stage forListing(Owner owner, Plan plan, RunOptions options) {
+        return new Stage(owner, plan, options, false);
     }
 
     /** A wrong device or CPU is the user's to change, and nothing has run yet. */
@@ -289,8 +301,11 @@ final class Stage {
         return fit;
     }
 
-    Probe probe() {
-        return probe;
+    /** The plan's rows, and those that a sweep gains from the device's limits. */
+    List<Row> rows(Plan plan) {
+        boolean sweeps =
+                plan.suite() != Suite.QUICK && !plan.jmh().getParameter("size").hasValue();
+        return sweeps ? probe.withInlineLimit(plan.rows()) : plan.rows();
     }
 
     Map<String, String> device() {

@@ -57,6 +57,15 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
         };
     }
 
+    @Override
+    protected final Runnable fixedWork() {
+        TrafficLink link = link();
+        return () -> {
+            link.startPeer(0);
+            link.awaitPeer();
+        };
+    }
+
     /** A stream of large messages can be over before it has filled the queue. */
     private static void noteLimits(Station station, int each, Trial on) {
         Traffic traffic = station.traffic();

@@ -52,6 +52,10 @@ public abstract class TrafficWorkload extends Workload {
         return way -> invocations.apply(TrafficBindings.named(way.name(), built.station()));
     }
 
+    final TrafficLink link() {
+        return Objects.requireNonNull(link);
+    }
+
     /** Counts the client's requests, since the word of a fetch-and-add must show them all. */
     final void count(int made) {
         requests += made;
@@ -59,7 +63,7 @@ public abstract class TrafficWorkload extends Workload {
 
     @Setup(Level.Iteration)
     public final void prepare() {
-        run(Objects.requireNonNull(link)::prepare);
+        run(link()::prepare);
         requests = 0;
         cpu.start();
     }
@@ -67,7 +71,7 @@ public abstract class TrafficWorkload extends Workload {
     @TearDown(Level.Iteration)
     public final void verify() {
         cpu.stop();
-        run(() -> Objects.requireNonNull(link).verify(requests));
+        run(() -> link().verify(requests));
     }
 
     @Override

@@ -30,6 +30,18 @@ class PairingTest {
                 .isEqualTo(new Pairing.Means(30, 20));
     }
 
+    @Test
+    void theClockAndTheTwinsEntryAreNoPartOfTheRatio() {
+        assertThat(Pairing.withoutFixedCost(new Pairing.Means(1525, 1035), new Pairing.Means(25, 35)))
+                .isEqualTo(new Pairing.Means(1500, 1000));
+    }
+
+    @Test
+    void anInvocationThatIsMostlyFixedCostHasNoTimes() {
+        assertThat(Pairing.withoutFixedCost(new Pairing.Means(50, 52), new Pairing.Means(25, 35)))
+                .isEqualTo(new Pairing.Means(Double.NaN, Double.NaN));
+    }
+
     @Property(seed = "1", tries = 200)
     void theTrimmingFavoursNeitherSide(
             @ForAll @Size(min = 2, max = 80) List<@IntRange(min = 1, max = 100_000) Integer> nanos) {

@@ -79,8 +79,38 @@ class SelectionTest {
                 .map(Row::family)
                 .contains("RawEthRule")
                 .doesNotContain("RawEthSend");
-        assertThat(select("Send", Suite.STANDARD)).map(Row::family).doesNotContain("RawEthSend");
-        assertThat(select("RawEth", Suite.STANDARD)).map(Row::family).contains("RawEthSend");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            Send                  ; false
+            RawEthRule Send       ; false
+            RawEthRule .          ; false
+            RawEthRule|Send       ; false
+            RawEthRule|.*Send     ; false
+            RawEthRule|Raw        ; false
+            ^(?!.*RawEthRule).*   ; false
+            RawEth                ; true
+            RawEthSend PostSend   ; true
+            .*RawEthSend.*        ; true
+            RawEth(Rule|Send)     ; true
+            PostPoll|RawEth       ; true
+            RawEth|Send           ; true
+            """)
+    void aPatternNamesRawFramesOnlyIfItMatchesThemByThatName(String patterns, boolean sent) {
+        assertThat(select(patterns, Suite.STANDARD).stream()
+                        .anyMatch(row -> row.family().equals("RawEthSend")))
+                .isEqualTo(sent);
+    }
+
+    @Test
+    void aBulkWarmUpSendsRawFramesOnlyByNameToo() {
+        assertThat(JmhArguments.parse(List.of("RawEthRule", "-wmb", "Send")).getWarmupIncludes())
+                .anyMatch(pattern -> pattern.contains("PostSend"))
+                .noneMatch(pattern -> "dev.verbsbench.bench.verbs.RawEthSend.send".matches(".*(" + pattern + ").*"));
+        assertThat(JmhArguments.parse(List.of("-wmb", "RawEthSend")).getWarmupIncludes())
+                .singleElement()
+                .matches("dev.verbsbench.bench.verbs.RawEthSend.send"::matches);
     }
 
     @Test
@@ -103,6 +133,8 @@ class SelectionTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             PostSned                     | no benchmark matches [PostSned]; choose from: AtomicLatency
+            EthSend                      | use the pattern RawEthSend
+            -e Post,Cq,Inline,Native,Mr  | nothing of the quick suite
             Post(                        | 'Post(' is no regular expression
             PostPoll -p size=64          | no parameter 'size'; choose from: batch, binding
             PostPoll -pbach=1            | no parameter 'bach'

@@ -32,6 +32,7 @@ public record Overhead(
     public static Optional<Overhead> of(Row row) {
         Optional<Metric> allocation = row.metric(Metric.PAIRED_ALLOC);
         return row.metric(Metric.PAIRED_RATIO)
+                .filter(ratio -> !Double.isNaN(ratio.mean()))
                 .map(ratio -> new Overhead(
                         row,
                         ratio.forks().size(),
