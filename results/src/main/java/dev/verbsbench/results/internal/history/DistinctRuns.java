@@ -59,7 +59,7 @@ public record DistinctRuns(List<Run> runs, List<String> notes) {
 
         private boolean hasBytesOf(Input other) {
             try {
-                return Files.isRegularFile(path) && Files.isRegularFile(other.path)
+                return (Files.isRegularFile(path) && Files.isRegularFile(other.path))
                         ? Files.mismatch(path, other.path) < 0
                         : Files.isSameFile(path, other.path);
             } catch (IOException e) {
