@@ -93,12 +93,9 @@ final class JmhCsv {
     }
 
     private List<Printed> read(List<Line> lines) {
-        CSVFormat format = CSVFormat.RFC4180
-                .builder()
-                .setDelimiter(delimiter)
-                .setEscape(markdown ? Character.valueOf('\\') : null)
-                .setIgnoreSurroundingSpaces(true)
-                .get();
+        CSVFormat.Builder plain =
+                CSVFormat.RFC4180.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(true);
+        CSVFormat format = (markdown ? plain.setEscape('\\') : plain).get();
         String text = lines.stream().map(Line::raw).collect(Collectors.joining("\n", "", "\n"));
         Line line = lines.getFirst();
         try (CSVParser parser = CSVParser.parse(text, format)) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -99,7 +99,7 @@ final class JmhLog {
         Map<RowKey, List<JmhLog>> finished = sections.reversed().stream()
                 .filter(JmhLog::finished)
                 .collect(Collectors.groupingBy(section -> asInTable(section.key)));
-        Set<JmhLog> unlisted = new LinkedHashSet<>(sections);
+        Set<JmhLog> unlisted = new HashSet<>(sections);
         List<Row> rows = Printed.rows(table.rows, lines, group -> {
             RowKey key = group.primary().key();
             for (JmhLog section : finished.getOrDefault(asInTable(key), List.of())) {

@@ -43,14 +43,13 @@ final class JmhTable {
 
     void accept(Line input, Lines lines) {
         List<MatchResult> words = WORD.matcher(input.text()).results().toList();
-        int mode = words.size() - 3;
+        int mode = Math.min(words.size() - 3, hasHeader() ? words.size() : 1);
         while (mode > 0 && Mode.parse(words.get(mode).group()).isEmpty()) {
             mode--;
         }
         // Without a header to vouch for it, "took sample 5 times" must not pass for a row.
-        if (hasHeader()
-                ? mode > 0
-                : mode == 1 && Printed.looksLikeBenchmark(words.getFirst().group())) {
+        if (mode > 0
+                && (hasHeader() || Printed.looksLikeBenchmark(words.getFirst().group()))) {
             List<MatchResult> names = words.subList(0, mode + 1);
             Matcher figures = FIGURES.matcher(input.words().split(" ", mode + 2)[mode + 1]);
             if (figures.matches()) {

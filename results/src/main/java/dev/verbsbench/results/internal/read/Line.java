@@ -16,10 +16,10 @@ import java.util.stream.Collectors;
  * @param mayBeCut whether the file ends here without a line end
  */
 record Line(Place place, String raw, String prefix, String text, boolean heading, boolean mayBeCut) {
-    private static final Pattern HEADING = Pattern.compile(String.join(
-            "|", JmhLog.HEADING, JmhTable.HEADING, Perftest.HEADING, PerftestTitle.HEADING, Pingpong.HEADING));
+    private static final String HEADINGS = String.join(
+            "|", JmhLog.HEADING, JmhTable.HEADING, Perftest.HEADING, PerftestTitle.HEADING, Pingpong.HEADING);
+    private static final Pattern HEADING = Pattern.compile("(?=\\S)(?<!\\w)(?:" + HEADINGS + ")");
     private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]{0,20}[A-Za-z]");
-    private static final Pattern NO_BREAK = Pattern.compile("[\u00a0\u202f]");
     private static final Pattern SPACES = Pattern.compile("\\s++");
     private static final String WORD = "[\\p{L}\\d][\\p{L}\\d._-]*+";
     private static final Pattern TOKEN = Pattern.compile("(" + WORD + ")|\\S");
@@ -29,7 +29,8 @@ record Line(Place place, String raw, String prefix, String text, boolean heading
         List<Line> lines = new ArrayList<>();
         Pattern shape = shapeOf("");
         for (String text : texts) {
-            String raw = NO_BREAK.matcher(COLOUR.matcher(text).replaceAll("")).replaceAll(" ");
+            String raw = COLOUR.matcher(text.replace('\u00a0', ' ').replace('\u202f', ' '))
+                    .replaceAll("");
             Matcher heading = HEADING.matcher(raw);
             boolean isHeading = heading.find() && heading.start() <= LONGEST_PREFIX;
             shape = isHeading ? shapeOf(raw.substring(0, heading.start())) : shape;

@@ -16,10 +16,10 @@ final class Lines {
     private static final String GAP = "[\\s,;|\"`*]++";
 
     /** A row of JMH's, perftest's figures as text or JSON, or pingpong's; behind anything, and looser than the readers. */
-    private static final Pattern RESULT = Pattern.compile("\\b(?:thrpt|avgt)" + GAP + "\\d"
-            + "|\\b(?:thrpt|avgt|sample|ss)" + GAP + "(?:\\d++" + GAP + "){0,2}(?:\\d++[.,]\\d|NaN|\u2248)"
+    private static final Pattern RESULT = Pattern.compile("(?=\\w)(?<!\\w)(?:(?:thrpt|avgt)" + GAP + "\\d"
+            + "|(?:thrpt|avgt|sample|ss)" + GAP + "(?:\\d++" + GAP + "){0,2}(?:\\d++[.,]\\d|NaN|\u2248)"
             + "|(?<!\\S)\\d++\\s++\\d++(?:\\s++(?:\\d++[.,]\\d++|-?nan|inf)){2,12}\\s*+$"
-            + "|\\b(?:primaryMetric|test_info|BW_average|t_avg)\"?\\s*+:|seconds = \\S++ (?:Mbit/sec|usec/iter)");
+            + "|(?:primaryMetric|test_info|BW_average|t_avg)\"?\\s*+:|seconds = \\S++ (?:Mbit/sec|usec/iter))");
 
     /** What is left of a row of JMH's that was wrapped or retyped: its name, with a mode or a unit. */
     private static final Pattern NAMED = Pattern.compile("\\W*+\\p{L}\\w*+\\.\\p{L}[\\w.]*+(?::[^\\s,;|]++)?" + GAP
@@ -71,7 +71,7 @@ final class Lines {
             if (cut
                     || RESULT.matcher(line.raw()).find()
                     || NAMED.matcher(line.text()).lookingAt()) {
-                String cause = "it lacks its header line, or was truncated, wrapped or edited";
+                String cause = "it lacks its header line, was truncated, wrapped or edited, or is JSON amid text";
                 report(line.place(), "cannot read " + Place.quote(line.words()) + " as a result: " + cause);
             }
         }

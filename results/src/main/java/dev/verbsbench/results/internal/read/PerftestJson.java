@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.internal.model.Row;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,8 @@ import java.util.stream.Collectors;
 final class PerftestJson {
     static final String MARK = "test_info";
 
-    private static final Pattern FIELD = Pattern.compile("(?<![\\w. ]) *+([\\w. ]++)\"?\\s*+:\\s*+\"?([\\w.+-]++)");
+    private static final Pattern FIELD =
+            Pattern.compile("(?<![\\w. ]) *+([\\w. ]++)\"?\\s*+:\\s*+\"? *+([^\\s\",{}]++)");
     private static final Map<String, String> COLUMNS = Map.of(
             "MsgSize", "#bytes",
             "sl", "#sl",
@@ -59,11 +61,11 @@ final class PerftestJson {
                 .orElseThrow(() -> place.refuse("this JSON names no latency or bandwidth test of perftest's"));
         Map<String, Double> cells = new HashMap<>();
         fields.forEach((name, value) -> {
-            title.read(name.replace('_', ' ') + ": " + value);
-            if (PerftestRow.NUMBER.matcher(value).matches()) {
-                String column = name.startsWith("t_") ? name + "[usec]" : name.replace('_', ' ');
-                cells.put(COLUMNS.getOrDefault(name, column), Double.parseDouble(value));
-            }
+            boolean number = PerftestRow.NUMBER.matcher(value).matches();
+            String plain = number ? new BigDecimal(value).stripTrailingZeros().toPlainString() : value;
+            title.read(name.replace('_', ' ') + ": " + plain);
+            String column = name.startsWith("t_") ? name + "[usec]" : name.replace('_', ' ');
+            cells.put(COLUMNS.getOrDefault(name, column), number ? Double.parseDouble(value) : Double.NaN);
         });
         return new PerftestRow(cells, place).toRow(title, "", List.of());
     }

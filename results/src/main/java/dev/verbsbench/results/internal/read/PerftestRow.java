@@ -26,7 +26,7 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
 record PerftestRow(Map<String, Double> cells, Place place) {
     private static final Pattern COLUMN =
             Pattern.compile("#\\w++|tps average|[^\\s\\[#][^\\[#]{0,40}+\\[[^\\]]{1,12}+\\]");
-    static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,9})?");
+    static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,20})?(?:[eE][+-]?\\d\\d?)?");
     static final String RATE = "MsgRate[Mpps]";
     private static final String MICROSECONDS = "us/op";
 
@@ -84,7 +84,7 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         Map<String, String> params = new HashMap<>(title.settings());
         String device = Objects.requireNonNullElse(params.remove(PerftestTitle.DEVICE), "");
         params.put("size", Long.toString((long) cell("#bytes")));
-        if (cells.containsKey("#sl")) {
+        if (cell("#sl") >= 0) {
             params.put("sl", Long.toString((long) cell("#sl")));
         }
         if (!side.isEmpty()) {
@@ -122,9 +122,9 @@ record PerftestRow(Map<String, Double> cells, Place place) {
                 metric(Metric.BANDWIDTH, Units.GBIT_PER_SECOND, bits / Units.GBIT),
                 metric(Metric.BANDWIDTH_MIB, Units.MIB_PER_SECOND, bits / Units.MIB),
                 metric(Metric.RATE, Units.MESSAGES_PER_SECOND, rate)));
-        if (cell("BW peak" + unit) > 0) {
-            metrics.add(
-                    metric(Metric.BANDWIDTH_PEAK, Units.GBIT_PER_SECOND, cell("BW peak" + unit) * scale / Units.GBIT));
+        double peak = cell("BW peak" + unit) * scale / Units.GBIT;
+        if (peak > 0) {
+            metrics.add(metric(Metric.BANDWIDTH_PEAK, Units.GBIT_PER_SECOND, peak));
         }
         return metrics;
     }
@@ -161,7 +161,7 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         List<Metric> metrics = RowBuilder.withPercentiles(
                 new Metric(Metric.PRIMARY, MICROSECONDS, mean, List.of()), percentiles, iterations);
         for (String name : List.of("t_min", "t_max")) {
-            if (cells.containsKey(name + "[usec]")) {
+            if (cell(name + "[usec]") >= 0) {
                 metrics.add(metric(name, MICROSECONDS, cell(name + "[usec]")));
             }
         }

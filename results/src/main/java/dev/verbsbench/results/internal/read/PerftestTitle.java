@@ -25,7 +25,7 @@ record PerftestTitle(String name, boolean isLatency, Map<String, String> setting
 
     private static final Pattern SETTING = Pattern.compile(
             "(Device|Number of qps|Connection type|Using SRQ|ibv.wr\\*? API|TX depth|Post List|CQ Moderation|Mtu"
-                    + "|Max inline data|Outstand reads) ?: ([\\w.-]{1,64})");
+                    + "|Max inline data|Outstand reads) ?: ([\\p{L}\\w.-]{1,64})");
 
     /** Settings whose value is taken as it is. */
     private static final Map<String, String> PARAMETERS = Map.of(

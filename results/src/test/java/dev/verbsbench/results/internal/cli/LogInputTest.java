@@ -179,6 +179,13 @@ class LogInputTest {
     }
 
     @Test
+    void perftestsJsonMayBeSavedAgain() throws IOException {
+        String json = log("out-json.json");
+        String saved = json.replace("\n", "").replace("8100.40", "8.1004e+03").replace("4096", "4096.0");
+        assertThat(summarize(saved.replace("\"RC", "\" RC "))).isEqualTo(summarize(json));
+    }
+
+    @Test
     void aMarkdownPageGivesItsJmhTablesAlone() {
         Cli cli = summarize("""
                 | host | cores |
