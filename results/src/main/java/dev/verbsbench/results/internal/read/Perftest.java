@@ -27,7 +27,6 @@ final class Perftest {
     private final List<Double> samples = new ArrayList<>();
     private PerftestTitle title = PerftestTitle.missing(false);
     private List<String> columns = List.of();
-    private String side = "";
     private State state = State.CLOSED;
     private Place start = new Place("", 0);
 
@@ -104,7 +103,7 @@ final class Perftest {
             sampling = samples.isEmpty();
             state = State.AWAITING_FIGURES;
         } else if (text.equals("Local results:") || text.equals("Remote results:")) {
-            side = text.startsWith("Local") ? "local" : "remote";
+            title.settings().put("side", text.startsWith("Local") ? "local" : "remote");
             seen.clear();
             state = State.AWAITING_FIGURES;
         } else if (Character.isDigit(line.text().charAt(0)) && !columns.isEmpty() && (state != State.CLOSED || late)) {
@@ -137,7 +136,7 @@ final class Perftest {
         }
         PerftestRow figures = PerftestRow.parse(line, columns);
         if (seen.add(figures.cells()) || ends == 1) {
-            rows.add(figures.toRow(title, side, samples));
+            rows.add(figures.toRow(title, samples));
         }
     }
 
@@ -155,7 +154,6 @@ final class Perftest {
         ends = nextEnds;
         headers = 0;
         columns = List.of();
-        side = "";
         cycles = false;
         seen.clear();
         samples.clear();

@@ -67,6 +67,6 @@ final class PerftestJson {
             String column = name.startsWith("t_") ? name + "[usec]" : name.replace('_', ' ');
             cells.put(COLUMNS.getOrDefault(name, column), number ? Double.parseDouble(value) : Double.NaN);
         });
-        return new PerftestRow(cells, place).toRow(title, "", List.of());
+        return new PerftestRow(cells, place).toRow(title, List.of());
     }
 }

@@ -77,7 +77,7 @@ record PerftestRow(Map<String, Double> cells, Place place) {
     }
 
     /** Takes the raw samples that -U or -H printed above this line, if any. */
-    Row toRow(PerftestTitle title, String side, List<Double> samples) {
+    Row toRow(PerftestTitle title, List<Double> samples) {
         if (cell("#bytes") % 1 != 0 || cell("#iterations") % 1 != 0 || cell("#iterations") == 0) {
             throw place.refuse("this test has no size or completed no iteration; repeat it, without --output");
         }
@@ -86,9 +86,6 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         params.put("size", Long.toString((long) cell("#bytes")));
         if (cell("#sl") >= 0) {
             params.put("sl", Long.toString((long) cell("#sl")));
-        }
-        if (!side.isEmpty()) {
-            params.put("side", side);
         }
         Mode mode = !title.isLatency()
                 ? Mode.THROUGHPUT
