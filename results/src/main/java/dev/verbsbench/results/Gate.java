@@ -3,11 +3,13 @@ package dev.verbsbench.results;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.compare.Thresholds;
+import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The {@code compare} command as a library, for any project's JMH results. A gate is immutable.
@@ -23,47 +25,57 @@ public final class Gate {
     private final Thresholds thresholds;
     private final List<String> metrics;
     private final boolean strict;
+    private final boolean allowMissing;
 
-    private Gate(Thresholds thresholds, List<String> metrics, boolean strict) {
+    private Gate(Thresholds thresholds, List<String> metrics, boolean strict, boolean allowMissing) {
         this.thresholds = thresholds;
         this.metrics = metrics;
         this.strict = strict;
+        this.allowMissing = allowMissing;
     }
 
     /** Judges the primary scores, with a threshold of 5%. */
     public static Gate standard() {
-        return new Gate(Thresholds.DEFAULT, Policy.DEFAULT.gateOn(), false);
+        return new Gate(Thresholds.DEFAULT, Policy.DEFAULT.gateOn(), false, false);
     }
 
     /** Sets the smallest change that matters, as a fraction: 0.05 is 5%. */
     public Gate withThreshold(double fraction) {
-        return new Gate(new Thresholds(fraction, thresholds.rules()), metrics, strict);
+        return new Gate(new Thresholds(fraction, thresholds.rules()), metrics, strict, allowMissing);
     }
 
     /** Sets it for the rows in whose {@code name key=value;...} the pattern is found. The last match holds. */
     public Gate withThreshold(Pattern rows, double fraction) {
         List<Thresholds.Rule> rules = new ArrayList<>(thresholds.rules());
         rules.add(new Thresholds.Rule(rows, fraction));
-        return new Gate(new Thresholds(thresholds.overall(), rules), metrics, strict);
+        return new Gate(new Thresholds(thresholds.overall(), rules), metrics, strict, allowMissing);
     }
 
     /** Judges these metrics instead: {@code primary}, or secondary ones such as {@code gc.alloc.rate.norm}. */
     public Gate withMetrics(String... names) {
-        return new Gate(thresholds, List.of(names), strict);
+        return new Gate(thresholds, List.of(names), strict, allowMissing);
     }
 
-    /** Also fails on rows that could not be cleared. */
+    /** Passes only if every row is shown to be no worse than its threshold. */
     public Gate strict() {
-        return new Gate(thresholds, metrics, true);
+        return new Gate(thresholds, metrics, true, allowMissing);
+    }
+
+    /** Passes without the base's rows that were removed on purpose. */
+    public Gate allowMissing() {
+        return new Gate(thresholds, metrics, strict, true);
     }
 
     /**
      * Compares two inputs, each a run folder or a result file in any of JMH's formats.
      *
-     * @throws BadInputException if an input cannot be read
+     * @throws BadInputException if an input cannot be read, or a threshold's pattern matches no row
      */
     public GateResult compare(Path base, Path next) {
+        Run before = Inputs.read(base);
+        Run after = Inputs.read(next);
+        thresholds.requireUsed(Stream.concat(before.keys(), after.keys()).toList());
         return new GateResult(Comparison.of(
-                Inputs.read(base), Inputs.read(next), new Policy(thresholds, metrics, false, strict, false, false)));
+                before, after, new Policy(thresholds, metrics, false, strict, allowMissing, false, false)));
     }
 }

@@ -2,8 +2,8 @@ package dev.verbsbench.results;
 
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.compare.Outcome;
 import dev.verbsbench.results.internal.output.ComparisonOutput;
+import dev.verbsbench.results.internal.output.OutcomeText;
 import java.util.List;
 import java.util.Map;
 
@@ -58,7 +58,16 @@ public final class GateResult {
         this.comparison = comparison;
     }
 
-    /** False on a regression, and also if nothing could be judged or a run did not finish. */
+    public Outcome outcome() {
+        return comparison.outcome();
+    }
+
+    /** The outcome, the rows that caused it and the next step, in a few lines. */
+    public String summary() {
+        return new OutcomeText(comparison).plain();
+    }
+
+    /** False on a regression, and also if the gate is undecided. */
     public boolean passed() {
         return comparison.outcome() == Outcome.PASSED;
     }

@@ -2,13 +2,11 @@ package dev.verbsbench.results;
 
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
-import dev.verbsbench.results.internal.io.AtomicFile;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.output.ComparisonOutput;
 import dev.verbsbench.results.internal.output.OverheadOutput;
 import dev.verbsbench.results.internal.output.SummaryOutput;
 import dev.verbsbench.results.internal.read.Inputs;
-import dev.verbsbench.results.internal.report.Report;
+import dev.verbsbench.results.internal.report.DerivedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -41,7 +39,7 @@ public final class RunFolder {
      * @throws BadInputException if a file cannot be written
      */
     public void writeDerivedFiles() {
-        write(Optional.empty());
+        DerivedFiles.write(dir, run, Optional.empty());
     }
 
     /**
@@ -58,7 +56,7 @@ public final class RunFolder {
             writeDerivedFiles();
             throw e;
         }
-        write(Optional.of(comparison));
+        DerivedFiles.write(dir, run, Optional.of(comparison));
     }
 
     /**
@@ -72,13 +70,5 @@ public final class RunFolder {
     /** For a terminal: what each binding adds to C, with verdicts if there are several JDKs. Empty if nothing was paired. */
     public String overheadTable() {
         return new OverheadOutput(run).table();
-    }
-
-    private void write(Optional<Comparison> comparison) {
-        AtomicFile.write(dir.resolve("summary.csv"), new SummaryOutput(run).csv());
-        AtomicFile.write(dir.resolve("overhead.csv"), new OverheadOutput(run).csv());
-        comparison.ifPresent(
-                judged -> AtomicFile.write(dir.resolve("comparison.csv"), new ComparisonOutput(judged).csv()));
-        AtomicFile.write(dir.resolve("report.html"), Report.html(run, comparison));
     }
 }

@@ -3,6 +3,7 @@ package dev.verbsbench.results;
 import static dev.verbsbench.results.Samples.TIGHT;
 import static dev.verbsbench.results.Samples.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.verbsbench.results.internal.cli.Cli;
@@ -25,22 +26,34 @@ class GateTest {
         assertThat(result.csv())
                 .isEqualTo(Cli.run("compare", base, next, "--format", "csv").out());
         assertThat(result.markdown())
-                .startsWith("### Benchmarks FAILED")
+                .startsWith("### Benchmarks REGRESSED")
                 .contains("| Bench.a | 100.0 | 110.0 | ns/op | +10.0% |");
         assertThat(result.passed()).isFalse();
-        assertThat(Gate.standard().withThreshold(0.2).compare(base, next).passed())
-                .isTrue();
         assertThat(Gate.standard()
-                        .withThreshold(Pattern.compile("\\.a$"), 0.2)
+                        .withThreshold(0.2)
+                        .allowMissing()
                         .compare(base, next)
                         .passed())
                 .isTrue();
         assertThat(Gate.standard()
-                        .withThreshold(0.2)
+                        .withThreshold(Pattern.compile("\\.a$"), 0.2)
+                        .allowMissing()
+                        .compare(base, next)
+                        .passed())
+                .isTrue();
+        assertThat(Gate.standard().withThreshold(0.2).compare(base, next).exitStatus())
+                .isEqualTo(3);
+        assertThat(Gate.standard()
+                        .withThreshold(0.1)
+                        .allowMissing()
                         .strict()
                         .compare(base, next)
-                        .exitStatus())
-                .isEqualTo(1);
+                        .outcome())
+                .isEqualTo(Outcome.UNDECIDED);
+        assertThatThrownBy(() -> Gate.standard()
+                        .withThreshold(Pattern.compile("Nope"), 0.1)
+                        .compare(base, next))
+                .isInstanceOf(BadInputException.class);
         assertThat(Gate.standard().withMetrics("absent").compare(base, next).exitStatus())
                 .isEqualTo(3);
     }

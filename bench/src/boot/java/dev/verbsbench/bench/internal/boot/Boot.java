@@ -2,7 +2,6 @@ package dev.verbsbench.bench.internal.boot;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,18 +13,21 @@ import java.util.concurrent.TimeUnit;
 public final class Boot {
     private static final String RERUN = "verbsbench.rerun";
     private static final int BAD_USAGE = 2;
+    private static final int FAILED = 3;
 
     private Boot() {}
 
-    public static void main(String[] args) throws Throwable {
+    public static void main(String[] args) throws InterruptedException {
         int feature = Runtime.version().feature();
         if (feature >= InstalledJdks.OLDEST_SUPPORTED) {
             try {
                 Class.forName("dev.verbsbench.bench.internal.cli.Main")
                         .getMethod("main", String[].class)
                         .invoke(null, (Object) args);
-            } catch (InvocationTargetException e) {
-                throw Objects.requireNonNullElse(e.getCause(), e);
+            } catch (ReflectiveOperationException | Error e) {
+                // Left to the JVM, this would be exit 1, which means a regression.
+                System.err.println("verbsbench: cannot go on: " + Objects.requireNonNullElse(e.getCause(), e));
+                System.exit(FAILED);
             }
             return;
         }

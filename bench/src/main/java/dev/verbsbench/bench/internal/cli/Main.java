@@ -32,8 +32,13 @@ public final class Main {
     }
 
     static int execute(String... args) {
-        CommandLine line = commands();
-        return line.execute(ours(line, args));
+        try {
+            CommandLine line = commands();
+            return line.execute(ours(line, args));
+        } catch (RuntimeException | Error e) {
+            // Left to the JVM, this would be exit 1, which means a regression.
+            return complain(e);
+        }
     }
 
     static CommandLine commands() {
@@ -99,7 +104,16 @@ public final class Main {
         return ours.toArray(String[]::new);
     }
 
-    private static int complain(Exception e) {
+    private static int complain(Throwable e) {
+        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError) {
+                return complain(
+                        "out of memory (" + cause.getMessage() + ") with a heap of "
+                                + (Runtime.getRuntime().maxMemory() >> 20)
+                                + " MiB; give Java more, as with java -Xmx4g -jar benchmarks.jar",
+                        ExitStatus.FAILED);
+            }
+        }
         if (e instanceof BadInputException || e instanceof InvalidPathException) {
             return complain(String.valueOf(e.getMessage()), ExitStatus.BAD_USAGE);
         }

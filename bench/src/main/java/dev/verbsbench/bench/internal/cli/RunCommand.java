@@ -19,8 +19,8 @@ import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.RunFolder;
+import dev.verbsbench.results.internal.cli.GateOptions;
 import dev.verbsbench.results.internal.cli.LimitOptions;
-import dev.verbsbench.results.internal.read.Inputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ import picocli.CommandLine.Spec;
             "0:done; what the device cannot run was skipped",
             "1:a regression against --baseline, or a limit missed",
             "2:bad usage or input, or no usable device; nothing was run",
-            "3:a benchmark or the peer failed, or nothing could be run or judged; what finished is saved"
+            "3:something failed, or the gate is undecided; what finished is saved"
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -77,6 +77,7 @@ final class RunCommand implements Callable<Integer> {
 
     private final List<String> jmhArguments = new ArrayList<>();
     private @Nullable Earlier earlier;
+    private @Nullable BaselineGate gate;
 
     @Spec
     private CommandSpec spec;
@@ -147,6 +148,9 @@ final class RunCommand implements Callable<Integer> {
     private @Nullable Path baseline;
 
     @Mixin
+    private GateOptions gateOptions;
+
+    @Mixin
     private LimitOptions limits;
 
     @Option(
@@ -197,10 +201,16 @@ final class RunCommand implements Callable<Integer> {
         Plan plan = new Plan(
                 jmh,
                 chosen,
+                suite != null,
                 Selection.of(jmhArguments, chosen, suite != null),
                 Jvms.of(jdks, variants, baselineJdk, jmh),
                 seed);
         warnOfIdlePatterns(jmh, plan);
+        if (baseline == null) {
+            gateOptions.requireUnused();
+        } else {
+            gate = new BaselineGate(baseline, gateOptions, plan);
+        }
         if (plan.forks() == 0
                 && (!jdks.isEmpty()
                         || !variants.isEmpty()
@@ -253,9 +263,14 @@ final class RunCommand implements Callable<Integer> {
 
     private int conclude(Run.Outcome outcome) {
         print(outcome);
-        int gate = baseline == null || !outcome.measured() ? ExitStatus.DONE : compare(baseline, outcome.folder());
-        gate = outcome.measured() ? limits.judge(outcome.folder(), gate) : gate;
-        return outcome.measured() && outcome.failures().isEmpty() ? gate : ExitStatus.FAILED;
+        if (!outcome.measured()) {
+            return ExitStatus.FAILED;
+        }
+        int judged =
+                gate == null ? ExitStatus.DONE : gate.judge(outcome.folder()).exitStatus();
+        int status = limits.judge(outcome.folder(), judged);
+        // A gate has weighed the failures already, as compare would.
+        return outcome.failures().isEmpty() || (gate != null && status == judged) ? status : ExitStatus.FAILED;
     }
 
     /** Carries out the recorded command again. Only the peer's address may change, since a server may have been restarted. */
@@ -310,9 +325,6 @@ final class RunCommand implements Callable<Integer> {
     /** Finds now what would otherwise spoil a run at its first fork, or at its very end. */
     private @Nullable PeerAddress checkUsage(JmhArguments jmh) {
         limits.limits();
-        if (baseline != null) {
-            Inputs.read(baseline);
-        }
         if (peer != null && peerCpus != null) {
             throw new BadInputException("--peer-cpu is for a peer that the run starts; give the server its own --cpu");
         }
@@ -371,11 +383,5 @@ final class RunCommand implements Callable<Integer> {
                         ? "Results and report.html are in "
                         : "Nothing was measured. The reasons are also in ")
                 + outcome.folder());
-    }
-
-    private static int compare(Path baseline, Path folder) {
-        RunFolder.open(folder).writeDerivedFiles(baseline);
-        System.out.println();
-        return Main.execute("compare", "--", baseline.toString(), folder.toString());
     }
 }

@@ -139,6 +139,7 @@ final class SelfCheckCommand implements Callable<Integer> {
         Plan plan = new Plan(
                 jmh,
                 Suite.QUICK,
+                false,
                 Selection.of(arguments, Suite.QUICK, false),
                 Jvms.of(List.of(), variants, null, jmh),
                 run);

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.format.ResultFormatType;
 import org.openjdk.jmh.runner.Defaults;
@@ -23,9 +25,11 @@ public final class JmhArguments extends CommandLineOptions {
     private static final long serialVersionUID = 1L;
 
     private String @Nullable [] inherited;
+    private final String[] arguments;
 
     private JmhArguments(String[] arguments) throws CommandLineOptionException {
         super(arguments);
+        this.arguments = arguments;
     }
 
     public static JmhArguments parse(List<String> arguments) {
@@ -48,6 +52,14 @@ public final class JmhArguments extends CommandLineOptions {
             }
         }
         return names;
+    }
+
+    /** The values given to {@code -p}, by name. */
+    public Map<String, Collection<String>> parameters() {
+        Map<String, Collection<String>> values = new TreeMap<>();
+        parameterNames(List.of(arguments))
+                .forEach(name -> values.put(name, getParameter(name).orElse(List.of())));
+        return values;
     }
 
     /** Gives forks the options of an earlier launcher, in place of this one's. */

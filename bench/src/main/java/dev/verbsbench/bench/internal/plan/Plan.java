@@ -15,11 +15,12 @@ import org.openjdk.jmh.runner.options.TimeValue;
  *
  * @param jmh their JMH options
  * @param suite the defaults behind those
+ * @param variations whether the suite's variations were asked for
  * @param rows what to run
  * @param jvms where to run it
  * @param seed the seed of the order of forks
  */
-public record Plan(JmhArguments jmh, Suite suite, List<Row> rows, Jvms jvms, long seed) {
+public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<Row> rows, Jvms jvms, long seed) {
     /** 0 runs the benchmarks inside the launcher. */
     public int forks() {
         return jmh.getForkCount().orElse(suite.effort().forks());

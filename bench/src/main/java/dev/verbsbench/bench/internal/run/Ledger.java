@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.bench.internal.plan.JmhArguments;
 import dev.verbsbench.bench.internal.plan.Jvm;
 import dev.verbsbench.bench.internal.plan.Plan;
 import dev.verbsbench.bench.internal.plan.Row;
@@ -60,6 +61,7 @@ final class Ledger {
                 .put("status", "running")
                 .put("seed", plan.seed())
                 .put("suite", plan.suite().toString());
+        writeSelection(environment.putObject("selection"), plan);
         put(environment.putObject("device"), stage.device());
         put(environment.putObject("client"), stage.client());
         if (!stage.peer().isEmpty()) {
@@ -78,6 +80,25 @@ final class Ledger {
         environment.put("baselineJdk", plan.jvms().baseline().label());
         environment.put(PLAN, Recipe.fingerprint(plan, options));
         List.of("rows", "skipped", "failed", "warnings").forEach(this::list);
+    }
+
+    /** Lets a comparison tell the rows that this run was not asked for from those that it lost. */
+    private static void writeSelection(ObjectNode selection, Plan plan) {
+        JmhArguments jmh = plan.jmh();
+        jmh.patterns().forEach(selection.putArray("includes")::add);
+        jmh.getExcludes().forEach(selection.putArray("excludes")::add);
+        ObjectNode params = selection.putObject("params");
+        jmh.parameters().forEach((name, values) -> values.forEach(params.putArray(name)::add));
+        if (!jmh.getBenchModes().isEmpty()) {
+            plan.rows().stream()
+                    .map(row -> row.mode().shortLabel())
+                    .distinct()
+                    .forEach(selection.putArray("modes")::add);
+        }
+        if (jmh.getThreads().hasValue() || jmh.getThreadGroups().hasValue()) {
+            selection.put("threads", plan.threads());
+        }
+        selection.put("variations", plan.variations());
     }
 
     synchronized void remember(Recipe recipe) {
@@ -233,10 +254,15 @@ final class Ledger {
     /** Returns whether this is news. */
     synchronized boolean markContended() {
         boolean news = !environment.has("contended");
-        environment.put("contended", true);
+        environment.put("contended", true).put("busy", true);
         warn("contended: another run used " + environment.at("/device/name").asText()
                 + " at the same time, so times may be too high; measure again alone");
         return news;
+    }
+
+    /** For scripts, so that they keep such a run from becoming a baseline. */
+    synchronized void markBusy() {
+        environment.put("busy", true);
     }
 
     /** Of a resumed run's parts, the worst counts. */

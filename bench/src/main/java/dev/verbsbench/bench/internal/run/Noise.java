@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.internal.run;
 
 import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.results.internal.model.MachineLoad;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -41,14 +42,10 @@ final class Noise {
         return slowest == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) slowest / fastest);
     }
 
-    static List<String> warnings(double foreignLoad, int cpus, OptionalDouble clockSpread, String governor) {
+    static List<String> warnings(MachineLoad load, OptionalDouble clockSpread, String governor) {
         List<String> warnings = new ArrayList<>();
-        if (foreignLoad > Math.max(0.25, 0.1 * cpus)) {
-            warnings.add(String.format(
-                    Locale.ROOT,
-                    "the machine was busy: other work took %.1f of %d CPUs on average",
-                    foreignLoad,
-                    cpus));
+        if (load.isBusy()) {
+            warnings.add("the machine was busy: " + load.describe());
         }
         if (clockSpread.orElse(1) > CLOCK_TOLERANCE) {
             warnings.add(String.format(

@@ -13,6 +13,7 @@ import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.host.Cpus;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.RunFolder;
+import dev.verbsbench.results.internal.model.MachineLoad;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -312,8 +313,13 @@ public final class Run {
         noise.clockSpread().ifPresent(spread -> ledger.noteOfClient("clockSpread", spread));
         List<String> warnings = new ArrayList<>();
         int cpus = Cpus.parse(stage.client().getOrDefault("cpusOnline", "0")).size();
+        // As it is recorded, so that the run and a later comparison agree on whether it was busy.
+        MachineLoad recorded = new MachineLoad(Math.round(load * 100) / 100.0, cpus);
+        if (recorded.isBusy()) {
+            ledger.markBusy();
+        }
         warnings.addAll(
-                Noise.warnings(load, cpus, noise.clockSpread(), stage.client().getOrDefault("governor", "none")));
+                Noise.warnings(recorded, noise.clockSpread(), stage.client().getOrDefault("governor", "none")));
         if (plan.rows().stream().anyMatch(Row::samplesMeans)) {
             warnings.add(
                     "with -bm sample, outside the latency benchmarks, each sample is the mean of an invocation's operations, cut down to a whole nanosecond; its percentiles are not those of single operations");

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.results.internal.model.MachineLoad;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -13,7 +14,7 @@ class NoiseTest {
     @ParameterizedTest
     @CsvSource({"0.2, 2, 1.09, performance", "6, 64, 1, none"})
     void aQuietMachineGetsNoWarning(double load, int cpus, double spread, String governor) {
-        assertThat(Noise.warnings(load, cpus, OptionalDouble.of(spread), governor))
+        assertThat(Noise.warnings(new MachineLoad(load, cpus), OptionalDouble.of(spread), governor))
                 .isEmpty();
     }
 
@@ -25,7 +26,7 @@ class NoiseTest {
         "0, 2, 1, powersave, the CPU governor is powersave"
     })
     void eachDisturbanceGetsItsOwn(double load, int cpus, double spread, String governor, String warning) {
-        assertThat(Noise.warnings(load, cpus, OptionalDouble.of(spread), governor))
+        assertThat(Noise.warnings(new MachineLoad(load, cpus), OptionalDouble.of(spread), governor))
                 .singleElement()
                 .asString()
                 .contains(warning);

@@ -1,12 +1,11 @@
 package dev.verbsbench.results.internal.cli;
 
 import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.compare.Outcome;
-import dev.verbsbench.results.internal.compare.Policy;
-import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.ComparisonOutput;
 import dev.verbsbench.results.internal.output.JunitXml;
+import dev.verbsbench.results.internal.output.OutcomeText;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +14,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,10 +30,10 @@ import picocli.CommandLine.Parameters;
         description = "Judge new results against a base, and fail on a regression.",
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
-            "0:no regression found",
-            "1:a regression or, with --strict, a row that was not cleared",
+            "0:passed: every gated row was judged, and none looks much worse",
+            "1:regressed: a row, or the suite as a whole",
             "2:bad usage or bad input",
-            "3:nothing could be judged, or a run failed or did not finish"
+            "3:undecided: a row could not be judged or cleared, or a run is not whole"
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -43,7 +41,7 @@ import picocli.CommandLine.Parameters;
             "  compare old.json new.json --format csv -o regressions.csv",
             "  compare old.json new.json --threshold 3%% --threshold 'Registration=15%%'",
             "  compare old.json new.json --gate-on primary,gc.alloc.rate.norm",
-            "  compare runs/main runs/branch --gate-on paired.ratio",
+            "  compare runs/main runs/branch --format markdown",
             "  compare --base a1.json a2.json --new b1.json b2.json --pool"
         })
 public final class CompareCommand implements Callable<Integer> {
@@ -70,29 +68,7 @@ public final class CompareCommand implements Callable<Integer> {
     private String format = TABLE;
 
     @Mixin
-    private ThresholdOption threshold;
-
-    @Option(
-            names = "--strict",
-            order = 11,
-            description =
-                    "Also fail on INCONCLUSIVE, UNREPLICATED, MISSING, INCOMPARABLE and rows that were cut short.")
-    private boolean strict;
-
-    @Option(
-            names = "--gate-on",
-            paramLabel = "METRIC",
-            split = ",",
-            order = 12,
-            description =
-                    "The metrics to judge (default: primary). paired.ratio, the ratio to C, suits CI on changing machines.")
-    private List<String> gateOn = new ArrayList<>();
-
-    @Option(
-            names = "--all-metrics",
-            order = 13,
-            description = "Show verdicts for the other metrics too, without gating on them.")
-    private boolean allMetrics;
+    private GateOptions gate;
 
     @Option(
             names = "--base",
@@ -110,76 +86,27 @@ public final class CompareCommand implements Callable<Integer> {
             description = "Several inputs in place of NEW.")
     private List<Path> newInputs = new ArrayList<>();
 
-    @Option(
-            names = "--base-jdk",
-            paramLabel = "LABEL",
-            order = 22,
-            description = "Take only this JDK's rows from the base.")
-    private @Nullable String baseJdk;
-
-    @Option(
-            names = "--new-jdk",
-            paramLabel = "LABEL",
-            order = 23,
-            description = "Take only this JDK's rows from the new side.")
-    private @Nullable String newJdk;
-
-    @Option(
-            names = "--allow-different-devices",
-            order = 30,
-            description = "Judge rows that were measured on different devices.")
-    private boolean allowDifferentDevices;
-
-    @Option(
-            names = "--allow-partial",
-            order = 31,
-            description = "Let a failed or interrupted run pass on the rows that it has.")
-    private boolean allowPartial;
-
     @Mixin
     private CommonOptions common;
 
     @Override
     public Integer call() {
         Function<Comparison, String> render = common.format(format, FORMATS);
-        Policy policy = new Policy(
-                threshold.thresholds(),
-                gateOn.isEmpty() ? Policy.DEFAULT.gateOn() : gateOn,
-                allMetrics,
-                strict,
-                allowDifferentDevices,
-                allowPartial);
         if (sides.size() != (baseInputs.isEmpty() ? 1 : 0) + (newInputs.isEmpty() ? 1 : 0)) {
             throw new BadInputException(
                     "compare takes two inputs, BASE and NEW; for more, use --base INPUT... --new INPUT...");
         }
         List<Path> basePaths = baseInputs.isEmpty() ? List.of(sides.getFirst()) : baseInputs;
         List<Path> newPaths = newInputs.isEmpty() ? List.of(sides.getLast()) : newInputs;
-        Run base = read(basePaths, baseJdk);
-        Run next = read(newPaths, newJdk);
-        policy.gateOn().forEach(metric -> Inputs.requireMetric(List.of(base, next), metric));
-        Comparison comparison = Comparison.of(base, next, policy);
-        common.warn(comparison.warnings());
+        Comparison comparison =
+                gate.checkAndCompare(Inputs.read(basePaths, common.pool), Inputs.read(newPaths, common.pool));
         common.print(
                 render.apply(comparison),
                 Stream.concat(basePaths.stream(), newPaths.stream()).toList());
-        Outcome outcome = comparison.outcome();
-        if (outcome != Outcome.PASSED && (common.printsToFile() || !format.equalsIgnoreCase(TABLE))) {
-            common.tell(outcome.message() + "\n");
+        if (common.printsToFile() || !format.equalsIgnoreCase(TABLE)) {
+            common.tell(comparison.outcome() == Outcome.PASSED ? "" : new OutcomeText(comparison).plain());
+            common.warn(comparison.warnings());
         }
-        return outcome.exitStatus();
-    }
-
-    private Run read(List<Path> inputs, @Nullable String jdk) {
-        Run run = Inputs.read(inputs, common.pool);
-        if (jdk == null) {
-            return run;
-        }
-        if (!run.jdks().contains(jdk)) {
-            throw new BadInputException(
-                    run.source() + " has no rows of the JDK '" + jdk + "'; its JDKs are " + run.jdks());
-        }
-        return run.withRows(
-                run.rows().stream().filter(row -> row.key().jdk().equals(jdk)).toList());
+        return comparison.outcome().exitStatus();
     }
 }

@@ -78,7 +78,7 @@ public final class HistoryCommand implements Callable<Integer> {
         HistoryOutput output = new HistoryOutput(history);
         common.warn(distinct.notes());
         common.warn(Notes.failures(runs));
-        common.warn(thresholds.unusedRules(runs));
+        thresholds.requireUsed(runs.stream().flatMap(Run::keys).toList());
         if (Set.of("csv", "json").contains(format.toLowerCase(Locale.ROOT))) {
             common.warn(output.tooShort());
         }

@@ -2,7 +2,6 @@ package dev.verbsbench.results.internal.cli;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.compare.Thresholds;
 import dev.verbsbench.results.internal.history.DistinctRuns;
 import dev.verbsbench.results.internal.history.History;
@@ -13,7 +12,6 @@ import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.read.Inputs;
 import dev.verbsbench.results.internal.report.Report;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -67,15 +65,7 @@ public final class ReportCommand implements Callable<Integer> {
     private @Nullable Path baseline;
 
     @Mixin
-    private ThresholdOption threshold;
-
-    @Option(
-            names = "--gate-on",
-            paramLabel = "METRIC",
-            split = ",",
-            order = 12,
-            description = "The metrics to judge against the baseline (default: primary).")
-    private List<String> gateOn = new ArrayList<>();
+    private GateOptions gate;
 
     @Option(names = "--pool", order = 91, description = "Count a row that comes twice in one input as further forks.")
     private boolean pool;
@@ -93,10 +83,10 @@ public final class ReportCommand implements Callable<Integer> {
                 Stream.concat(inputs.stream(), Stream.ofNullable(baseline)).toList(), output)) {
             throw new BadInputException("-o " + output + " would overwrite an input; name another file");
         }
-        if (baseline == null && !gateOn.isEmpty()) {
-            throw new BadInputException("--gate-on needs a run to judge against; add --baseline RUN");
+        if (baseline == null) {
+            gate.requireUnused("--threshold");
         }
-        AtomicFile.write(output, html(threshold.thresholds()));
+        AtomicFile.write(output, html(gate.policy().thresholds()));
         return 0;
     }
 
@@ -104,10 +94,12 @@ public final class ReportCommand implements Callable<Integer> {
         DistinctRuns distinct = DistinctRuns.of(Inputs.readApart(inputs, pool));
         List<Run> runs = Inputs.labelledApart(distinct.runs());
         spec.commandLine().getErr().print(Notes.warnings(distinct.notes()));
-        spec.commandLine().getErr().print(Notes.warnings(thresholds.unusedRules(runs)));
         spec.commandLine().getErr().flush();
+        if (baseline == null) {
+            thresholds.requireUsed(runs.stream().flatMap(Run::keys).toList());
+        }
         if (runs.size() == 1) {
-            return Report.html(runs.getFirst(), compare(runs.getFirst(), thresholds));
+            return Report.html(runs.getFirst(), compare(runs.getFirst()));
         }
         History history = History.of(runs, Metric.PRIMARY, thresholds);
         boolean parts = runs.stream().allMatch(run -> run.environments().isEmpty())
@@ -115,19 +107,12 @@ public final class ReportCommand implements Callable<Integer> {
         if (parts) {
             Run whole =
                     Inputs.read(runs.stream().map(run -> Path.of(run.source())).toList(), pool);
-            return Report.html(whole, compare(whole, thresholds));
+            return Report.html(whole, compare(whole));
         }
-        return Report.html(history, compare(history.runs().getLast(), thresholds));
+        return Report.html(history, compare(history.runs().getLast()));
     }
 
-    private Optional<Comparison> compare(Run run, Thresholds thresholds) {
-        if (baseline == null) {
-            return Optional.empty();
-        }
-        Run base = Inputs.read(List.of(baseline), pool);
-        gateOn.forEach(metric -> Inputs.requireMetric(List.of(base, run), metric));
-        Policy policy =
-                new Policy(thresholds, gateOn.isEmpty() ? Policy.DEFAULT.gateOn() : gateOn, false, false, false, false);
-        return Optional.of(Comparison.of(base, run, policy));
+    private Optional<Comparison> compare(Run run) {
+        return Optional.ofNullable(baseline).map(base -> gate.checkAndCompare(Inputs.read(List.of(base), pool), run));
     }
 }

@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.stats.Estimate;
@@ -14,17 +15,15 @@ import java.util.stream.Stream;
 /**
  * How one metric moved between two rows.
  *
- * @param baseRow absent if the verdict is ADDED for the whole row
- * @param newRow absent if the verdict is MISSING for the whole row
  * @param unit the base's unit, to which the new values are converted
  * @param gated whether the verdict counts towards the exit status
  * @param threshold as a fraction
  * @param forksNeeded for an INCONCLUSIVE change, about how many forks a side would settle it; otherwise 0
- * @param note why the change could not be judged, or empty
+ * @param note what the verdict rests on, or why there is none; may be empty
+ * @param cause why a gated change keeps the gate from passing
  */
 public record Change(
-        Optional<Row> baseRow,
-        Optional<Row> newRow,
+        RowPair rows,
         String metric,
         String unit,
         boolean higherIsBetter,
@@ -35,7 +34,8 @@ public record Change(
         Verdict verdict,
         int forksNeeded,
         Set<Flag> flags,
-        String note) {
+        String note,
+        Optional<Cause> cause) {
 
     /** What to tell the reader of a change that {@link #needsConfirming}. */
     public static final String CONFIRM =
@@ -55,9 +55,19 @@ public record Change(
     /** Below this, forks that settle into one of two speeds raise false alarms; docs/statistics.md has the rates. */
     static final int SAFE_FORKS = 5;
 
+    /** Absent if the verdict is ADDED for the whole row. */
+    public Optional<Row> baseRow() {
+        return rows.base();
+    }
+
+    /** Absent if the verdict is MISSING for the whole row. */
+    public Optional<Row> newRow() {
+        return rows.next();
+    }
+
     /** The new row, or the base's if there is none. */
     public Row row() {
-        return newRow.or(() -> baseRow).orElseThrow();
+        return rows.any();
     }
 
     public RowKey key() {
@@ -65,16 +75,16 @@ public record Change(
     }
 
     public String baseJdk() {
-        return baseRow.map(row -> row.key().jdk()).orElse("");
+        return baseRow().map(row -> row.key().jdk()).orElse("");
     }
 
     public String newJdk() {
-        return newRow.map(row -> row.key().jdk()).orElse("");
+        return newRow().map(row -> row.key().jdk()).orElse("");
     }
 
     /** The device, or both if they differ. */
     public String device() {
-        return Stream.concat(baseRow.stream(), newRow.stream())
+        return Stream.concat(baseRow().stream(), newRow().stream())
                 .map(Row::device)
                 .filter(name -> !name.isEmpty())
                 .distinct()
@@ -98,5 +108,53 @@ public record Change(
     /** Whether there were forks enough for a test. */
     public boolean judged() {
         return effect.test().isPresent();
+    }
+
+    /** The logarithm of the ratio, turned so that above 0 is worse. */
+    public double logCost() {
+        return Math.log(ratio().value()) * (higherIsBetter ? -1 : 1);
+    }
+
+    /** Whether the estimate is worse than the base by more than this fraction. */
+    boolean isWorseBy(double fraction) {
+        double shift = effect.test().orElseThrow().difference().value();
+        return (higherIsBetter ? -shift : shift) > effect.upperEdge(fraction, unit);
+    }
+
+    /** Whether the value follows the machine's speed, unlike a ratio to C or a count for each operation. */
+    boolean isTime() {
+        return !metric.equals(Metric.PAIRED_RATIO) && !Set.of("B/op", "#/op").contains(unit);
+    }
+
+    /** The same change as the cause of a gate that does not pass. Only a regression is called one, and only a cleared row is called cleared. */
+    Change heldFor(Reason reason) {
+        Verdict held = reason.cause() == Cause.REGRESSION ? Verdict.REGRESSED : Verdict.INCONCLUSIVE;
+        boolean keep = !judged() || reason.cause() == Cause.STRICT;
+        return with(
+                keep ? verdict : held,
+                reason.text(),
+                Optional.of(reason.cause()).filter(_ -> gated));
+    }
+
+    Change with(Verdict other, String why) {
+        return with(other, why, cause);
+    }
+
+    private Change with(Verdict other, String why, Optional<Cause> held) {
+        boolean moreForksHelp = other == Verdict.INCONCLUSIVE && !held.equals(Optional.of(Cause.BUSY_MACHINE));
+        return new Change(
+                rows,
+                metric,
+                unit,
+                higherIsBetter,
+                gated,
+                threshold,
+                effect,
+                pAdjusted,
+                other,
+                moreForksHelp ? forksNeeded : 0,
+                flags,
+                why,
+                held);
     }
 }

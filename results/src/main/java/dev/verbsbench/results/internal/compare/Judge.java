@@ -58,8 +58,7 @@ final class Judge {
                 ? examine(rows, base.get(), next.get())
                 : new Finding(Effect.oneSided(base, next), base.isEmpty() ? Verdict.ADDED : Verdict.MISSING, "");
         return new Change(
-                rows.base(),
-                rows.next(),
+                rows,
                 subject.metric(),
                 shown.unit(),
                 rows.any().higherIsBetter(shown),
@@ -70,7 +69,8 @@ final class Judge {
                 finding.verdict(),
                 0,
                 flags,
-                finding.note());
+                finding.note(),
+                Optional.empty());
     }
 
     private Finding examine(RowPair rows, Metric base, Metric unconverted) {
@@ -129,8 +129,7 @@ final class Judge {
             forksNeeded = Math.max(needed, Math.max(oneMore, Change.SAFE_FORKS));
         }
         return new Change(
-                change.baseRow(),
-                change.newRow(),
+                change.rows(),
                 change.metric(),
                 change.unit(),
                 change.higherIsBetter(),
@@ -141,6 +140,7 @@ final class Judge {
                 verdict,
                 forksNeeded,
                 change.flags(),
-                change.note());
+                change.note(),
+                change.cause());
     }
 }

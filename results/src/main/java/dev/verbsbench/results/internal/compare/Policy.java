@@ -8,18 +8,20 @@ import java.util.List;
  *
  * @param gateOn the metrics whose verdicts decide the exit status
  * @param allMetrics whether the other metrics get verdicts too, for information
- * @param strict whether a row that could not be cleared fails
- * @param allowPartial whether a failed or interrupted run may pass
+ * @param strict whether an INCONCLUSIVE row, or one that was cut short, leaves the gate undecided
+ * @param allowMissing whether the new side may lack rows for which it records no reason
+ * @param allowPartial whether a run that failed, was interrupted or skipped rows may pass
  */
 public record Policy(
         Thresholds thresholds,
         List<String> gateOn,
         boolean allMetrics,
         boolean strict,
-        boolean allowDifferentDevices,
-        boolean allowPartial) {
+        boolean allowMissing,
+        boolean allowPartial,
+        boolean allowDifferentDevices) {
     public static final Policy DEFAULT =
-            new Policy(Thresholds.DEFAULT, List.of(Metric.PRIMARY), false, false, false, false);
+            new Policy(Thresholds.DEFAULT, List.of(Metric.PRIMARY), false, false, false, false, false);
 
     public Policy {
         gateOn = gateOn.stream().map(Metric::named).toList();

@@ -1,8 +1,10 @@
 package dev.verbsbench.results.internal.compare;
 
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -18,11 +20,46 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A row of the base and its counterpart; at least one of them is there. */
-record RowPair(Optional<Row> base, Optional<Row> next) {
+public record RowPair(Optional<Row> base, Optional<Row> next) {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("^(\\d++)\\.0$");
 
     Row any() {
         return next.or(() -> base).orElseThrow();
+    }
+
+    boolean isWhole() {
+        return base.isPresent() && next.isPresent();
+    }
+
+    /** Whether both sides were timed beside C. A twin says nothing about the machine if the driver changed under it. */
+    boolean hasTwins() {
+        return isWhole()
+                && hasTwin(base.get())
+                && hasTwin(next.get())
+                && Row.DRIVER.stream().noneMatch(this::differsIn);
+    }
+
+    private static boolean hasTwin(Row row) {
+        return row.metric(Metric.PAIRED_RATIO).isPresent()
+                && Arrays.stream(TwinTimes.forks(row)).min().orElse(0) > 0;
+    }
+
+    private boolean differsIn(String setting) {
+        return Stream.concat(base.stream(), next.stream())
+                        .flatMap(row -> Stream.ofNullable(row.settings().get(setting)))
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    /** Which side's machine was busy, in words, or empty. */
+    String busy() {
+        boolean before = base.filter(row -> !row.busy().isEmpty()).isPresent();
+        boolean after = next.filter(row -> !row.busy().isEmpty()).isPresent();
+        if (before && after) {
+            return "both runs' machines were busy";
+        }
+        return before || after ? "the " + (before ? "base" : "new") + " run's machine was busy" : "";
     }
 
     /** Pairs rows on name, mode, threads and parameters, and on the JDK unless each side has just one. */

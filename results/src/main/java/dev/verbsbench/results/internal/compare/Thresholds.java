@@ -2,7 +2,6 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.RowKey;
-import dev.verbsbench.results.internal.model.Run;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -34,14 +33,15 @@ public record Thresholds(double overall, List<Rule> rules) {
                 .orElse(overall);
     }
 
-    /** A warning for each rule that matches no row, as a mistyped one would. */
-    public List<String> unusedRules(List<Run> runs) {
-        return rules.stream()
-                .filter(rule -> runs.stream()
-                        .flatMap(run -> run.rows().stream())
-                        .noneMatch(row -> row.key().matches(rule.pattern())))
-                .map(rule -> "the threshold for '" + rule.pattern() + "' matches no row")
-                .toList();
+    /** Refuses a rule that matches none of these rows, as a mistyped one would. */
+    public void requireUsed(List<RowKey> keys) {
+        for (Rule rule : rules) {
+            if (!keys.isEmpty() && keys.stream().noneMatch(key -> key.matches(rule.pattern()))) {
+                throw new BadInputException("the threshold pattern '" + rule.pattern()
+                        + "' matches no row; it is looked for in 'name key=value;...', such as '"
+                        + keys.getFirst().searchText().strip() + "'");
+            }
+        }
     }
 
     private static void check(double fraction) {

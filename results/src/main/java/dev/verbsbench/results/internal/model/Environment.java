@@ -16,6 +16,8 @@ import java.util.Optional;
  * @param failed rows with the facts {@code jdk} and {@code reason}
  * @param hosts the host of each rank, in a job of more than two
  * @param pairs the pairs of such a job; empty for an ordinary run
+ * @param selection which rows the run was asked for, if it says
+ * @param busy how the machine was busy with other work, or empty
  */
 public record Environment(
         String tool,
@@ -35,7 +37,9 @@ public record Environment(
         List<RowFacts> failed,
         List<String> warnings,
         List<String> hosts,
-        List<Turn> pairs) {
+        List<Turn> pairs,
+        Optional<RowFilter> selection,
+        String busy) {
 
     /**
      * A pair's place in its job.
@@ -52,6 +56,20 @@ public record Environment(
     public record RowFacts(String benchmark, Map<String, String> params, Map<String, String> facts) {
         public String reason() {
             return facts.getOrDefault("reason", "");
+        }
+
+        /** Whether this is about the row. What either of them leaves out matches anything. */
+        public boolean describes(RowKey key) {
+            return benchmark.equals(key.benchmark())
+                    && params.equals(key.params())
+                    && agrees("mode", key.mode().label())
+                    && agrees("threads", String.valueOf(key.threads()))
+                    && agrees("jdk", key.jdk())
+                    && agrees("pair", key.pair().ranks());
+        }
+
+        private boolean agrees(String fact, String value) {
+            return value.isEmpty() || facts.getOrDefault(fact, value).equals(value);
         }
     }
 

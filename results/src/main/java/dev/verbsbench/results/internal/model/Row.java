@@ -19,6 +19,15 @@ public record Row(
     /** The setting that holds the fork's JVM options, joined by spaces. */
     public static final String JVM_OPTIONS = "JVM options";
 
+    /** The setting that says how the machine was busy. Rows from a quiet machine lack it. */
+    public static final String BUSY = "load";
+
+    /** What the names of the device's settings start with. */
+    static final String DEVICE = "device's ";
+
+    /** The settings whose change would slow C itself. */
+    public static final List<String> DRIVER = List.of(DEVICE + "rdma-core", DEVICE + "firmware");
+
     private static final Set<String> TRAFFIC =
             Set.of(Metric.BANDWIDTH, Metric.BANDWIDTH_MIB, Metric.BANDWIDTH_PEAK, Metric.RATE);
 
@@ -41,6 +50,11 @@ public record Row(
 
     public Row withSettings(Map<String, String> others) {
         return new Row(key, device, vm, metrics, cutShort, others);
+    }
+
+    /** How the machine was busy while the row was measured, or empty. */
+    public String busy() {
+        return settings.getOrDefault(BUSY, "");
     }
 
     public Metric primary() {

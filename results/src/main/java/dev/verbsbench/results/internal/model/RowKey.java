@@ -67,9 +67,14 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
 
     /** Whether the pattern is found in the name, or in the name followed by a space and all parameters. */
     public boolean matches(Pattern pattern) {
-        String all = params.entrySet().stream().map(Object::toString).collect(Collectors.joining(";"));
         return pattern.matcher(benchmark).find()
-                || pattern.matcher(benchmark + " " + all).find();
+                || pattern.matcher(searchText()).find();
+    }
+
+    /** The name, a space and all parameters. */
+    public String searchText() {
+        return benchmark + " "
+                + params.entrySet().stream().map(Object::toString).collect(Collectors.joining(";"));
     }
 
     public RowKey withJdk(String label) {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The rows of one input, or of several that were put together. No two rows have the same key and device.
@@ -23,6 +24,16 @@ public record Run(String source, String label, List<Row> rows, List<Environment>
     /** The first environment, if the input was a run folder. */
     public Optional<Environment> environment() {
         return environments.stream().findFirst();
+    }
+
+    /** The keys of the rows, and of those that were skipped or failed. The latter have only a name and parameters. */
+    public Stream<RowKey> keys() {
+        return Stream.concat(
+                rows.stream().map(Row::key),
+                environments.stream()
+                        .flatMap(environment ->
+                                Stream.concat(environment.skipped().stream(), environment.failed().stream()))
+                        .map(entry -> new RowKey(entry.benchmark(), Mode.AVERAGE_TIME, 0, entry.params(), "")));
     }
 
     /** The JDKs that have rows, in the order of the input. */

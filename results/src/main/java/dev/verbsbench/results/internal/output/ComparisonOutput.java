@@ -1,6 +1,8 @@
 package dev.verbsbench.results.internal.output;
 
+import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.model.Metric;
@@ -47,12 +49,22 @@ public final class ComparisonOutput {
             .text("better", change -> change.higherIsBetter() ? "higher" : "lower")
             .bool("gated", Change::gated)
             .text("flags", change -> Notes.labels(change.flags()))
-            .text("note", Change::note);
+            .text("note", Change::note)
+            .text(
+                    "gate",
+                    change -> change.gated()
+                            ? change.cause()
+                                    .map(Cause::outcome)
+                                    .orElse(Outcome.PASSED)
+                                    .name()
+                            : "");
 
     private final Comparison comparison;
+    private final OutcomeText outcome;
 
     public ComparisonOutput(Comparison comparison) {
         this.comparison = comparison;
+        this.outcome = new OutcomeText(comparison);
     }
 
     public String csv() {
@@ -66,17 +78,21 @@ public final class ComparisonOutput {
         document.put("new", comparison.next().label());
         document.put("outcome", comparison.outcome().name());
         document.put("exit_status", comparison.outcome().exitStatus());
+        document.put("reasons", outcome.reasons());
+        document.put("next_steps", outcome.nextSteps());
         document.put("geometric_mean_cost", Double.isFinite(cost) ? Numbers.exact(cost) : null);
         document.put("warnings", comparison.warnings());
         document.put("rows", SHEET.objects(comparison.changes()));
         return Sheet.json(document);
     }
 
+    /** The outcome comes first, and its first line again last, since a long table scrolls it away. */
     public String table() {
         List<String> lines = new ArrayList<>(notes());
         lines.add(totals());
-        lines.add(comparison.outcome().message());
-        return Notes.plain(List.of(sides())) + columns(comparison.changes()).plain() + Notes.plain(lines);
+        lines.add(outcome.headline());
+        return outcome.plain() + Notes.warnings(comparison.warnings()) + "\n" + Notes.plain(List.of(sides()))
+                + columns(comparison.changes()).plain() + Notes.plain(lines);
     }
 
     /** What needs attention comes first, and the rest is folded away. */
@@ -84,13 +100,13 @@ public final class ComparisonOutput {
         Map<Boolean, List<Change>> urgent = comparison.changes().stream()
                 .sorted(Comparator.comparing((Change change) -> !change.gated())
                         .thenComparingInt(change -> Change.BY_URGENCY.indexOf(change.verdict())))
-                .collect(Collectors.partitioningBy(change -> comparison.fails(change)
+                .collect(Collectors.partitioningBy(change -> change.cause().isPresent()
                         || Change.BY_URGENCY.indexOf(change.verdict())
                                 <= Change.BY_URGENCY.indexOf(Verdict.INCOMPARABLE)));
         List<Change> others = urgent.getOrDefault(false, List.of());
         List<String> notes = new ArrayList<>(comparison.warnings());
         notes.addAll(notes());
-        return "### Benchmarks " + comparison.outcome().message() + "\n\n" + Table.escape(sides() + ". " + totals())
+        return outcome.markdown() + "\n" + Table.escape(sides() + ". " + totals())
                 + "\n"
                 + markdownRows(urgent.getOrDefault(true, List.of()))
                 + (others.isEmpty()
@@ -182,6 +198,10 @@ public final class ComparisonOutput {
 
     private List<String> notes() {
         List<String> notes = new ArrayList<>(Notes.devices(List.of(comparison.base(), comparison.next())));
+        if (comparison.unselected() > 0) {
+            notes.add("Not compared: " + Numbers.counted(comparison.unselected(), "row")
+                    + " of the base that the new run did not select.");
+        }
         notes.addAll(Notes.legend(comparison.changes().stream().map(Change::flags)));
         return notes;
     }

@@ -1,9 +1,10 @@
 package dev.verbsbench.results.internal.output;
 
+import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.Verdict;
+import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.compare.Outcome;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** A comparison as a JUnit report, which has a failure or an error exactly when the gate does not pass. */
+/** A comparison as a JUnit report, in which a regression is a failure and what is undecided an error. */
 public final class JunitXml {
     private static final Pattern NOT_XML = Pattern.compile("[\\p{Cs}\ufffe\uffff]");
 
@@ -23,17 +24,18 @@ public final class JunitXml {
 
     private JunitXml() {}
 
-    /** One test case for each gated change, and one for the gate as a whole. */
+    /** One test case for the gate as a whole, then one for each gated change. */
     public static String of(Comparison comparison) {
         boolean severalJdks =
                 comparison.base().jdks().size() > 1 || comparison.next().jdks().size() > 1;
         List<TestCase> cases = new ArrayList<>();
-        comparison.gated().forEach(change -> cases.add(testCase(change, comparison.fails(change), severalJdks)));
-        Outcome outcome = comparison.outcome();
-        String message = Stream.concat(Stream.of(outcome.message()), comparison.warnings().stream())
-                .collect(Collectors.joining("; "));
-        cases.add(new TestCase(
-                "verbsbench", "the runs could be judged", outcome.exitStatus() > 1 ? "error" : "", message));
+        OutcomeText outcome = new OutcomeText(comparison);
+        String message = Stream.of(
+                        List.of(outcome.headline()), outcome.reasons(), outcome.nextSteps(), comparison.warnings())
+                .flatMap(List::stream)
+                .collect(Collectors.joining(" | "));
+        cases.add(new TestCase("verbsbench", "gate", result(comparison.outcome()), message));
+        comparison.gated().forEach(change -> cases.add(testCase(change, severalJdks)));
         try {
             return write(cases);
         } catch (XMLStreamException e) {
@@ -41,7 +43,15 @@ public final class JunitXml {
         }
     }
 
-    private static TestCase testCase(Change change, boolean fails, boolean severalJdks) {
+    private static String result(Outcome outcome) {
+        return switch (outcome) {
+            case PASSED -> "";
+            case REGRESSED -> "failure";
+            case UNDECIDED -> "error";
+        };
+    }
+
+    private static TestCase testCase(Change change, boolean severalJdks) {
         boolean cleared = change.verdict() == Verdict.EQUIVALENT || change.verdict() == Verdict.IMPROVED;
         String interval = ComparisonOutput.interval(change);
         String message = Stream.of(
@@ -55,7 +65,7 @@ public final class JunitXml {
         return new TestCase(
                 change.key().benchmark(),
                 Exports.name(change.row(), severalJdks) + " " + change.metric(),
-                fails ? "failure" : unfailed,
+                change.cause().map(Cause::outcome).map(JunitXml::result).orElse(unfailed),
                 message);
     }
 

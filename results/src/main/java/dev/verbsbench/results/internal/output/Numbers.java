@@ -44,6 +44,11 @@ public final class Numbers {
         return Double.isFinite(ratio) ? signed(fixed(100 * (ratio - 1), 1)) + "%" : "";
     }
 
+    /** Such as {@code 1 row} or {@code 2 rows}. */
+    public static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     static String signed(String number) {
         return number.isEmpty() || number.startsWith("-") ? number : "+" + number;
     }

@@ -3,23 +3,29 @@ package dev.verbsbench.results.internal.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.MachineLoad;
 import dev.verbsbench.results.internal.model.Pair;
+import dev.verbsbench.results.internal.model.RowFilter;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** Reads a run folder's environment.json. Keys that it does not know are ignored. */
 final class EnvironmentJson {
     static final String FILE_NAME = "environment.json";
     private static final int FORMAT_VERSION = 1;
+    private static final Pattern CPU_RANGE = Pattern.compile("(\\d{1,5})(?:-(\\d{1,5}))?");
 
     private EnvironmentJson() {}
 
@@ -68,7 +74,54 @@ final class EnvironmentJson {
                 rowFacts(root.path("failed")),
                 texts(root.path("warnings")),
                 hosts,
-                pairs);
+                pairs,
+                Optional.ofNullable(root.get("selection")).map(selection -> selection(selection, place)),
+                busy(root));
+    }
+
+    private static RowFilter selection(JsonNode selection, Place place) {
+        Map<String, List<String>> params = new LinkedHashMap<>();
+        selection.path("params").forEachEntry((name, values) -> params.put(name, texts(values)));
+        try {
+            return new RowFilter(
+                    texts(selection.path("includes")).stream()
+                            .map(Pattern::compile)
+                            .toList(),
+                    texts(selection.path("excludes")).stream()
+                            .map(Pattern::compile)
+                            .toList(),
+                    params,
+                    texts(selection.path("modes")),
+                    selection.path("threads").asInt(),
+                    selection.path("variations").asBoolean());
+        } catch (PatternSyntaxException e) {
+            throw place.refuse(
+                    "\"selection\" holds " + Place.quote(e.getPattern()) + ", which is no regular expression");
+        }
+    }
+
+    private static String busy(JsonNode root) {
+        JsonNode client = root.path("client");
+        MachineLoad load = new MachineLoad(client.path("foreignLoad").asDouble(), cpuCount(text(client, "cpusOnline")));
+        List<String> causes = new ArrayList<>();
+        if (load.isBusy()) {
+            causes.add(load.describe());
+        }
+        if (root.path("contended").asBoolean()) {
+            causes.add("another run used the device");
+        }
+        return String.join(", and ", causes);
+    }
+
+    /** Counts a list such as {@code 0-3,8}. */
+    private static int cpuCount(String list) {
+        return CPU_RANGE
+                .matcher(list)
+                .results()
+                .mapToInt(range -> range.group(2) == null
+                        ? 1
+                        : Integer.parseInt(range.group(2)) - Integer.parseInt(range.group(1)) + 1)
+                .sum();
     }
 
     private static Environment.Turn turn(JsonNode entry, List<String> hosts, Place place) {

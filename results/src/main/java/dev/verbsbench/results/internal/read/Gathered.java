@@ -75,8 +75,10 @@ final class Gathered {
                     .add(pair.ranks());
         }
         part.rows().forEach(row -> settings.add(with(row, "pair", pair.ranks())));
-        part.skipped().forEach(row -> skipped.add(with(row, "reason", prefix + row.reason())));
-        part.failed().forEach(row -> failed.add(with(row, "reason", prefix + row.reason())));
+        part.skipped()
+                .forEach(row -> skipped.add(with(with(row, "pair", pair.ranks()), "reason", prefix + row.reason())));
+        part.failed()
+                .forEach(row -> failed.add(with(with(row, "pair", pair.ranks()), "reason", prefix + row.reason())));
         part.warnings()
                 .forEach(warning -> pairsByWarning
                         .computeIfAbsent(warning, _ -> new ArrayList<>())
@@ -132,7 +134,9 @@ final class Gathered {
                 failed,
                 warnings,
                 job.hosts(),
-                job.pairs());
+                job.pairs(),
+                parts.stream().flatMap(part -> part.selection().stream()).findFirst(),
+                ofParts(Environment::busy));
     }
 
     private String ofParts(Function<Environment, String> fact) {

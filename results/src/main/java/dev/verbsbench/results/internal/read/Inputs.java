@@ -3,6 +3,7 @@ package dev.verbsbench.results.internal.read;
 import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowSettings;
 import dev.verbsbench.results.internal.model.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -149,12 +150,14 @@ public final class Inputs {
         environment
                 .failed()
                 .forEach(row -> failures.add(row.benchmark() + " " + row.params() + " failed: " + row.reason()));
+        RowSettings settings = new RowSettings(environment);
         List<Row> rows = new ArrayList<>();
         for (Environment.Jdk jdk : jdks) {
             Path file = resolve(folder, jdk.results());
             if (Files.isRegularFile(file)) {
                 for (Row row : ResultFile.read(file, true).rows()) {
-                    rows.add(row.withKey(row.key().withJdk(jdk.label())).withDevice(environment.deviceName()));
+                    rows.add(settings.addTo(
+                            row.withKey(row.key().withJdk(jdk.label())).withDevice(environment.deviceName())));
                 }
             } else if (complete) {
                 throw new Place(file.toString(), 0)

@@ -100,7 +100,10 @@ final class Pooling {
                 first.vm(),
                 metrics.values().stream().map(Pooling::merge).toList(),
                 found.stream().anyMatch(each -> each.row().cutShort()),
-                first.settings());
+                found.stream()
+                        .flatMap(each -> each.row().settings().entrySet().stream())
+                        .distinct()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (a, b) -> a + " and " + b)));
     }
 
     /** A score without per-fork data still came from JVMs of its own, so it counts as one fork. */

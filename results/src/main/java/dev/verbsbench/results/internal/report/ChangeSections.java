@@ -4,12 +4,12 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.JdkVerdicts;
-import dev.verbsbench.results.internal.compare.Outcome;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.Numbers;
+import dev.verbsbench.results.internal.output.OutcomeText;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Point;
@@ -39,26 +39,20 @@ final class ChangeSections {
     private ChangeSections() {}
 
     static Banner banner(Comparison comparison) {
-        Tone tone = switch (comparison.outcome()) {
-            case PASSED ->
-                comparison.count(Verdict.INCONCLUSIVE)
-                                        + comparison.count(Verdict.UNREPLICATED)
-                                        + comparison.count(Verdict.MISSING)
-                                        + comparison.count(Verdict.INCOMPARABLE)
-                                == 0
-                        ? Tone.GOOD
-                        : Tone.QUIET;
-            case REGRESSION, NOT_CLEARED -> Tone.BAD;
-            default -> Tone.WARN;
-        };
-        String headline = switch (comparison.outcome()) {
-            case PASSED -> "No regression found";
-            case REGRESSION -> "Regression";
-            case NOT_CLEARED -> "Not cleared";
-            default -> "Not judged";
-        };
+        OutcomeText outcome = new OutcomeText(comparison);
         return new Banner(
-                tone, headline + " against " + comparison.base().label() + ".", tally(comparison.gated()), REGRESSIONS);
+                switch (comparison.outcome()) {
+                    case PASSED -> Tone.GOOD;
+                    case REGRESSED -> Tone.BAD;
+                    case UNDECIDED -> Tone.WARN;
+                },
+                outcome.headline() + ".",
+                "Against " + comparison.base().label() + ": " + tally(comparison.gated()),
+                REGRESSIONS,
+                Stream.concat(
+                                outcome.reasons().stream(),
+                                outcome.nextSteps().stream().map(step -> "Next: " + step))
+                        .toList());
     }
 
     static Section againstBaseline(Subject subject, Comparison comparison) {
@@ -71,9 +65,6 @@ final class ChangeSections {
                 + tally(comparison.gated())
                 + (cost.isEmpty() ? "" : " Geometric mean of the change in cost: " + cost + "."));
         lead.add(rule(comparison.policy()));
-        if (comparison.outcome() != Outcome.PASSED && comparison.outcome() != Outcome.REGRESSION) {
-            lead.add("The compare command says " + comparison.outcome().message() + ".");
-        }
         return section(REGRESSIONS, "Regressions", lead, comparison.gated(), "Against " + base.label(), subject);
     }
 

@@ -9,12 +9,17 @@ record Page(String title, List<Fact> summary, List<Banner> banners, List<Section
     /** A named value. */
     record Fact(String name, String value) {}
 
-    /** A line above everything else; {@code section} is the id of the section that says more. */
+    /** A line above everything else, with a list beneath it; {@code section} is the id of the section that says more. */
     record Banner(
             Tone tone,
             String headline,
             String text,
-            @Nullable String section) {}
+            @Nullable String section,
+            List<String> lines) {
+        Banner(Tone tone, String headline, String text, @Nullable String section) {
+            this(tone, headline, text, section, List.of());
+        }
+    }
 
     /** The facts about one thing, such as a host. */
     record Card(String heading, List<Fact> facts) {}

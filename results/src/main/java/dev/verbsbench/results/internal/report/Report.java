@@ -35,7 +35,7 @@ public final class Report {
         List<Banner> banners = new ArrayList<>(
                 Circumstances.deviceBanners(Stream.concat(runs.stream(), comparison.map(Comparison::base).stream())
                         .toList()));
-        comparison.map(ChangeSections::banner).ifPresent(banners::add);
+        comparison.map(ChangeSections::banner).ifPresent(banners::addFirst);
         Subject subject = Subject.of(run);
         MapSection map = new MapSection(subject);
         map.banner().ifPresent(banners::add);

@@ -62,7 +62,7 @@ class CompareCommandTest {
         assertThat(number(row, "p")).isCloseTo(0.0020109227447173274, within(1e-12));
         assertThat(row).containsEntry("verdict", "REGRESSED");
         assertThat(result.status()).isEqualTo(1);
-        assertThat(result.err()).contains("fewer than 5 forks", "FAILED");
+        assertThat(result.err()).contains("fewer than 5 forks", "REGRESSED");
     }
 
     @Test
@@ -113,7 +113,7 @@ class CompareCommandTest {
     }
 
     @Test
-    void inconclusiveSuggestsForksAndFailsOnlyWhenStrict() {
+    void inconclusiveSuggestsForksAndIsUndecidedOnlyWhenStrict() {
         double[] noisy = {100, 120, 85, 110, 95};
         Cli result = compare(row("a", noisy), row("a", times(1.1, noisy)));
         // SciPy's noncentral t reaches a power of 0.8 at 32 forks.
@@ -121,7 +121,7 @@ class CompareCommandTest {
         assertThat(result.status()).isZero();
         assertThat(compare(row("a", noisy), row("a", times(1.1, noisy)), "--strict")
                         .status())
-                .isEqualTo(1);
+                .isEqualTo(3);
     }
 
     @Test
@@ -138,7 +138,7 @@ class CompareCommandTest {
     }
 
     @Test
-    void rowsOnOneSideFailOnlyWhenMissingAndStrict() {
+    void anAddedRowPassesAndAMissingOneDoesNot() {
         Path one = file("one.json", param(row("a", TIGHT), "binding", "jni"));
         Path two =
                 file("two.json", param(row("a", TIGHT), "binding", "jni"), param(row("a", SLOWER), "binding", "ffm"));
@@ -148,7 +148,7 @@ class CompareCommandTest {
                         compare(one, two, "--strict").status(),
                         compare(two, one).status(),
                         compare(two, one, "--strict").status()))
-                .containsExactly(0, 0, 1);
+                .containsExactly(0, 3, 3);
     }
 
     @Test
@@ -161,20 +161,10 @@ class CompareCommandTest {
                 param(row("a", slower), "size", "1"),
                 param(row("a", slower), "size", "2"),
                 row("b", slower));
-        Cli result = compare(
-                base,
-                next,
-                "--threshold",
-                "\\.a$=20%",
-                "--threshold",
-                "a size=2=8%",
-                "--threshold",
-                "15%",
-                "--threshold",
-                "typo=1%");
+        Cli result =
+                compare(base, next, "--threshold", "\\.a$=20%", "--threshold", "a size=2=8%", "--threshold", "15%");
         assertThat(result.column("threshold")).containsExactly("0.2", "0.08", "0.15");
         assertThat(result.column("verdict")).containsExactly("EQUIVALENT", "REGRESSED", "EQUIVALENT");
-        assertThat(result.err()).contains("'typo' matches no row");
     }
 
     @ParameterizedTest
@@ -182,6 +172,7 @@ class CompareCommandTest {
         "--threshold, 0.5, percentage",
         "--threshold, -5%, percentage",
         "--threshold, (=5%, regular expression",
+        "--threshold, Nope=1%, matches no row",
         "--format, xml, 'table, csv'",
         "--gate-on, gc, the metrics are primary",
         "--base-jdk, 8, [25]",
@@ -245,11 +236,8 @@ class CompareCommandTest {
         Path base = Samples.folder(dir.resolve("base"), paired("a", "ffm", 10, times(0.02, TIGHT)));
         Path slowHost = Samples.folder(dir.resolve("host"), otherHost, paired("a", "ffm", 18, times(0.02, TIGHT)));
         Path slowBinding = Samples.folder(dir.resolve("binding"), otherHost, paired("a", "ffm", 5, times(0.03, TIGHT)));
-        assertThat(compare(base, slowHost))
-                .matches(result -> result.status() == 1 && result.err().contains("different hosts"));
         assertThat(compare(base, slowHost, "--gate-on", "paired.ratio"))
-                .matches(result -> result.status() == 0 && result.err().isEmpty());
-        assertThat(compare(base, slowBinding).status()).isZero();
+                .matches(result -> result.status() == 0 && result.err().contains("alpha -> beta"));
         assertThat(compare(base, slowBinding, "--gate-on", "paired.ratio").status())
                 .isEqualTo(1);
     }
@@ -285,7 +273,7 @@ class CompareCommandTest {
                 .matches(result -> result.status() == 3 && result.err().contains("peer died"));
         Cli cutShort = compare(row("a", TIGHT), row("a", TIGHT).put("forks", 6), "--strict");
         assertThat(cutShort.column("flags")).containsExactly("cut-short");
-        assertThat(cutShort.status()).isEqualTo(1);
+        assertThat(cutShort.status()).isEqualTo(3);
     }
 
     @Test

@@ -1,8 +1,11 @@
 package dev.verbsbench.results.internal.figures;
 
+import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.read.ReaderFuzzTest;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +20,7 @@ public final class Figures {
     public static void main(String[] args) throws IOException, InterruptedException {
         switch (args[0]) {
             case "gate" -> gate();
+            case "public-data" -> publicData(TenForkData.read(Path.of(args[1])));
             case "history" -> history();
             case "timing" -> Timing.print();
             case "fuzz" -> fuzz(100_000);
@@ -37,6 +41,33 @@ public final class Figures {
                         FORKS.stream().map(forks -> percent(Simulation.power(noise, forks, slowdown, 500), 0)));
             }
         }
+    }
+
+    private static void publicData(TenForkData data) {
+        int suites = 5000;
+        System.out.println(data.forkMeans().size() + " benchmarks, " + suites + " suites for each cell");
+        header(
+                "forks a side",
+                Stream.of(
+                        "unchanged: exit 1",
+                        "unchanged: exit 1 or 3",
+                        "one row doubled: not passed",
+                        "every row +10%: not passed"));
+        for (int forks : List.of(2, 3, 5)) {
+            List<Outcome> unchanged = data.outcomes(forks, suites, _ -> 1);
+            line(
+                    String.valueOf(forks),
+                    Stream.of(
+                                    share(unchanged, Outcome.REGRESSED),
+                                    1 - share(unchanged, Outcome.PASSED),
+                                    1 - share(data.outcomes(forks, suites, row -> row == 0 ? 2 : 1), Outcome.PASSED),
+                                    1 - share(data.outcomes(forks, suites, _ -> 1.1), Outcome.PASSED))
+                            .map(share -> percent(share, 1)));
+        }
+    }
+
+    private static double share(List<Outcome> outcomes, Outcome outcome) {
+        return (double) Collections.frequency(outcomes, outcome) / outcomes.size();
     }
 
     private static void history() {

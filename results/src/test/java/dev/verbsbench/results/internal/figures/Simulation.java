@@ -1,8 +1,8 @@
 package dev.verbsbench.results.internal.figures;
 
+import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.compare.Outcome;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.compare.Thresholds;
 import dev.verbsbench.results.internal.history.JumpDetector;
@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Seeded experiments on the real comparison and step detector. */
 final class Simulation {
@@ -32,9 +31,9 @@ final class Simulation {
 
     private Simulation() {}
 
-    /** The share of unchanged suites that fail the gate. */
+    /** The share of unchanged suites that the gate calls regressed. */
     static double falseAlarms(Noise noise, int forks, int suites) {
-        return share(noise, forks, 1, suites, comparison -> comparison.outcome() != Outcome.PASSED);
+        return share(noise, forks, 1, suites, comparison -> comparison.outcome() == Outcome.REGRESSED);
     }
 
     /** The share of suites in which the one benchmark that was slowed is REGRESSED. */
@@ -110,23 +109,28 @@ final class Simulation {
     }
 
     private static Run suite(Noise noise, int forks, double slowdownOfFirst, Random random) {
-        List<Row> rows = IntStream.range(0, SUITE)
-                .mapToObj(i -> {
-                    double level = i == 0 ? slowdownOfFirst : 1;
-                    Metric metric = new Metric(
-                            Metric.PRIMARY,
-                            "ns/op",
-                            Double.NaN,
-                            Stream.generate(() -> Fork.of(level * noise.draw(random)))
-                                    .limit(forks)
-                                    .toList());
-                    return new Row(
-                            new RowKey("Bench.m" + i, Mode.AVERAGE_TIME, 1, Map.of(), ""),
-                            "",
-                            "",
-                            List.of(metric),
-                            false);
-                })
+        return run(IntStream.range(0, SUITE)
+                .mapToObj(i -> DoubleStream.generate(() -> (i == 0 ? slowdownOfFirst : 1) * noise.draw(random))
+                        .limit(forks)
+                        .toArray())
+                .toList());
+    }
+
+    /** A run with a row for each array of fork means. */
+    static Run run(List<double[]> forkMeans) {
+        List<Row> rows = IntStream.range(0, forkMeans.size())
+                .mapToObj(i -> new Row(
+                        new RowKey("Bench.m" + i, Mode.AVERAGE_TIME, 1, Map.of(), ""),
+                        "",
+                        "",
+                        List.of(new Metric(
+                                Metric.PRIMARY,
+                                "ns/op",
+                                Double.NaN,
+                                Arrays.stream(forkMeans.get(i))
+                                        .mapToObj(Fork::of)
+                                        .toList())),
+                        false))
                 .toList();
         return new Run("", "", rows, List.of(), List.of());
     }

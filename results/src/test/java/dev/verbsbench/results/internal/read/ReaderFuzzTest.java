@@ -96,7 +96,9 @@ public class ReaderFuzzTest {
                             "in", "in", ReadersTest.read(text.toString()).rows(), List.of(), List.of())),
                     true);
             Comparison comparison = Comparison.of(
-                    run, run, new Policy(Thresholds.DEFAULT, Policy.DEFAULT.gateOn(), true, false, false, false));
+                    run,
+                    run,
+                    new Policy(Thresholds.DEFAULT, Policy.DEFAULT.gateOn(), true, false, false, false, false));
             assertThat(comparison.changes())
                     .noneMatch(change -> change.verdict() == Verdict.REGRESSED || change.verdict() == Verdict.IMPROVED);
             assertThat(List.of(

@@ -1,0 +1,73 @@
+package dev.verbsbench.results.internal.compare;
+
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Environment.RowFacts;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowFilter;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.Run;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Says why the new run lacks a row of the base, from what its run folder records. */
+record AbsentRows(Run base, Run next) {
+
+    /** Whether the new run was never asked for the row, so that it does not miss it. */
+    boolean isUnselected(Row row) {
+        return !next.environments().isEmpty()
+                && next.environments().stream().allMatch(environment -> leavesOut(environment, row.key()));
+    }
+
+    Reason why(Row row) {
+        return recorded(Environment::skipped, row)
+                .map(reason -> new Reason(Cause.SKIPPED, "skipped: " + reason))
+                .or(() -> recorded(Environment::failed, row)
+                        .map(reason -> new Reason(Cause.PARTIAL_RUN, "failed: " + reason)))
+                .orElse(
+                        next.failures().isEmpty()
+                                ? new Reason(Cause.MISSING, "not in the new run")
+                                : new Reason(Cause.PARTIAL_RUN, "not in the new run, which is not whole"));
+    }
+
+    private Optional<String> recorded(Function<Environment, List<RowFacts>> list, Row row) {
+        RowKey key = base.hasOneJdk() ? row.key().withJdk("") : row.key();
+        return next.environments().stream()
+                .flatMap(environment -> list.apply(environment).stream())
+                .filter(entry -> entry.describes(key))
+                .map(RowFacts::reason)
+                .findFirst();
+    }
+
+    private boolean leavesOut(Environment environment, RowKey key) {
+        if (environment.selection().isEmpty()) {
+            return false;
+        }
+        RowFilter selection = environment.selection().get();
+        List<String> jdks =
+                environment.jdks().stream().map(Environment.Jdk::label).toList();
+        if (!selection.admits(key) || (base.jdks().containsAll(jdks) && !jdks.contains(key.jdk()))) {
+            return true;
+        }
+        List<RowFacts> planned = Stream.of(environment.rows(), environment.skipped(), environment.failed())
+                .flatMap(List::stream)
+                .filter(entry -> entry.benchmark().equals(key.benchmark()))
+                .toList();
+        // Another suite has other values of the same parameters. A benchmark that is gone, or has other parameters, is
+        // missed.
+        boolean stillOffered = planned.isEmpty()
+                ? environment.suite().equals("quick") && selection.includes().isEmpty()
+                : planned.getFirst().params().keySet().equals(key.params().keySet());
+        return stillOffered
+                && planned.stream().noneMatch(entry -> entry.describes(key.withJdk("")))
+                && base.environments().stream().anyMatch(other -> hasMoreSettings(other, environment));
+    }
+
+    private static boolean hasMoreSettings(Environment base, Environment next) {
+        boolean baseMayVary =
+                base.selection().map(RowFilter::variations).orElse(!base.suite().equals("quick"));
+        return !base.suite().equals(next.suite())
+                || (baseMayVary && !next.selection().orElseThrow().variations());
+    }
+}

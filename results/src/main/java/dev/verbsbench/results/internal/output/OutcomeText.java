@@ -1,0 +1,118 @@
+package dev.verbsbench.results.internal.output;
+
+import dev.verbsbench.results.Outcome;
+import dev.verbsbench.results.internal.compare.Cause;
+import dev.verbsbench.results.internal.compare.Change;
+import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.Reason;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.RowKey;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A gate's outcome in words, with its reasons and next steps. Every format opens with these. */
+public final class OutcomeText {
+    /** For each cause. The table that follows has every row. */
+    private static final int ROWS_NAMED = 10;
+
+    private final Comparison comparison;
+
+    public OutcomeText(Comparison comparison) {
+        this.comparison = comparison;
+    }
+
+    /** Such as {@code REGRESSED: 2 of 30 rows got worse}. */
+    public String headline() {
+        return comparison.outcome() + ": " + summary();
+    }
+
+    public String summary() {
+        int gated = comparison.gated().size();
+        long held = comparison.gated().stream()
+                .filter(change -> change.cause().map(Cause::outcome).orElse(Outcome.PASSED) == comparison.outcome())
+                .count();
+        String rows = held + " of " + Numbers.counted(gated, "row");
+        return switch (comparison.outcome()) {
+            case PASSED ->
+                Numbers.counted(
+                                comparison.gated().stream()
+                                        .filter(Change::judged)
+                                        .count(),
+                                "row") + " judged, and none looks much worse";
+            case REGRESSED -> held > 0 ? rows + " got worse" : "the suite got worse as a whole";
+            case UNDECIDED -> held > 0 ? rows + " could not be cleared" : "the new run could not be cleared";
+        };
+    }
+
+    /** What caused the outcome, most urgent first, with at most {@link #ROWS_NAMED} rows for each cause. */
+    public List<String> reasons() {
+        List<String> lines = new ArrayList<>();
+        for (Cause cause : comparison.causes()) {
+            comparison.reasons().stream()
+                    .filter(reason -> reason.cause() == cause)
+                    .map(Reason::text)
+                    .forEach(lines::add);
+            List<Change> rows = comparison.changes().stream()
+                    .filter(change -> change.cause().filter(cause::equals).isPresent())
+                    .sorted(Comparator.comparingDouble(change -> -change.logCost()))
+                    .toList();
+            rows.stream().limit(ROWS_NAMED).map(this::line).forEach(lines::add);
+            if (rows.size() > ROWS_NAMED) {
+                lines.add("and " + (rows.size() - ROWS_NAMED) + " more like these");
+            }
+        }
+        return lines;
+    }
+
+    public List<String> nextSteps() {
+        return comparison.causes().stream().map(Cause::nextStep).toList();
+    }
+
+    /** For a terminal. */
+    public String plain() {
+        return Notes.plain(Stream.of(
+                        Stream.of(headline()),
+                        reasons().stream().map(reason -> "  " + reason),
+                        nextSteps().stream().map(step -> "Next: " + step))
+                .flatMap(lines -> lines)
+                .toList());
+    }
+
+    String markdown() {
+        return "### Benchmarks " + headline() + "\n" + Notes.markdown(reasons())
+                + nextSteps().stream()
+                        .map(step -> "\n**Next:** " + Table.escape(step) + "\n")
+                        .collect(Collectors.joining());
+    }
+
+    private String line(Change change) {
+        String size =
+                change.judged() ? ComparisonOutput.size(change) + " (" + ComparisonOutput.interval(change) + ")" : "";
+        return name(change) + ": "
+                + Stream.of(size, change.verdict().name().toLowerCase(Locale.ROOT), ComparisonOutput.remarks(change))
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining("; "));
+    }
+
+    private String name(Change change) {
+        RowKey key = change.key();
+        boolean severalModes = comparison.changes().stream()
+                .map(Change::key)
+                .anyMatch(other -> other.benchmark().equals(key.benchmark()) && other.mode() != key.mode());
+        return Stream.of(
+                        key.shortName(),
+                        key.binding(),
+                        key.paramsText(),
+                        severalModes ? key.mode().label() : "",
+                        key.threads() > 1 ? key.threads() + " threads" : "",
+                        comparison.base().hasOneJdk() && comparison.next().hasOneJdk() ? "" : "JDK " + key.jdk(),
+                        key.pair().label(),
+                        change.metric().equals(Metric.PRIMARY) ? "" : change.metric())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" "));
+    }
+}
