@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,18 +136,30 @@ class RunIT extends WithJar {
         jar.start("PostRecv -p binding=c -p batch=1 -f 0" + Jar.BRIEFLY).exits(0);
     }
 
-    /** The baseline's scores are made a million times smaller, so that the verdict does not rest on this machine's speed. */
+    /** Gates on allocation, so that the outcome rests neither on this machine's speed nor on its load. */
     @Test
-    void aRegressionAgainstTheBaselineIsExit1() throws IOException {
-        String rows = "NativeCall -p binding=c -f 3 --no-pairing" + Jar.BRIEFLY;
-        jar.start(rows + " --out base").exits(0);
+    void aRunIsGatedWithComparesOptionsOnTheRowsThatItSelects() throws IOException {
+        String rows = "NativeCall -f 2" + Jar.BRIEFLY;
+        String gate = " --baseline base --gate-on paired.alloc --threshold NativeCall=1%";
+        jar.start(rows + " -p binding=c,jni --out base").exits(0);
         JsonNode results = jar.json("base/results.json");
-        for (JsonNode fork : results.at("/0/primaryMetric/rawData")) {
-            ((ArrayNode) fork).set(0, fork.path(0).asDouble() / 1e6);
+        for (JsonNode row : results) {
+            ArrayNode forks = ((ObjectNode) row.at("/secondaryMetrics/paired.alloc")).putArray("rawData");
+            forks.addArray().add(-1000);
+            forks.addArray().add(-1000);
         }
         Files.writeString(jar.folder.resolve("base/results.json"), results.toString());
-        assertThat(jar.start(rows + " --out new --baseline base").exits(1).out())
-                .containsIgnoringCase("regress");
+
+        assertThat(jar.start(rows + " -p binding=c --out new" + gate).exits(1).out())
+                .contains("REGRESSED: 1 of 1 row", "1 row of the base that the new run did not select");
+        assertThat(jar.csv("new/comparison.csv"))
+                .singleElement()
+                .satisfies(row ->
+                        assertThat(row).containsEntry("metric", "paired.alloc").containsEntry("threshold", "0.01"));
+        assertThat(jar.text("new/report.html")).contains("REGRESSED: 1 of 1 row");
+        assertThat(jar.start(rows + gate + " --threshold Nope=1%").exits(2).err())
+                .contains("'Nope' matches no row");
+        assertThat(jar.folder.resolve("runs")).doesNotExist();
     }
 
     @Test

@@ -31,6 +31,7 @@ class UsageIT extends WithJar {
             PostSend -prof cg                          | no profiler is named
             PostSend -bm sample -bs 2                  | use -opi in place of -bs
             PostSend --baseline nowhere                | nowhere
+            PostSend --strict                          | add --baseline
             PostSend -rff nowhere/r.csv                | cannot write nowhere/r.csv
             PostSend --out runs -rff runs/results.json | belongs to the run folder
             --resume runs -f 2                         | give no other but --peer
@@ -40,6 +41,15 @@ class UsageIT extends WithJar {
         assertThat(run.err()).contains(words);
         assertThat(run.out()).isEmpty();
         assertThat(jar.folder.resolve("runs")).doesNotExist();
+    }
+
+    @Test
+    void runningOutOfHeapIsExit3AndNoRegression() throws IOException {
+        Files.writeString(
+                jar.folder.resolve("large.json"),
+                "[{\"primaryMetric\": {\"rawData\": [[" + "1.5,".repeat(3_000_000) + "1]]}}]");
+        jar.jvmOptions.add("-Xmx24m");
+        assertThat(jar.start("compare large.json large.json").exits(3).err()).contains("out of memory", "-Xmx");
     }
 
     @Test

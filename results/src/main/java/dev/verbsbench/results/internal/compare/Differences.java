@@ -42,6 +42,10 @@ final class Differences {
                 (_, options) -> Arrays.stream(options.split(" "))
                         .filter(option -> !option.startsWith("-Djava.io.tmpdir="))
                         .collect(Collectors.joining(" ")));
+        if (row.key().pair().isPresent()) {
+            settings.put("host", row.key().pair().clientHost());
+            settings.put("peer's host", row.key().pair().serverHost());
+        }
         if (!row.vm().isEmpty()) {
             settings.put("JVM", row.vm());
         }

@@ -106,27 +106,27 @@ class GatheredRunTest {
         assertThat(compared.status()).isEqualTo(1);
         assertThat(compared.column("verdict")).containsExactly("EQUIVALENT", "EQUIVALENT", "REGRESSED");
         assertThat(compared.column("client_host")).containsExactly("x", "x", "y");
-        assertThat(compared.err()).contains("different hosts");
-        assertThat(Cli.run("compare", base, base).err()).doesNotContain("different");
+        assertThat(compared.err()).contains("differ in host");
+        assertThat(Cli.run("compare", base, base).out()).doesNotContain("differ");
 
         Cli unlike = Cli.run("compare", base.resolve("pairs/0-1"), next);
         assertThat(unlike.status()).isEqualTo(3);
-        assertThat(unlike.err()).contains("different pairs");
+        assertThat(unlike.out()).contains("different pairs");
     }
 
     @Test
     void theSameHostsInOtherRanksOrAnotherPeerAreWarnedOf() {
         Path block = job("block", List.of("a", "a", "b"), TIGHT);
         Path cyclic = job("cyclic", List.of("a", "b", "a"), TIGHT);
-        assertThat(Cli.run("compare", block, cyclic).err()).contains("different hosts");
+        assertThat(Cli.run("compare", block, cyclic).out()).contains("peer's host: a -> b");
 
-        assertThat(Cli.run("compare", against("b", "tcp"), against("c", "tcp")).err())
-                .contains("different hosts")
+        assertThat(Cli.run("compare", against("b", "tcp"), against("c", "tcp")).out())
+                .contains("peer's host: b -> c")
                 .doesNotContain("rdma_cm");
         assertThat(Cli.run("compare", against("b", "tcp"), against("b", "rdma_cm"))
-                        .err())
-                .contains("--rdma-cm to both")
-                .doesNotContain("different hosts");
+                        .out())
+                .contains("connection: tcp -> rdma_cm")
+                .doesNotContain("host");
     }
 
     private Path against(String peer, String connection) {

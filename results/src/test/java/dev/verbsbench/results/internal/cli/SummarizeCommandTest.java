@@ -163,7 +163,7 @@ class SummarizeCommandTest {
                 .newDocumentBuilder()
                 .parse(new InputSource(new StringReader(xml)))
                 .getDocumentElement();
-        assertThat(((Element) suite.getElementsByTagName("testcase").item(0)).getAttribute("name"))
+        assertThat(((Element) suite.getElementsByTagName("testcase").item(1)).getAttribute("name"))
                 .contains("p=a|b <script>* [2J\"@x");
     }
 
