@@ -26,7 +26,7 @@ public record Row(
     static final String DEVICE = "device's ";
 
     /** The settings whose change would slow C itself. */
-    public static final List<String> DRIVER = List.of(DEVICE + "rdma-core", DEVICE + "firmware");
+    public static final List<String> DRIVER = List.of("rdma-core", DEVICE + "firmware");
 
     private static final Set<String> TRAFFIC =
             Set.of(Metric.BANDWIDTH, Metric.BANDWIDTH_MIB, Metric.BANDWIDTH_PEAK, Metric.RATE);

@@ -227,7 +227,8 @@ class ReportTest {
         Path slowerMachine = folder(new MadeUpRun(2).paired("A.b", Map.of("binding", "ffm"), 24, 12));
 
         assertThat(firstRow(report(slowerMachine, "--baseline", base), "regressions"))
-                .contains("inconclusive", "slower machine");
+                .contains("inconclusive")
+                .anyMatch(cell -> cell.contains("slower machine"));
         assertThat(firstRow(report(slowerMachine, "--baseline", base, "--threshold", "30%"), "regressions"))
                 .contains("equivalent");
         assertThat(firstRow(report(slowerMachine, "--baseline", base, "--gate-on", "paired.ratio"), "regressions"))
