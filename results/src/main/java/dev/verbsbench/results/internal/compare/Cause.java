@@ -11,7 +11,8 @@ public enum Cause {
     SUSPECT("Measure the rows that look worse again on both sides, with more forks, such as -f 10."),
     SKIPPED("Remove the cause of the skip and run again, or leave the skipped rows out of the run."),
     MISSING("Measure the missing rows or, if they were removed on purpose, pass --allow-missing."),
-    INCOMPARABLE("Measure both sides on the same device and in the same mode."),
+    NO_SCORE("Measure the gated metrics on both sides, with the same profilers and options."),
+    INCOMPARABLE("Measure both sides again with the same device, mode and release."),
     UNREPLICATED("Measure both sides with several forks, such as -f 5, and compare JMH's JSON or run folders."),
     NOTHING_JUDGED("Compare runs that have rows and gated metrics in common."),
     STRICT("Add forks until every row is EQUIVALENT or IMPROVED, as --strict demands.");

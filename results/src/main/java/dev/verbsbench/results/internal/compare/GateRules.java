@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.stats.Flag;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -57,7 +58,10 @@ final class GateRules {
 
     private Change missing(Change change) {
         if (change.newRow().isPresent()) {
-            return change.heldFor(new Reason(Cause.MISSING, "the new side has no score"));
+            String unpaired = change.row().settings().get(Row.UNPAIRED);
+            boolean recorded = unpaired != null && change.metric().startsWith(Metric.PAIRED_PREFIX);
+            return change.heldFor(
+                    new Reason(Cause.NO_SCORE, "the new side has no score" + (recorded ? ": " + unpaired : "")));
         }
         Reason reason = absent.why(change.row());
         boolean allowed = reason.cause() == Cause.MISSING ? policy.allowMissing() : policy.allowPartial();

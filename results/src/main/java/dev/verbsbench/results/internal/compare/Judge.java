@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Holm;
@@ -87,6 +88,11 @@ final class Judge {
                 && !newDevice.isEmpty()
                 && !baseDevice.equals(newDevice)) {
             return new Finding(untested, Verdict.INCOMPARABLE, "different devices; see --allow-different-devices");
+        }
+        if (base.name().startsWith(Metric.PAIRED_PREFIX)
+                && !base.name().equals(Metric.PAIRED_ALLOC)
+                && rows.differsIn(Row.PAIRING_METHOD)) {
+            return new Finding(untested, Verdict.INCOMPARABLE, "paired by another method; measure the base again");
         }
         if (Double.isNaN(next.get().mean())) {
             return new Finding(untested, Verdict.MISSING, "the new side has no score");

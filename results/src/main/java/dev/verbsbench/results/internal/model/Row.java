@@ -22,6 +22,12 @@ public record Row(
     /** The setting that says how the machine was busy. Rows from a quiet machine lack it. */
     public static final String BUSY = "load";
 
+    /** The setting that numbers the way in which paired metrics are measured. Those of two methods do not compare. */
+    public static final String PAIRING_METHOD = "pairing method";
+
+    /** The setting that says why a row has no ratio to C. */
+    public static final String UNPAIRED = "unpaired";
+
     /** What the names of the device's settings start with. */
     static final String DEVICE = "device's ";
 

@@ -29,19 +29,31 @@ public final class RowSettings {
             "jdk");
 
     private static final Map<String, String> NAMES = Map.of(
-            "mtu", "MTU",
-            "portMtu", "port MTU",
-            "cpu", "CPU",
-            "cpusOnline", "CPUs online",
-            "pinnedTo", "CPU pinning",
-            "linkLayer", "link layer",
-            "rdmaCore", "rdma-core",
-            "opsPerInvocation", "ops per invocation");
+            "mtu",
+            "MTU",
+            "portMtu",
+            "port MTU",
+            "cpu",
+            "CPU",
+            "cpusOnline",
+            "CPUs online",
+            "pinnedTo",
+            "CPU pinning",
+            "linkLayer",
+            "link layer",
+            "pairing",
+            Row.PAIRING_METHOD,
+            "rdmaCore",
+            "rdma-core",
+            "opsPerInvocation",
+            "ops per invocation");
 
     private final Map<String, String> common = new HashMap<>();
     private final Map<String, List<RowFacts>> byBenchmark;
 
     public RowSettings(Environment environment) {
+        // Rows that name no method had the first.
+        common.put(Row.PAIRING_METHOD, "1");
         add(Row.DEVICE, environment.device(), common);
         add("", environment.client(), common);
         add("peer's ", environment.peer(), common);
