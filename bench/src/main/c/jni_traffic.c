@@ -3,7 +3,7 @@
 #include <jni.h>
 
 #define NATIVE(type, name, ...)                                                                              \
-    JNIEXPORT type JNICALL Java_dev_verbsbench_bench_internal_traffic_JniTraffic_##name(                     \
+    JNIEXPORT type JNICALL Java_dev_verbsbench_bench_verbs_traffic_JniTraffic_##name(                     \
         __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass owner, __VA_ARGS__)
 
 #define BUILDER ((struct ibv_qp_ex *)builder)

@@ -4,7 +4,7 @@
 #include <jni.h>
 
 #define NATIVE(type, name, ...)                                                                              \
-    JNIEXPORT type JNICALL Java_dev_verbsbench_bench_internal_rawbench_RuleLoops_00024Jni_##name(            \
+    JNIEXPORT type JNICALL Java_dev_verbsbench_bench_verbs_raweth_RuleLoops_00024Jni_##name(            \
         __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass owner, __VA_ARGS__)
 
 struct rule {

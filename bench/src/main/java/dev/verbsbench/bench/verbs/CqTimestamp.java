@@ -2,13 +2,13 @@ package dev.verbsbench.bench.verbs;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.bench.internal.binding.Binding;
-import dev.verbsbench.bench.internal.binding.QueueLoops;
-import dev.verbsbench.bench.internal.binding.Queues;
-import dev.verbsbench.bench.internal.fork.Invocation;
-import dev.verbsbench.bench.internal.fork.Metrics;
-import dev.verbsbench.bench.internal.fork.Trial;
-import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.bindings.DeviceAttributes;
 import dev.verbsbench.fixtures.internal.link.Link;
 import dev.verbsbench.fixtures.internal.link.Shape;

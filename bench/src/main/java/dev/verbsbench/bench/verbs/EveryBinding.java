@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.fixtures.internal.link.Link;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.mirror.MirrorWorkload;
+import dev.verbsbench.bench.tools.mirror.MirrorWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /**

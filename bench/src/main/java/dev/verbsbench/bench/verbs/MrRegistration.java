@@ -1,11 +1,11 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.binding.Binding;
-import dev.verbsbench.bench.internal.binding.RegionLoops;
-import dev.verbsbench.bench.internal.binding.Regions;
-import dev.verbsbench.bench.internal.fork.Invocation;
-import dev.verbsbench.bench.internal.fork.Trial;
-import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.RegionLoops;
+import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Workload;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;

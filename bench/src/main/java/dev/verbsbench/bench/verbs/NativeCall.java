@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.binding.Binding;
-import dev.verbsbench.bench.internal.fork.Invocation;
-import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Trial;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -1,10 +1,10 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.binding.Binding;
-import dev.verbsbench.bench.internal.binding.QueueLoops;
-import dev.verbsbench.bench.internal.binding.Queues;
-import dev.verbsbench.bench.internal.fork.Invocation;
-import dev.verbsbench.bench.internal.fork.Trial;
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.fixtures.internal.link.Link;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.fork.Invocation;
-import dev.verbsbench.bench.internal.rawbench.RuleLoops;
-import dev.verbsbench.bench.internal.rawbench.Rules;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.verbs.raweth.RuleLoops;
+import dev.verbsbench.bench.verbs.raweth.Rules;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;

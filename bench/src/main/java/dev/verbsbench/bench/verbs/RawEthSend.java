@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.rawbench.FrameStream;
+import dev.verbsbench.bench.verbs.raweth.FrameStream;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /**

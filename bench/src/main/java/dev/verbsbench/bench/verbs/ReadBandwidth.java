@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.traffic.BandwidthWorkload;
+import dev.verbsbench.bench.verbs.traffic.BandwidthWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;

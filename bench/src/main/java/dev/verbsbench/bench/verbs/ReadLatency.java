@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.traffic.LatencyWorkload;
+import dev.verbsbench.bench.verbs.traffic.LatencyWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;

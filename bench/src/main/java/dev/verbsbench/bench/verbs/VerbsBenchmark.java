@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.internal.fork.Workload;
+import dev.verbsbench.bench.fork.Workload;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

@@ -25,8 +25,8 @@ import dev.verbsbench.bindings.StreamSocket;
 import dev.verbsbench.bindings.Verbs;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.link.Invitation;
-import dev.verbsbench.fixtures.internal.link.Patience;
+import dev.verbsbench.fixtures.internal.link.ListenAddress;
+import dev.verbsbench.fixtures.internal.link.PollDeadline;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -106,8 +106,8 @@ final class CmApiCheck {
         list.setSignalled(0, true);
         pair.post(list);
         Completions done = new Completions(1);
-        for (Patience patience = new Patience(null); queue.poll(done) == 0; ) {
-            patience.idle();
+        for (PollDeadline pollDeadline = new PollDeadline(null); queue.poll(done) == 0; ) {
+            pollDeadline.idle();
         }
         done.requireSuccess(1);
         same("what was read", memory.segment().getString(0), "far bytes");
@@ -131,7 +131,7 @@ final class CmApiCheck {
 
     private void uninvited() {
         ConnectionId listener = owner.own(channel.createId(PortSpace.TCP));
-        Invitation invitation = Invitation.listen(listener, HERE);
+        ListenAddress invitation = ListenAddress.listen(listener, HERE);
         ConnectionId client = calling(listener);
         same("a call without the password", invitation.admits(listener.await(CONNECT_REQUEST, LIMIT)), false);
         fails(() -> client.await(ESTABLISHED, LIMIT), "REJECTED");
@@ -198,8 +198,8 @@ final class CmApiCheck {
 
     private static long receive(StreamSocket socket, HostMemory memory) {
         long bytes;
-        for (Patience patience = new Patience(null); (bytes = socket.receive(memory, 32, 32)) == 0; ) {
-            patience.idle();
+        for (PollDeadline pollDeadline = new PollDeadline(null); (bytes = socket.receive(memory, 32, 32)) == 0; ) {
+            pollDeadline.idle();
         }
         return bytes;
     }

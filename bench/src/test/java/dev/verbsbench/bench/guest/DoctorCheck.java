@@ -2,8 +2,8 @@ package dev.verbsbench.bench.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.verbsbench.bench.internal.doctor.Checkup;
-import dev.verbsbench.bench.internal.plan.Suite;
+import dev.verbsbench.bench.launcher.doctor.DoctorReport;
+import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
@@ -20,11 +20,11 @@ final class DoctorCheck {
     private DoctorCheck() {}
 
     static void run(PeerAddress server) throws IOException {
-        Checkup checkup = Checkup.of(new DeviceChoice(null, null, null), server, Token.fromEnvironment(), Suite.QUICK);
-        String table = checkup.table();
-        GuestChecks.same("runs can be made\n" + table, checkup.canRun(), true);
+        DoctorReport report = DoctorReport.of(new DeviceChoice(null, null, null), server, Token.fromEnvironment(), Suite.QUICK);
+        String table = report.table();
+        GuestChecks.same("runs can be made\n" + table, report.canRun(), true);
         has(table, "rxe0 has its provider", "* GID 1  ::ffff:", "it is IPv4", "rxe0 has no completion timestamps");
-        JsonNode json = new ObjectMapper().readTree(checkup.json());
+        JsonNode json = new ObjectMapper().readTree(report.json());
         has(json.at("/attempt/roundTrip").asText(), "RC in RTS", "from GID 1 (::ffff:", "timeout 14");
         GuestChecks.same(
                 "the peer's device", json.at("/attempt/peer/device.name").asText(), "rxe0");

@@ -2,9 +2,9 @@ package dev.verbsbench.bench.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.verbsbench.bench.internal.fork.ForkSettings;
-import dev.verbsbench.bench.internal.fork.TrafficRows;
-import dev.verbsbench.bench.internal.fork.Vectors;
+import dev.verbsbench.bench.fork.ForkSettings;
+import dev.verbsbench.bench.fork.TrafficRows;
+import dev.verbsbench.bench.fork.Vectors;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;

@@ -4,7 +4,7 @@ import static dev.verbsbench.bench.guest.GuestChecks.same;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.verbsbench.bench.internal.fork.LostCmClients;
+import dev.verbsbench.bench.fork.LostCmClients;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.verbsbench.bench.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.bench.internal.counters.FakeAcm;
+import dev.verbsbench.bench.fork.counters.FakeAcm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

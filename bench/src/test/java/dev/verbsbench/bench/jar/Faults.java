@@ -2,7 +2,7 @@ package dev.verbsbench.bench.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.bench.internal.company.Company;
+import dev.verbsbench.bench.launcher.contention.DeviceContention;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,7 +121,7 @@ final class Faults {
 
     /** Later starts take only each other for company, whatever else runs on this machine. */
     static void apartFromOtherRuns(Jar jar) throws IOException {
-        jar.jvmOptions.add("-D" + Company.PROPERTY + "=" + Files.createFile(jar.folder.resolve("company")));
+        jar.jvmOptions.add("-D" + DeviceContention.PROPERTY + "=" + Files.createFile(jar.folder.resolve("company")));
     }
 
     /** Later starts have JMH's lock to themselves. */

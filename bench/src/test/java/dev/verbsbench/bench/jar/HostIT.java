@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.verbsbench.bench.internal.pingpong.Stock;
-import dev.verbsbench.bench.internal.raweth.End;
+import dev.verbsbench.bench.tools.pingpong.Stock;
+import dev.verbsbench.bench.tools.raweth.End;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -3,7 +3,7 @@ package dev.verbsbench.bench.jar;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.bench.internal.pingpong.Stock;
+import dev.verbsbench.bench.tools.pingpong.Stock;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import java.io.IOException;
 import java.net.InetAddress;

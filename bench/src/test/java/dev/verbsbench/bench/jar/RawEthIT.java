@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.verbsbench.bench.internal.raweth.Capture;
-import dev.verbsbench.bench.internal.raweth.End;
+import dev.verbsbench.bench.tools.raweth.Capture;
+import dev.verbsbench.bench.tools.raweth.End;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

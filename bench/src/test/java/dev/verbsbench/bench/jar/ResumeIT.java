@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.bench.internal.run.Earlier;
+import dev.verbsbench.bench.launcher.run.ResumedRun;
 import dev.verbsbench.fixtures.internal.host.Cpus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ class ResumeIT extends WithJar {
 
         jar.jvmOptions.clear();
         Jar.Launch second = Faults.caughtIn("PollCq.empty", jar.start("--resume run"));
-        assertThatThrownBy(() -> Earlier.open(jar.folder.resolve("run")).close())
+        assertThatThrownBy(() -> ResumedRun.open(jar.folder.resolve("run")).close())
                 .hasMessageContaining("another process is writing");
         children = Faults.caughtIn("PostPoll", second).process().descendants().toList();
         second.process().destroy();

@@ -3,7 +3,7 @@ package dev.verbsbench.bench.verbs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.verbsbench.bench.internal.fork.Reported;
+import dev.verbsbench.bench.fork.Reported;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import net.jqwik.api.ForAll;

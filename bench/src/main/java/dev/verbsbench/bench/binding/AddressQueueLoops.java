@@ -1,0 +1,47 @@
+package dev.verbsbench.bench.binding;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verbsbench.bindings.generated.ibv_cq_ex;
+import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
+import dev.verbsbench.bindings.generated.ibv_wc;
+import java.lang.foreign.Arena;
+
+/** What JNI and JNA share: objects known by address, and completions read straight from native memory. */
+abstract class AddressQueueLoops extends JavaQueueLoops {
+    private static final long COMPLETION_SIZE = ibv_wc.sizeof();
+
+    final long queuePair;
+    final long sends;
+    final long receives;
+    final long sendQueue;
+    final long receiveQueue;
+    final long completions;
+    final int capacity;
+    final long badRequest;
+    final long pollAttributes;
+
+    AddressQueueLoops(Queues queues) {
+        super(queues);
+        queuePair = queues.endpoint().queuePair().address();
+        sends = queues.sends().address();
+        receives = queues.receives().address();
+        sendQueue = queues.endpoint().sendQueue().address();
+        receiveQueue = queues.endpoint().receiveQueue().address();
+        completions = queues.completions().address();
+        capacity = queues.completions().capacity();
+        badRequest = Arena.global().allocate(JAVA_LONG).address();
+        pollAttributes = ibv_poll_cq_attr.allocate(Arena.global()).address();
+    }
+
+    @Override
+    final int status(int index) {
+        return Twins.MEMORY.get(JAVA_INT_UNALIGNED, completions + index * COMPLETION_SIZE + ibv_wc.status$offset());
+    }
+
+    @Override
+    final int currentStatus() {
+        return Twins.MEMORY.get(JAVA_INT_UNALIGNED, receiveQueue + ibv_cq_ex.status$offset());
+    }
+}

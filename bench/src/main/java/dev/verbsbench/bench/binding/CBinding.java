@@ -1,0 +1,187 @@
+package dev.verbsbench.bench.binding;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bindings.CompletionStatus;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.bindings.generated.ibv_context;
+import dev.verbsbench.bindings.generated.ibv_context_ops;
+import dev.verbsbench.bindings.generated.ibv_qp;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+
+/** The loops of loops.c, each entered once for a whole invocation: the floor. */
+public final class CBinding implements Binding {
+    @Override
+    public String name() {
+        return "c";
+    }
+
+    @Override
+    public QueueLoops queueLoops(Queues queues) {
+        return new Loops(queues);
+    }
+
+    @Override
+    public RegionLoops regionLoops(Regions regions) {
+        long[] head = {
+            regions.function("ibv_reg_mr_iova2"),
+            regions.function("ibv_dereg_mr"),
+            regions.domain().address(),
+            regions.start(0),
+            Regions.stride(regions.size()),
+            regions.size(),
+            regions.accessFlags()
+        };
+        long struct = Arena.global()
+                .allocateFrom(JAVA_LONG, Arrays.copyOf(head, head.length + regions.count()))
+                .address();
+        MemorySegment register = Twins.function("twin_register");
+        MemorySegment deregister = Twins.function("twin_deregister");
+        return new RegionLoops() {
+            @Override
+            public void register() {
+                run(register, struct, regions.count(), 0);
+            }
+
+            @Override
+            public void deregister() {
+                run(deregister, struct, regions.count(), 0);
+            }
+        };
+    }
+
+    @Override
+    public IntConsumer emptyCalls() {
+        MemorySegment loop = Twins.function("twin_call");
+        long nothing = Twins.function("shim_nothing").address();
+        return calls -> run(loop, nothing, calls, 0);
+    }
+
+    /** The fields of {@code struct queues}. */
+    static long[] fields(Queues queues) {
+        Endpoint endpoint = queues.endpoint();
+        return new long[] {
+            endpoint.queuePair().address(),
+            queues.sends().address(),
+            queues.receives().address(),
+            endpoint.sendQueue().address(),
+            endpoint.receiveQueue().address(),
+            queues.completions().address(),
+            queues.completions().capacity(),
+            Deadline.limit().toNanos(),
+            operation(endpoint, ibv_context_ops.post_send$offset()),
+            operation(endpoint, ibv_context_ops.post_recv$offset()),
+            operation(endpoint, ibv_context_ops.poll_cq$offset())
+        };
+    }
+
+    private static long operation(Endpoint endpoint, long offset) {
+        long context =
+                Twins.MEMORY.get(JAVA_LONG_UNALIGNED, endpoint.queuePair().address() + ibv_qp.context$offset());
+        return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, context + ibv_context.ops$offset() + offset);
+    }
+
+    /** Enters a loop that polls nothing, and throws the failure that it returns. */
+    private static void run(MemorySegment loop, long a, long b, long c) {
+        long result = Twins.call(loop, a, b, c);
+        if (result < 0) {
+            throw failure(result, CompletionStatus::failure);
+        }
+    }
+
+    /** What a loop's negative result stands for. The queue knows the queue pair of a failed completion. */
+    public static RuntimeException failure(long result, CompletionQueue queue) {
+        return failure(result, queue::failure);
+    }
+
+    /** In the order of {@code enum failure}. */
+    private static RuntimeException failure(long result, IntFunction<VerbsException> completion) {
+        int failure = (int) (-result >>> 32);
+        int value = (int) -result;
+        String where = "in the C twin";
+        return switch (failure) {
+            case 1 -> new VerbsException("ibv_post_send", value, where);
+            case 2 -> new VerbsException("ibv_post_recv", value, where);
+            case 3 -> new FixtureException("ibv_poll_cq returned " + value + " " + where);
+            case 4 -> completion.apply(value);
+            case 5 -> PollDeadline.expired();
+            case 6 -> new VerbsException("ibv_start_poll", value, where);
+            case 7 -> JavaQueueLoops.notEmpty();
+            case 8 -> wrongLength(value);
+            case 9 -> new VerbsException("ibv_reg_mr", value, where + "; check the limit that `ulimit -l` shows");
+            case 10 -> new VerbsException("ibv_dereg_mr", value, where);
+            case 11 -> new VerbsException("ibv_wr_complete", value, where);
+            case 12 -> new VerbsException("ibv_req_notify_cq", value, where);
+            case 13 -> new VerbsException("ibv_get_cq_event", value, where);
+            default -> new IllegalStateException("failure " + failure + " " + where);
+        };
+    }
+
+    public static FixtureException wrongLength(long length) {
+        return new FixtureException("a message arrived with the wrong length, " + length + " bytes");
+    }
+
+    private static final class Loops implements QueueLoops {
+        private final MemorySegment postSend = Twins.function("twin_post_send");
+        private final MemorySegment postRecv = Twins.function("twin_post_recv");
+        private final MemorySegment pollEmpty = Twins.function("twin_poll_empty");
+        private final MemorySegment pollReady = Twins.function("twin_poll_ready");
+        private final MemorySegment postPoll = Twins.function("twin_post_poll");
+        private final MemorySegment pollExtended = Twins.function("twin_poll_extended");
+        private final long struct;
+        private final CompletionQueue explainer;
+
+        Loops(Queues queues) {
+            struct = Arena.global().allocateFrom(JAVA_LONG, fields(queues)).address();
+            explainer = queues.endpoint().sendQueue();
+        }
+
+        private long enter(MemorySegment loop, long count, long stamps) {
+            long result = Twins.call(loop, struct, count, stamps);
+            if (result < 0) {
+                throw failure(result, explainer);
+            }
+            return result;
+        }
+
+        @Override
+        public void postSend(int calls) {
+            enter(postSend, calls, 0);
+        }
+
+        @Override
+        public void postRecv(int calls) {
+            enter(postRecv, calls, 0);
+        }
+
+        @Override
+        public void pollEmpty(int calls) {
+            enter(pollEmpty, calls, 0);
+        }
+
+        @Override
+        public long pollReady(int completions) {
+            return enter(pollReady, completions, 0);
+        }
+
+        @Override
+        public void postPoll(int calls) {
+            enter(postPoll, calls, 0);
+        }
+
+        @Override
+        public long pollExtended(int completions, long stamps) {
+            return enter(pollExtended, completions, stamps);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.verbsbench.bench.binding;
+
+import org.openjdk.jmh.annotations.CompilerControl;
+
+/** The registration loops of every Java binding. */
+abstract class JavaRegionLoops implements RegionLoops {
+    final Regions regions;
+
+    JavaRegionLoops(Regions regions) {
+        this.regions = regions;
+    }
+
+    abstract void registerOne(int index);
+
+    abstract void deregisterOne(int index);
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public final void register() {
+        for (int i = 0; i < regions.count(); i++) {
+            registerOne(i);
+        }
+    }
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public final void deregister() {
+        for (int i = 0; i < regions.count(); i++) {
+            deregisterOne(i);
+        }
+    }
+
+    final void deregistered(int status) {
+        if (status != 0) {
+            throw regions.failure("ibv_dereg_mr", status);
+        }
+    }
+}

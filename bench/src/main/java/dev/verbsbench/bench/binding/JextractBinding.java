@@ -1,0 +1,165 @@
+package dev.verbsbench.bench.binding;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
+import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.ibv_context;
+import dev.verbsbench.bindings.generated.ibv_context_ops;
+import dev.verbsbench.bindings.generated.ibv_cq;
+import dev.verbsbench.bindings.generated.ibv_cq_ex;
+import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
+import dev.verbsbench.bindings.generated.ibv_qp;
+import dev.verbsbench.bindings.generated.ibv_recv_wr;
+import dev.verbsbench.bindings.generated.ibv_send_wr;
+import dev.verbsbench.bindings.generated.ibv_sge;
+import dev.verbsbench.bindings.generated.ibv_wc;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.IntConsumer;
+import org.openjdk.jmh.annotations.CompilerControl;
+
+/**
+ * jextract's accessors and {@code invoke} methods as a newcomer uses them: each inline function of verbs.h is spelt out
+ * line for line, pointer by pointer, on every call.
+ */
+@SuppressWarnings("restricted")
+final class JextractBinding implements Binding {
+    /** For the study in docs/jextract.md: more accessors in the loop, as in code that builds each request anew. */
+    private static final boolean REFILL = Boolean.getBoolean("verbsbench.jextract.refill");
+
+    @Override
+    public String name() {
+        return "jextract";
+    }
+
+    @Override
+    public QueueLoops queueLoops(Queues queues) {
+        return new Loops(queues);
+    }
+
+    @Override
+    public RegionLoops regionLoops(Regions parts) {
+        // The generated code finds its functions among the libraries that its class loader has loaded.
+        System.load(parts.domain().device().verbs().path().toString());
+        MemorySegment domain = MemorySegment.ofAddress(parts.domain().address());
+        MemorySegment[] held = new MemorySegment[parts.count()];
+        return new JavaRegionLoops(parts) {
+            @Override
+            void registerOne(int index) {
+                long start = regions.start(index);
+                held[index] = Rdma.ibv_reg_mr_iova2(
+                        domain, MemorySegment.ofAddress(start), regions.size(), start, regions.accessFlags());
+                if (held[index].address() == 0) {
+                    throw new FixtureException("ibv_reg_mr failed for " + regions.size()
+                            + " bytes, and jextract's code keeps no errno; check the limit that `ulimit -l` shows");
+                }
+            }
+
+            @Override
+            void deregisterOne(int index) {
+                deregistered(Rdma.ibv_dereg_mr(held[index]));
+            }
+        };
+    }
+
+    @Override
+    public IntConsumer emptyCalls() {
+        MemorySegment nothing = Twins.function("shim_nothing");
+        return calls -> callNothing(nothing, calls);
+    }
+
+    /** Borrows the generated invoker of a function pointer with the same signature. */
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    private static void callNothing(MemorySegment nothing, int calls) {
+        for (int i = 0; i < calls; i++) {
+            ibv_cq_ex.end_poll.invoke(nothing, MemorySegment.NULL);
+        }
+    }
+
+    private static final class Loops extends JavaQueueLoops {
+        private final MemorySegment qp;
+        private final MemorySegment sends;
+        private final MemorySegment receives;
+        private final MemorySegment cq;
+        private final MemorySegment extended;
+        private final MemorySegment completions;
+        private final int capacity;
+        private final MemorySegment bad = Arena.global().allocate(ADDRESS);
+        private final MemorySegment attributes = ibv_poll_cq_attr.allocate(Arena.global());
+
+        Loops(Queues queues) {
+            super(queues);
+            qp = at(queues.endpoint().queuePair().address(), ibv_qp.sizeof());
+            sends = at(queues.sends().address(), ibv_send_wr.sizeof());
+            receives = at(queues.receives().address(), ibv_recv_wr.sizeof());
+            cq = at(queues.endpoint().sendQueue().address(), ibv_cq.sizeof());
+            extended = at(queues.endpoint().receiveQueue().address(), ibv_cq_ex.sizeof());
+            capacity = queues.completions().capacity();
+            completions = at(queues.completions().address(), capacity * ibv_wc.sizeof());
+        }
+
+        /** Sets the first request's fields again, to the values that they have. */
+        private void refill() {
+            MemorySegment sge = ibv_send_wr.sg_list(sends);
+            ibv_sge.addr(sge, ibv_sge.addr(sge));
+            ibv_sge.length(sge, ibv_sge.length(sge));
+            ibv_sge.lkey(sge, ibv_sge.lkey(sge));
+            ibv_send_wr.wr_id(sends, 0);
+            ibv_send_wr.sg_list(sends, sge);
+            ibv_send_wr.num_sge(sends, 1);
+            ibv_send_wr.opcode(sends, Rdma.IBV_WR_SEND());
+        }
+
+        private static MemorySegment at(long address, long size) {
+            return MemorySegment.ofAddress(address).reinterpret(size);
+        }
+
+        @Override
+        void postSends() {
+            if (REFILL) {
+                refill();
+            }
+
+            MemorySegment function = ibv_context_ops.post_send(ibv_context.ops(ibv_qp.context(qp)));
+            posted("ibv_post_send", ibv_context_ops.post_send.invoke(function, qp, sends, bad));
+        }
+
+        @Override
+        void postReceives() {
+            MemorySegment function = ibv_context_ops.post_recv(ibv_context.ops(ibv_qp.context(qp)));
+            posted("ibv_post_recv", ibv_context_ops.post_recv.invoke(function, qp, receives, bad));
+        }
+
+        @Override
+        int poll() {
+            MemorySegment function = ibv_context_ops.poll_cq(ibv_context.ops(ibv_cq.context(cq)));
+            return polled(ibv_context_ops.poll_cq.invoke(function, cq, capacity, completions));
+        }
+
+        @Override
+        int status(int index) {
+            return ibv_wc.status(ibv_wc.asSlice(completions, index));
+        }
+
+        @Override
+        boolean startPoll() {
+            return started(ibv_cq_ex.start_poll.invoke(ibv_cq_ex.start_poll(extended), extended, attributes));
+        }
+
+        @Override
+        int currentStatus() {
+            return ibv_cq_ex.status(extended);
+        }
+
+        @Override
+        long timestamp() {
+            return ibv_cq_ex.read_completion_ts.invoke(ibv_cq_ex.read_completion_ts(extended), extended);
+        }
+
+        @Override
+        void endPoll() {
+            ibv_cq_ex.end_poll.invoke(ibv_cq_ex.end_poll(extended), extended);
+        }
+    }
+}

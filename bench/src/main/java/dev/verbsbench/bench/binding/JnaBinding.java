@@ -1,0 +1,131 @@
+package dev.verbsbench.bench.binding;
+
+import com.sun.jna.FunctionMapper;
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import org.openjdk.jmh.annotations.CompilerControl;
+
+/** JNA's direct mapping, with primitive arguments. Inline verbs go through the one-line functions of exports.c. */
+final class JnaBinding implements Binding {
+    /** Maps {@code postSend} to {@code PREFIXpost_send}. */
+    private static void bind(Class<?> methods, Path library, String prefix) {
+        FunctionMapper names = (_, method) ->
+                prefix + method.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+        Native.register(
+                methods, NativeLibrary.getInstance(library.toString(), Map.of(Library.OPTION_FUNCTION_MAPPER, names)));
+    }
+
+    private static final class Shims {
+        static {
+            bind(Shims.class, Twins.load(), "shim_");
+        }
+
+        static native int postSend(long qp, long wr, long bad);
+
+        static native int postRecv(long qp, long wr, long bad);
+
+        static native int pollCq(long cq, int entries, long completions);
+
+        static native int startPoll(long cq, long attributes);
+
+        static native long readCompletionTs(long cq);
+
+        static native void endPoll(long cq);
+
+        static native void nothing(long unused);
+    }
+
+    private static final class Exported {
+        private static boolean bound;
+
+        static synchronized void bindOnce(Path library) {
+            if (!bound) {
+                bind(Exported.class, library, "ibv_");
+                bound = true;
+            }
+        }
+
+        static native long regMrIova2(long pd, long start, long size, long iova, int access);
+
+        static native int deregMr(long mr);
+    }
+
+    @Override
+    public String name() {
+        return "jna";
+    }
+
+    @Override
+    public QueueLoops queueLoops(Queues queues) {
+        return new AddressQueueLoops(queues) {
+            @Override
+            void postSends() {
+                posted("ibv_post_send", Shims.postSend(queuePair, sends, badRequest));
+            }
+
+            @Override
+            void postReceives() {
+                posted("ibv_post_recv", Shims.postRecv(queuePair, receives, badRequest));
+            }
+
+            @Override
+            int poll() {
+                return polled(Shims.pollCq(sendQueue, capacity, completions));
+            }
+
+            @Override
+            boolean startPoll() {
+                return started(Shims.startPoll(receiveQueue, pollAttributes));
+            }
+
+            @Override
+            long timestamp() {
+                return Shims.readCompletionTs(receiveQueue);
+            }
+
+            @Override
+            void endPoll() {
+                Shims.endPoll(receiveQueue);
+            }
+        };
+    }
+
+    @Override
+    public RegionLoops regionLoops(Regions parts) {
+        Exported.bindOnce(parts.domain().device().verbs().path());
+        long domain = parts.domain().address();
+        long[] held = new long[parts.count()];
+        return new JavaRegionLoops(parts) {
+            @Override
+            void registerOne(int index) {
+                long start = regions.start(index);
+                held[index] = Exported.regMrIova2(domain, start, regions.size(), start, regions.accessFlags());
+                if (held[index] == 0) {
+                    throw regions.failure("ibv_reg_mr", Native.getLastError());
+                }
+            }
+
+            @Override
+            void deregisterOne(int index) {
+                deregistered(Exported.deregMr(held[index]));
+            }
+        };
+    }
+
+    @Override
+    public IntConsumer emptyCalls() {
+        return JnaBinding::callNothing;
+    }
+
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    private static void callNothing(int calls) {
+        for (int i = 0; i < calls; i++) {
+            Shims.nothing(0);
+        }
+    }
+}

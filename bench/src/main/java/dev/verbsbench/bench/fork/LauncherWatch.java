@@ -1,0 +1,42 @@
+package dev.verbsbench.bench.fork;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Ends a fork whose launcher was killed. Its standard input is a pipe from the launcher, so watching costs no wake-up. */
+public final class LauncherWatch {
+    /** Set in forks only, since with {@code -f 0} standard input is the user's. */
+    public static final String PROPERTY = "verbsbench.lifeline";
+
+    private static final int ORPHANED = 3;
+
+    private LauncherWatch() {}
+
+    static void hold() {
+        if (System.clearProperty(PROPERTY) != null) {
+            Thread watcher =
+                    Thread.ofPlatform().daemon().name("verbsbench-lifeline").start(LauncherWatch::watch);
+            // An ending JVM waits 300 ms for a thread that is still in a system call.
+            Runtime.getRuntime().addShutdownHook(new Thread(watcher::interrupt));
+        }
+    }
+
+    private static void watch() {
+        try (FileInputStream in = new FileInputStream(FileDescriptor.in);
+                FileChannel pipe = in.getChannel()) {
+            // A wrapper around java may have given the fork something else.
+            if (Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().startsWith("pipe:")
+                    && pipe.read(ByteBuffer.allocate(1)) < 0) {
+                Runtime.getRuntime().halt(ORPHANED);
+            }
+        } catch (IOException e) {
+            // The fork is ending in the ordinary way.
+
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.verbsbench.bench.fork;
+
+import dev.verbsbench.bindings.Transport;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.host.Ranges;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one benchmark thread stands on for one trial: its device, its connection and the owner of both. */
+public final class Trial implements AutoCloseable {
+    private final ForkSettings settings;
+    private final Owner owner = new Owner();
+    private final ThreadRole role;
+    private final Map<String, String> facts = new TreeMap<>();
+    private final List<String> warnings = new ArrayList<>();
+    private OptionalLong clockProbe = OptionalLong.empty();
+    private long emptyPolls;
+    private long polledOps;
+    private @Nullable Adapter adapter;
+    private @Nullable PollDeadline pollDeadline;
+    private boolean unreliable;
+
+    Trial(ForkSettings settings, ThreadRole role) {
+        this.settings = settings;
+        this.role = role;
+    }
+
+    public ThreadRole role() {
+        return role;
+    }
+
+    /** Operations in an invocation. This is the number that JMH divides by, so the two cannot disagree. */
+    public int ops() {
+        return role.ops();
+    }
+
+    /** Verb calls in an invocation. */
+    public int calls(int batch) {
+        if (batch < 1 || ops() % batch != 0) {
+            throw new FixtureException(ops() + " operations per invocation do not divide into batches of " + batch);
+        }
+        return ops() / batch;
+    }
+
+    /** Queues for an invocation, and for the signalled send that ends a run of unsignalled ones. */
+    public int depth() {
+        return ops() + 1;
+    }
+
+    /** Records something that is in force, in the run folder. */
+    public void note(String name, Object value) {
+        facts.put(name, String.valueOf(value));
+    }
+
+    /** Says why the score may mislead. */
+    public void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    public Owner owner() {
+        return owner;
+    }
+
+    public Adapter adapter() {
+        if (adapter == null) {
+            adapter = owner.own(Adapter.open(settings.device()));
+        }
+        return adapter;
+    }
+
+    public Peer peer() {
+        return Objects.requireNonNull(settings.peer(), "this run has no peer");
+    }
+
+    public Link link(Shape shape) {
+        Link link = peer().link(owner, adapter(), shape);
+        using(link.endpoint());
+        return link;
+    }
+
+    public TrafficLink traffic(Traffic traffic) {
+        List<Integer> ours = Vectors.handedOut(settings.vectors().client(), role.threads());
+        List<Integer> theirs = Vectors.handedOut(settings.vectors().server(), role.threads());
+        Adapter local = adapter();
+        TrafficLink link = peer().connect(
+                        owner,
+                        control -> TrafficLink.connect(
+                                owner, local, control, traffic, ours.get(role.thread()), theirs.get(role.thread())));
+        pollDeadline = link.trafficEnd().pollDeadline();
+        unreliable = traffic.transport() != Transport.RC;
+        facts.putAll(link.trafficEnd().facts());
+        if (traffic.has(Traffic.Feature.ON_DEMAND)) {
+            noteOnDemand();
+        }
+        facts.put("completionVectors", Ranges.format(ours));
+        facts.put("peerCompletionVectors", Ranges.format(theirs));
+        return link;
+    }
+
+    /** For a row with memory that is paged on demand. */
+    public void noteOnDemand() {
+        if (adapter().isBuiltin()) {
+            warn("the built-in device only shows that on-demand paging works; its time says nothing about paging");
+        }
+    }
+
+    /** For a connection that the workload has made itself, so that the peer's account of a failure is heard. */
+    public void waitWith(PollDeadline ofConnection) {
+        pollDeadline = ofConnection;
+    }
+
+    public Endpoint selfConnected(Shape shape) {
+        return using(Endpoint.selfConnected(owner, adapter(), shape));
+    }
+
+    private Endpoint using(Endpoint connected) {
+        pollDeadline = connected.pollDeadline();
+        facts.putAll(connected.facts());
+        return connected;
+    }
+
+    /** For an invocation whose completions should all have been waiting. The peer's word that they are is no proof on a NIC. */
+    public void countEmptyPolls(long polls) {
+        emptyPolls += polls;
+        polledOps += ops();
+    }
+
+    void noteClockProbe(long nanos) {
+        clockProbe = OptionalLong.of(nanos);
+    }
+
+    ForkReport report() {
+        List<String> all = new ArrayList<>(warnings);
+        if (emptyPolls > polledOps / 100) {
+            all.add("completions were still arriving while they were timed, so the score includes waiting");
+        }
+        return new ForkReport(facts, all, clockProbe);
+    }
+
+    RuntimeException explain(RuntimeException seen) {
+        RuntimeException cause = pollDeadline == null ? seen : pollDeadline.explain(seen);
+        return unreliable && String.valueOf(cause.getMessage()).contains(Deadline.passed())
+                ? new FixtureException(
+                        cause.getMessage() + "; UC and UD never send again, so one lost packet fails the row", cause)
+                : cause;
+    }
+
+    @Override
+    public void close() {
+        owner.close();
+    }
+}

@@ -1,0 +1,194 @@
+package dev.verbsbench.bench.fork;
+
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.Twins;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.ThreadParams;
+
+/** The life of every benchmark's state. A subclass builds its fixture once, and says what an invocation is on it. */
+@State(Scope.Thread)
+public abstract class Workload {
+    /** Operations in a data-path invocation, unless the device's queues are smaller. */
+    public static final int OPS = 1024;
+    /** Bytes in a message where the size is no parameter. */
+    public static final long MESSAGE_SIZE = 64;
+
+    private static final List<Workload> OPEN = new CopyOnWriteArrayList<>();
+
+    private ForkSettings settings;
+    private Trial trial;
+    private Thread thread;
+    private Invocation invocation;
+    private @Nullable Pairing pairing;
+    private volatile boolean failed;
+    private volatile boolean ended;
+
+    /** Builds the fixture, and returns how to make an invocation on it for any binding. */
+    protected abstract Function<Binding, Invocation> build(Trial on);
+
+    /** Whether the {@code c} binding can make the same invocation. Without it a row has no paired metrics. */
+    protected boolean hasTwin() {
+        return true;
+    }
+
+    /** What the timed region does once, whatever the binding and the number of operations. Pairing subtracts its time. */
+    protected Runnable fixedWork() {
+        return Invocation.NOTHING;
+    }
+
+    /** Adds the secondary metrics of the iteration that has just ended. */
+    protected void report(Metrics metrics) {}
+
+    /** Forgets what {@link #report} would say, before an iteration. */
+    protected void resetMetrics() {}
+
+    @Setup(Level.Trial)
+    public final void open(BenchmarkParams row, ThreadParams place) {
+        open(ForkSettings.current(), ThreadRole.of(row, place));
+        if (pairing != null || trial.role().binding().equals("c")) {
+            Twins.warmUp();
+        }
+        // The first call links handles and loads classes, which would fill a short iteration.
+        before();
+        invoke();
+        after();
+        resetMetrics();
+    }
+
+    final void open(ForkSettings with, ThreadRole role) {
+        settings = with;
+        thread = Thread.currentThread();
+        trial = new Trial(with, role);
+        failed = true;
+        OPEN.add(this);
+        Function<Binding, Invocation> invocations = build(trial);
+        invocation = InjectedDelay.around(invocations.apply(Binding.named(role.binding())), trial);
+        if (with.paired() && hasTwin()) {
+            Binding c = Binding.named("c");
+            IntConsumer entry = c.emptyCalls();
+            Runnable fixed = fixedWork();
+            Runnable fixedInC = () -> {
+                fixed.run();
+                entry.accept(0);
+            };
+            pairing = new Pairing(
+                    new Pairing.Side(invocation, role.binding().equals(c.name()) ? fixedInC : fixed),
+                    new Pairing.Side(invocations.apply(c), fixedInC),
+                    trial);
+        }
+        failed = false;
+    }
+
+    @Setup(Level.Invocation)
+    public final void before() {
+        run(invocation.before());
+    }
+
+    /** The timed region. */
+    public final void invoke() {
+        try {
+            invocation.timed().run();
+        } catch (RuntimeException e) {
+            throw failure(e);
+        } catch (Error e) {
+            failed = true;
+            throw e;
+        }
+    }
+
+    @TearDown(Level.Invocation)
+    public final void after() {
+        run(invocation.after());
+    }
+
+    /** Closing waits for {@link ForkProfiler}, which pairs once more after the last iteration. */
+    @TearDown(Level.Trial)
+    public final void end() {
+        ended = true;
+    }
+
+    /** Runs an untimed step, whose failure fails the row. */
+    protected final void run(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            throw failure(e);
+        } catch (Error e) {
+            failed = true;
+            throw e;
+        }
+    }
+
+    private RuntimeException failure(RuntimeException seen) {
+        failed = true;
+        return trial.explain(seen);
+    }
+
+    static List<Workload> all() {
+        return OPEN;
+    }
+
+    final boolean hasFailed() {
+        return failed;
+    }
+
+    final boolean hasEnded() {
+        return ended;
+    }
+
+    final Trial trial() {
+        return trial;
+    }
+
+    /** Runs invocations off the clock, if this is the state's own thread. */
+    final void exerciseHere(long nanos) {
+        long start = System.nanoTime();
+        while (Thread.currentThread().equals(thread) && System.nanoTime() - start < nanos) {
+            before();
+            invoke();
+            after();
+        }
+    }
+
+    /** Pairs, if this is the state's own thread. */
+    final void pairHere(long nanos, Metrics metrics) {
+        Pairing phase = pairing;
+        if (phase != null && Thread.currentThread().equals(thread)) {
+            run(() -> phase.measure(nanos, metrics));
+            if (ended) {
+                trial.noteClockProbe(Twins.clockProbe());
+            }
+        }
+    }
+
+    /** Leaves one report for all the threads of a trial, and closes them. */
+    static void finish(List<Workload> threads) {
+        try {
+            threads.getFirst()
+                    .settings
+                    .leave(ForkReport.ofThreads(threads.stream()
+                            .map(Workload::trial)
+                            .sorted(Comparator.comparingInt(each -> each.role().thread()))
+                            .map(Trial::report)
+                            .toList()));
+        } finally {
+            threads.forEach(Workload::close);
+        }
+    }
+
+    final void close() {
+        OPEN.remove(this);
+        trial.close();
+    }
+}

@@ -1,8 +1,0 @@
-package dev.verbsbench.bench.internal.binding;
-
-/** The timed loops of memory registration, over all of the {@link Regions}. They must alternate. */
-public interface RegionLoops {
-    void register();
-
-    void deregister();
-}

@@ -1,5 +1,0 @@
-/** The command line. Results go to standard output, progress and errors to standard error. */
-@NullMarked
-package dev.verbsbench.bench.internal.cli;
-
-import org.jspecify.annotations.NullMarked;

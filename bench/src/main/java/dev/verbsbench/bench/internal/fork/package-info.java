@@ -1,5 +1,0 @@
-/** What runs inside a fork around the benchmarks: their settings, their threads and the phase that pairs them with C. */
-@NullMarked
-package dev.verbsbench.bench.internal.fork;
-
-import org.jspecify.annotations.NullMarked;

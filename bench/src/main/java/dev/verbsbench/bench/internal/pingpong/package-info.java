@@ -1,5 +1,0 @@
-/** The {@code pingpong} command: either end of ibv_rc_pingpong, written on the public bindings. It shares only the device choice with the benchmarks. */
-@NullMarked
-package dev.verbsbench.bench.internal.pingpong;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Carries out a plan, a fork at a time, and keeps the run folder up to date. A failure costs its own row and no other. */
-@NullMarked
-package dev.verbsbench.bench.internal.run;
-
-import org.jspecify.annotations.NullMarked;

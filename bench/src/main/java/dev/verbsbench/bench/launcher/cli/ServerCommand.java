@@ -1,0 +1,126 @@
+package dev.verbsbench.bench.launcher.cli;
+
+import dev.verbsbench.bench.launcher.contention.DeviceContention;
+import dev.verbsbench.bench.launcher.plan.Placement;
+import dev.verbsbench.bench.launcher.run.ServerServices;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.host.Heaps;
+import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.fixtures.internal.peer.ServerLimits;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.results.BadInputException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The second host's side. */
+@Command(
+        name = "server",
+        sortOptions = false,
+        description = "Be the peer of runs on other hosts, one run at a time, until stopped.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  server",
+            "  server --bind 192.0.2.2 --device mlx5_0",
+            "  server --max-memory 4G --max-qps 256 --max-threads 8"
+        })
+final class ServerCommand implements Callable<Integer> {
+    @Option(names = "--bind", paramLabel = "ADDR", description = "The address to listen on (default: all).")
+    private @Nullable String bind;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The TCP port, or 0 for any free one (default: ${DEFAULT-VALUE}).")
+    private int port = PeerAddress.DEFAULT_PORT;
+
+    @Mixin
+    private DeviceOptions device;
+
+    @Option(
+            names = "--cpu",
+            paramLabel = "LIST",
+            description = "CPUs for its connections, such as 2 or 3-5,7, or none (default: cores near the device).")
+    private @Nullable String cpus;
+
+    @Option(
+            names = "--no-token",
+            description = "Admit any client (default: only those that know VERBSBENCH_TOKEN, or a token made up here).")
+    private boolean open;
+
+    @Mixin
+    private ServerLimitOptions limitOptions;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Override
+    public Integer call() {
+        if (port < 0 || port > 65535) {
+            throw new BadInputException("--port " + port + " is no TCP port; give one from 1 to 65535, or 0 for any");
+        }
+        ServerLimits limits = limitOptions.limits();
+        Heaps.mapLargeBlocks();
+        Token given = Token.fromEnvironment();
+        Token token = open ? Token.NONE : given.isPresent() ? given : Token.random();
+        InetSocketAddress address = bind == null ? new InetSocketAddress(port) : new InetSocketAddress(bind, port);
+        try (Server server = listen(address, token, limits)) {
+            boolean anyAddress = bind == null || address.getAddress().isAnyLocalAddress();
+            String host = bind == null || anyAddress ? HostFacts.collect().getOrDefault("host", "HOST") : bind;
+            String secret = open
+                    ? ""
+                    : Token.VARIABLE + "=" + (given.isPresent() ? "\"$" + Token.VARIABLE + "\"" : token.reveal()) + " ";
+            System.err.println("A run may take " + limits + ".");
+            System.err.println("Listening on port " + server.port() + ". On the client"
+                    + (given.isPresent() && !open ? ", with the same token set" : "") + ", run:");
+            String peer = new PeerAddress(host, server.port()).toString();
+            System.out.println(secret + "java -jar benchmarks.jar --peer "
+                    + (peer.matches("[\\w.:-]+") ? peer : "'" + peer.replace("'", "'\\''") + "'")
+                    + (DeviceChoice.BUILTIN.equals(device.choice().name()) ? " --device builtin" : ""));
+            server.aroundEachRun(run -> begin(server.device(), run));
+            server.serve();
+        }
+        return ExitStatus.DONE;
+    }
+
+    /** While it serves a run, other runs on this host's device take it for company. */
+    private static Runnable begin(String device, String run) {
+        Owner presence = new Owner();
+        new DeviceContention(presence, device, run).join();
+        return () -> {
+            presence.close();
+            Heaps.shrink();
+        };
+    }
+
+    private Server listen(InetSocketAddress address, Token token, ServerLimits limits) {
+        try (Adapter adapter = Adapter.open(device.choice())) {
+            Deadline.limit();
+            System.err.println("Device " + adapter.device().name()
+                    + (adapter.isBuiltin()
+                            ? ", which reaches only clients on this host and is no NIC."
+                            : ", port " + adapter.port().number() + "."));
+            List<Integer> placed = Placement.ofServer(cpus, adapter.device().name());
+            return new Server(
+                    address,
+                    ServerServices.settings(adapter.choice(), token, placed, System.err::println)
+                            .within(limits));
+        } catch (FixtureException | VerbsException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.verbsbench.bench.launcher.cluster;
+
+import dev.verbsbench.bench.launcher.plan.Placement;
+import dev.verbsbench.bench.launcher.plan.Plan;
+import dev.verbsbench.bench.launcher.run.ServerServices;
+import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.RunOptions;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.results.BadInputException;
+import java.io.PrintStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** This rank's own work: an ordinary server, or an ordinary run. Both stay on the CPUs that the launcher gave it. */
+final class LocalRank implements RankControl {
+    private final Plan plan;
+    private final RunOptions options;
+    private final Path root;
+    private final Token token;
+    private final PrintStream err;
+    private @Nullable Server server;
+
+    LocalRank(Plan plan, RunOptions options, Path root, Token token, PrintStream err) {
+        this.plan = plan;
+        this.options = options;
+        this.root = root;
+        this.token = token;
+        this.err = err;
+    }
+
+    /** Why this rank cannot have the device, or the CPUs that are named for its roles; or empty. */
+    static String problem(RunOptions options, boolean measures, boolean serves) {
+        try (Adapter adapter = Adapter.open(options.device())) {
+            Placement _ = Placement.of(
+                    measures ? options.cpus() : null,
+                    options.peerCpus(),
+                    adapter.device().name(),
+                    1,
+                    serves);
+            return "";
+        } catch (FixtureException | VerbsException e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+
+    @Override
+    public int serve(String address) {
+        Server started = told(() -> {
+            try (Adapter adapter = Adapter.open(options.device())) {
+                String cpus = options.peerCpus() == null && "none".equals(options.cpus()) ? "none" : options.peerCpus();
+                return new Server(
+                        new InetSocketAddress(address, 0),
+                        ServerServices.settings(
+                                adapter.choice(),
+                                token,
+                                Placement.ofServer(cpus, adapter.device().name()),
+                                _ -> {}));
+            }
+        });
+        server = started;
+        Thread.ofPlatform().daemon().name("verbsbench-server").start(started::serve);
+        return started.port();
+    }
+
+    @Override
+    public void stopServing() {
+        if (server != null) {
+            server.close();
+            server = null;
+        }
+    }
+
+    @Override
+    public String measure(PeerAddress peer, String folder) {
+        BenchmarkRun.Outcome outcome = told(() -> run(peer, root.resolve(folder)));
+        return outcome.failures().stream().findFirst().orElse(outcome.measured() ? "" : "every row was skipped");
+    }
+
+    BenchmarkRun.Outcome run(PeerAddress peer, @Nullable Path out) {
+        return BenchmarkRun.carryOut(plan, options.against(peer, token, out, bindingWarning()), err);
+    }
+
+    private static List<String> bindingWarning() {
+        List<Integer> allowed = Cpus.allowed();
+        int online =
+                Cpus.parse(HostFacts.collect().getOrDefault("cpusOnline", "0")).size();
+        return allowed.size() < online && Cpus.separateCores(allowed).size() == 1
+                ? List.of(
+                        "the launcher bound the client's rank to one core, which the benchmark shares with the JIT and the collector; use mpirun --bind-to none, or srun -c 4")
+                : List.of();
+    }
+
+    /** What one pair cannot do is that pair's failure, and no reason to end the job. */
+    private static <T> T told(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (BadInputException | VerbsException e) {
+            throw new FixtureException(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

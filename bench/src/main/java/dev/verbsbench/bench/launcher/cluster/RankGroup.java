@@ -1,0 +1,178 @@
+package dev.verbsbench.bench.launcher.cluster;
+
+import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.Admission;
+import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.control.Handshake;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.results.internal.model.Pair;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The ranks of a job, each connected to rank 0. Closing it lets them go. */
+final class RankGroup implements AutoCloseable {
+    private record Line(RemoteRank agent, InetAddress ours, InetAddress theirs) {}
+
+    private final List<RankInfo> members;
+    private final RankControl self;
+    private final Map<Integer, Line> lines = new ConcurrentHashMap<>();
+    private final CountDownLatch absent;
+
+    private RankGroup(List<RankInfo> members, RankControl self) {
+        this.members = members;
+        this.self = self;
+        this.absent = new CountDownLatch(members.size() - 1);
+    }
+
+    /** Invites those who answered the roll, and listens only until all have come. */
+    static RankGroup assemble(RankRendezvous rendezvous, List<RankInfo> members, RankControl self, Token token, Duration pollDeadline) {
+        RankGroup rankGroup = new RankGroup(members, self);
+        return Owner.building(owner -> {
+            owner.own(rankGroup);
+            try (ServerSocket listener = new ServerSocket()) {
+                InetSocketAddress address = addressOfLeader(members);
+                listener.bind(address, members.size());
+                String host = address.getAddress().isAnyLocalAddress()
+                        ? members.getFirst().host()
+                        : address.getAddress().getHostAddress();
+                PeerAddress published = new PeerAddress(host, listener.getLocalPort());
+                Thread.ofPlatform().daemon().name("verbsbench-crew").start(() -> rankGroup.accept(listener, token));
+                rendezvous.invite(published, token);
+                if (!rankGroup.absent.await(pollDeadline.toNanos(), TimeUnit.NANOSECONDS)) {
+                    throw new FixtureException(rankGroup.firstAbsent().name() + " did not reach rank 0 at " + published
+                            + " within " + pollDeadline.toSeconds() + " s (three times " + Deadline.VARIABLE
+                            + "); the hosts need TCP between them, so check the firewall");
+                }
+                return rankGroup;
+            } catch (IOException e) {
+                throw new FixtureException("rank 0 cannot listen for the other ranks: " + e.getMessage(), e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new FixtureException("interrupted while waiting for the other ranks", e);
+            }
+        });
+    }
+
+    /** The other ranks' side of {@link #assemble}. */
+    static Control join(RankInfo self, RankRendezvous.Invitation invitation) {
+        try {
+            return Handshake.call(invitation.address(), new Token(invitation.token()), Integer.toString(self.rank()));
+        } catch (FixtureException e) {
+            throw new FixtureException(
+                    e.getCause() instanceof IOException cause
+                            ? self.name() + " cannot reach rank 0 at " + invitation.address() + " ("
+                                    + cause.getMessage() + "); every host must resolve that name and reach it over TCP"
+                            : self.name() + " cannot join rank 0: " + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** Loopback within one host; else the address of the host's name; all addresses only if that name gives none. */
+    private static InetSocketAddress addressOfLeader(List<RankInfo> members) {
+        if (members.stream().map(RankInfo::network).distinct().count() == 1) {
+            return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        }
+        try {
+            for (InetAddress address :
+                    InetAddress.getAllByName(members.getFirst().host())) {
+                if (!address.isLoopbackAddress()
+                        && !address.isLinkLocalAddress()
+                        && NetworkInterface.getByInetAddress(address) != null) {
+                    return new InetSocketAddress(address, 0);
+                }
+            }
+            return new InetSocketAddress(0);
+        } catch (IOException e) {
+            return new InetSocketAddress(0);
+        }
+    }
+
+    private void accept(ServerSocket listener, Token token) {
+        try {
+            while (true) {
+                Socket socket = listener.accept();
+                Thread.ofVirtual().start(() -> admit(socket, token));
+            }
+        } catch (IOException closed) {
+            // All have come, or assemble says who has not.
+
+        }
+    }
+
+    private void admit(Socket socket, Token token) {
+        try {
+            Control _ = Owner.building(owner -> {
+                String rank = Admission.await(owner.own(socket), token);
+                Control control = owner.own(Control.admitted(
+                        socket, "the rank at " + socket.getInetAddress().getHostAddress()));
+                RankInfo member = members.stream()
+                        .skip(1)
+                        .filter(known -> rank.equals(Integer.toString(known.rank())))
+                        .findFirst()
+                        .orElseThrow(() -> new FixtureException("no such rank"));
+                Line line = new Line(new RemoteRank(control, member), socket.getLocalAddress(), socket.getInetAddress());
+                if (lines.putIfAbsent(member.rank(), line) != null) {
+                    throw new FixtureException("that rank is here already");
+                }
+                return control;
+            });
+            absent.countDown();
+        } catch (FixtureException stranger) {
+            // Its connection is closed, and it has taken nobody's place.
+
+        }
+    }
+
+    private RankInfo firstAbsent() {
+        return members.stream()
+                .skip(1)
+                .filter(member -> !lines.containsKey(member.rank()))
+                .findFirst()
+                .orElse(members.getLast());
+    }
+
+    List<RankInfo> members() {
+        return members;
+    }
+
+    RankControl agent(int rank) {
+        return rank == 0 ? self : line(rank).agent();
+    }
+
+    /** Starts a pair's server on the one address at which its client will look for it. */
+    PeerAddress serve(Pair pair) {
+        String network = members.get(pair.server()).network();
+        InetAddress address;
+        if (network.equals(members.get(pair.client()).network())) {
+            address = InetAddress.getLoopbackAddress();
+        } else if (network.equals(members.getFirst().network())) {
+            address = line(pair.client()).ours();
+        } else {
+            address = line(pair.server()).theirs();
+        }
+        return new PeerAddress(address.getHostAddress(), agent(pair.server()).serve(address.getHostAddress()));
+    }
+
+    private Line line(int rank) {
+        return Objects.requireNonNull(lines.get(rank));
+    }
+
+    @Override
+    public void close() {
+        lines.values().forEach(line -> line.agent().close());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.verbsbench.bench.launcher.plan;
+
+import dev.verbsbench.bench.fork.ForkProfiler;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Threads;
+import org.openjdk.jmh.runner.Defaults;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/**
+ * What the user asked to be measured, checked as far as it can be without a device.
+ *
+ * @param jmh their JMH options
+ * @param suite the defaults behind those
+ * @param variations whether the suite's variations were asked for
+ * @param rows what to run
+ * @param jvms where to run it
+ * @param seed the seed of the order of forks
+ */
+public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<PlannedRow> rows, Jvms jvms, long seed) {
+    /** 0 runs the benchmarks inside the launcher. */
+    public int forks() {
+        return jmh.getForkCount().orElse(suite.effort().forks());
+    }
+
+    public int warmupForks() {
+        return forks() == 0 ? 0 : jmh.getWarmupForkCount().orElse(0);
+    }
+
+    public int warmups() {
+        return jmh.getWarmupIterations().orElse(suite.effort().warmups());
+    }
+
+    public TimeValue warmupTime() {
+        return jmh.getWarmupTime().orElse(TimeValue.milliseconds(suite.effort().warmupMillis()));
+    }
+
+    public int iterations() {
+        return jmh.getMeasurementIterations().orElse(suite.effort().iterations());
+    }
+
+    public TimeValue iterationTime() {
+        return jmh.getMeasurementTime()
+                .orElse(TimeValue.milliseconds(suite.effort().millis()));
+    }
+
+    public int threads() {
+        int threads = jmh.getThreads().orElse(Defaults.THREADS);
+        int group = IntStream.of(jmh.getThreadGroups().orElse(new int[] {1})).sum();
+        return Math.ceilDiv(threads == Threads.MAX ? Runtime.getRuntime().availableProcessors() : threads, group)
+                * group;
+    }
+
+    /** The most threads of any row. */
+    public int mostThreads() {
+        return rows.stream().mapToInt(row -> row.threads(threads())).max().orElse(threads());
+    }
+
+    /** {@link #forkTime()} for a row, whose paired phases may take longer. */
+    public Duration forkTime(PlannedRow row, int ops) {
+        return forkTime().plus(ForkProfiler.MAX_OVERTIME.multipliedBy(row.isBulky(ops) ? warmups() + iterations() : 0));
+    }
+
+    /** The iterations of one fork, with their paired phases. */
+    public Duration forkTime() {
+        long warmup = warmupTime().convertTo(TimeUnit.NANOSECONDS);
+        long measured = iterationTime().convertTo(TimeUnit.NANOSECONDS);
+        return Duration.ofNanos(warmups() * (warmup + ForkProfiler.phaseNanos(warmup))
+                + iterations() * (measured + ForkProfiler.phaseNanos(measured)));
+    }
+
+    /** Whether the benchmark threads are ours, which pinning and pairing need. */
+    public boolean ownsThreads() {
+        return Stream.concat(
+                        Jvms.sharedOptions(jmh).stream(), jvms.all().stream().flatMap(jvm -> jvm.options().stream()))
+                .noneMatch(option -> option.startsWith("-Djmh.executor"));
+    }
+}

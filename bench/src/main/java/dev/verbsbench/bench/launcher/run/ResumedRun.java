@@ -1,0 +1,186 @@
+package dev.verbsbench.bench.launcher.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.results.BadInputException;
+import dev.verbsbench.results.RunFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A run folder that is to be resumed, locked and as it was found. It refuses whatever would mix unlike rows. */
+public final class ResumedRun implements AutoCloseable {
+    private static final String ANEW = "; start a new run instead";
+
+    private static final List<String> SAME_SETTING = List.of(
+            "/device/name",
+            "/device/kind",
+            "/device/firmware",
+            "/device/port",
+            "/device/linkLayer",
+            "/device/mtu",
+            "/device/connection",
+            "/client/cpu",
+            "/client/kernel",
+            "/client/rdmaCore",
+            "/peer/host",
+            "/peer/cpu",
+            "/peer/kernel",
+            "/peer/device.name",
+            "/peer/device.firmware",
+            "/peer/device.port",
+            "/peer/device.rdmaCore",
+            "/peer/binding");
+
+    private final Owner lock;
+    private final Path folder;
+    private final ObjectNode environment;
+
+    private ResumedRun(Owner lock, Path folder, ObjectNode environment) {
+        this.lock = lock;
+        this.folder = folder;
+        this.environment = environment;
+    }
+
+    /** The folder stays locked until this is closed. */
+    public static ResumedRun open(Path folder) {
+        return Owner.building(owner -> open(owner, folder));
+    }
+
+    private static ResumedRun open(Owner owner, Path folder) {
+        Path file = folder.resolve(RunFolderWriter.ENVIRONMENT);
+        if (!Files.isRegularFile(file)) {
+            throw new BadInputException(
+                    folder + " has no " + RunFolderWriter.ENVIRONMENT + ", so it is no run folder; name the folder of a run");
+        }
+        FolderTrust.require(folder);
+        FolderTrust.protectNewFiles();
+        DiskSpace.require(folder, "resume a copy of the folder elsewhere");
+        boolean locked = FolderLock.take(owner, folder);
+        // The reader of results knows every way in which a folder can be damaged.
+        RunFolder _ = RunFolder.open(folder);
+        ResumedRun earlier;
+        try {
+            earlier = new ResumedRun(owner, folder, new ObjectMapper().readValue(file.toFile(), ObjectNode.class));
+        } catch (IOException e) {
+            throw new BadInputException("cannot read " + file + ": " + e.getMessage());
+        }
+        earlier.requireResumableHere(locked);
+        return earlier;
+    }
+
+    private void requireResumableHere(boolean locked) {
+        if (!environment.path(RecordedCommand.KEY).isObject()) {
+            throw refusal(
+                    "it does not record its command, which earlier releases and runs under srun or mpirun leave out"
+                            + ANEW);
+        }
+        if (!locked && environment.path("status").asText().equals("running")) {
+            throw refusal("it may still be running, and its file system has no locks to tell;"
+                    + " if it is not, resume a copy on a local disk");
+        }
+        requireSame("the release", environment.path("tool").asText(), BenchmarkRun.tool());
+        requireSame(
+                "the host",
+                environment.at("/client/host").asText(),
+                HostFacts.collect().getOrDefault("host", ""));
+        String directory = recordedCommand().directory();
+        if (!directory.isEmpty() && !directory.equals(System.getProperty("user.dir"))) {
+            throw refusal("its command has relative paths; resume it from " + directory);
+        }
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public RecordedCommand recordedCommand() {
+        return RecordedCommand.read(environment.path(RecordedCommand.KEY));
+    }
+
+    public long seed() {
+        return environment.path("seed").asLong();
+    }
+
+    boolean hasRows() {
+        return !environment.path("rows").isEmpty();
+    }
+
+    boolean isComplete() {
+        return environment.path("status").asText().equals("complete");
+    }
+
+    boolean hasSkippedRows() {
+        return !environment.path("skipped").isEmpty();
+    }
+
+    /** Its environment.json, provided that {@code now}, which a new run would write, describes the same measurement. */
+    ObjectNode continuedBy(ObjectNode now) {
+        if (environment.has(Build.KEY)) {
+            requireSame(
+                    "the build of the jar",
+                    environment.path(Build.KEY).asText(),
+                    now.path(Build.KEY).asText());
+        }
+        requireSame("the JDK", jdks(environment), jdks(now));
+        for (String fact : SAME_SETTING) {
+            requireSame(
+                    "the " + fact.substring(1).replaceFirst("/", "'s "),
+                    environment.at(fact).asText(),
+                    now.at(fact).asText());
+        }
+        // A LID is handed out anew, while another GID is another network.
+        if (now.at("/device/linkLayer").asText().equals("Ethernet")) {
+            requireSame(
+                    "the GID",
+                    environment.at("/device/gid").asText(),
+                    now.at("/device/gid").asText());
+        }
+        if (!environment.path(RunFolderWriter.PLAN).equals(now.path(RunFolderWriter.PLAN))) {
+            throw refusal("its command now gives another plan: other rows, iterations, threads, completion vectors"
+                    + " or JVM options, such as those of JAVA_TOOL_OPTIONS; restore them, or start a new run");
+        }
+        return environment.deepCopy();
+    }
+
+    List<StoredRow> rows(Path name) {
+        Path file = folder.resolve(name);
+        try {
+            return Files.exists(file) ? StoredRow.split(Files.readString(file)) : List.of();
+        } catch (IOException e) {
+            throw refusal(file + " is damaged (" + e.getMessage() + ")" + ANEW);
+        }
+    }
+
+    private static String jdks(JsonNode environment) {
+        return String.join(
+                ", ",
+                environment
+                        .path("jdks")
+                        .valueStream()
+                        .map(jdk -> jdk.path("label").asText() + " ("
+                                + jdk.path("vm").asText() + " at "
+                                + jdk.path("java").asText() + ")")
+                        .toList());
+    }
+
+    private void requireSame(String what, String then, String now) {
+        if (!then.equals(now)) {
+            throw refusal(what + " was '" + then + "' and is now '" + now
+                    + "', and one folder never mixes the two; go back to the first, or start a new run");
+        }
+    }
+
+    private BadInputException refusal(String reason) {
+        return new BadInputException("cannot resume " + folder + ": " + reason);
+    }
+
+    @Override
+    public void close() {
+        lock.close();
+    }
+}

@@ -1,0 +1,273 @@
+package dev.verbsbench.bench.verbs.traffic;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.verbsbench.bench.binding.CBinding;
+import dev.verbsbench.bench.binding.Twins;
+import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bindings.CompletionStatus;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import java.lang.invoke.VarHandle;
+import org.openjdk.jmh.annotations.CompilerControl;
+
+/**
+ * The latency and bandwidth loops of every Java binding; traffic.c is their mirror. A fork loads one subclass, so the
+ * steps inline, while the loops themselves stay out of their callers and are the same code wherever they are timed.
+ *
+ * @param <L> what the binding needs to know of a queue pair
+ */
+abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements TrafficLoops {
+    private static final long GATHER_NANOS = 2000;
+
+    final Operation operation;
+    final boolean inline;
+    final long size;
+
+    /** For each request of a post that ends a group, whether it is signalled. */
+    private final boolean[] signals;
+
+    private final L[] lanes;
+    private final L first;
+    private final PollDeadline pollDeadline;
+    private final boolean builds;
+    private final boolean sleeps;
+    private final int capacity;
+    private final int depth;
+    private final int batch;
+    private final int signalEvery;
+    private final int group;
+    private final long arrivalSize;
+    private final long lastOut;
+    private final long lastIn;
+    private final long armed;
+    private final CompletionQueue explainer;
+    private int completed;
+    private int received;
+
+    /** A queue pair's place in a stream. */
+    static class Lane {
+        final long id;
+        int posted;
+        int outstanding;
+        int leftInGroup;
+
+        Lane(TrafficEnd trafficEnd, TrafficEnd.Lane lane) {
+            id = TrafficEnd.sendId(trafficEnd.lanes().indexOf(lane));
+        }
+    }
+
+    JavaTrafficLoops(TrafficEnd trafficEnd, L[] lanes) {
+        Traffic traffic = trafficEnd.traffic();
+        this.lanes = lanes;
+        first = lanes[0];
+        operation = traffic.operation();
+        inline = trafficEnd.inlines();
+        size = traffic.size();
+        pollDeadline = trafficEnd.pollDeadline();
+        builds = traffic.has(Traffic.Feature.BUILDER);
+        sleeps = traffic.has(Traffic.Feature.EVENTS);
+        capacity = trafficEnd.completions().capacity();
+        depth = traffic.pipeline().depth();
+        batch = traffic.pipeline().batch();
+        signalEvery = traffic.pipeline().signalEvery();
+        group = traffic.pipeline().group();
+        signals = new boolean[batch];
+        for (int i = 0; i < batch; i++) {
+            signals[i] = traffic.pipeline().signals(i);
+        }
+        arrivalSize = operation == Operation.SEND ? trafficEnd.arrivalSize() : 0;
+        lastOut = traffic.watchesMemory() ? trafficEnd.out().address() + size - 1 : 0;
+        lastIn = trafficEnd.in().address() + size - 1;
+        armed = trafficEnd.armedFlag();
+        explainer = trafficEnd.queue();
+    }
+
+    abstract void postList(L lane, boolean endsGroup);
+
+    abstract void startRequests(L lane);
+
+    abstract void addRequest(L lane, boolean signalled);
+
+    abstract void completeRequests(L lane);
+
+    abstract void postReceive(L lane);
+
+    abstract int poll();
+
+    abstract int status(int index);
+
+    abstract long id(int index);
+
+    abstract long length(int index);
+
+    abstract void arm();
+
+    /** Sleeps for at most {@link PollDeadline#NAP}, and says whether an event came. */
+    abstract boolean nap();
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public final void ping(int count, long stamps) {
+        begin();
+        for (int i = 0; i < count; i++) {
+            volley();
+            Twins.MEMORY.set(JAVA_LONG_UNALIGNED, stamps + (long) i * Long.BYTES, System.nanoTime());
+            settle(i + 1, 0);
+        }
+    }
+
+    @Override
+    public final void pong(int count) {
+        begin();
+        for (int i = 0; i < count; i++) {
+            settle(i, 1);
+            volley();
+        }
+        while (completed < count) {
+            advance(false);
+        }
+    }
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public final void stream(int each, int receives) {
+        begin();
+        for (L lane : lanes) {
+            lane.posted = 0;
+            lane.outstanding = 0;
+            lane.leftInGroup = group;
+        }
+        while (completed < each * lanes.length || received < receives) {
+            for (L lane : lanes) {
+                fill(lane, each);
+            }
+            int before = received;
+            advance(true);
+            if (each == 0 && !sleeps && received - before < capacity && received < receives) {
+                letMessagesGather();
+            }
+        }
+    }
+
+    /** A receiver that polls at once for each message takes the cache lines that the sender or its device is writing. */
+    private static void letMessagesGather() {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < GATHER_NANOS) {
+            Thread.onSpinWait();
+        }
+    }
+
+    private void begin() {
+        completed = 0;
+        received = 0;
+        pollDeadline.reset();
+    }
+
+    private void fill(L lane, int each) {
+        while (lane.posted < each && lane.outstanding + batch <= depth) {
+            lane.posted += batch;
+            lane.outstanding += batch;
+            lane.leftInGroup -= batch;
+            boolean endsGroup = lane.leftInGroup == 0;
+            if (endsGroup) {
+                lane.leftInGroup = group;
+            }
+            post(lane, endsGroup);
+        }
+    }
+
+    private void post(L lane, boolean endsGroup) {
+        if (builds) {
+            startRequests(lane);
+            for (boolean signalled : signals) {
+                addRequest(lane, endsGroup && signalled);
+            }
+            completeRequests(lane);
+        } else {
+            postList(lane, endsGroup);
+        }
+    }
+
+    /** The receive is replaced after the post, while the message is under way. */
+    private void volley() {
+        if (lastOut != 0) {
+            Twins.MEMORY.set(JAVA_BYTE, lastOut, (byte) (Twins.MEMORY.get(JAVA_BYTE, lastOut) + 1));
+        }
+        post(first, true);
+        if (arrivalSize != 0) {
+            postReceive(first);
+        }
+    }
+
+    /** Waits for all that was sent to complete, and for as many messages plus {@code ahead}. */
+    private void settle(int sent, int ahead) {
+        int messages = arrivalSize == 0 ? 0 : sent + ahead;
+        while (completed < sent || received < messages) {
+            advance(false);
+        }
+        if (lastOut != 0) {
+            byte expected = (byte) (Twins.MEMORY.get(JAVA_BYTE, lastOut) + ahead);
+            while (Twins.MEMORY.get(JAVA_BYTE, lastIn) != expected) {
+                // Without it the compiler may read the byte only once.
+                VarHandle.acquireFence();
+                pollDeadline.linger();
+            }
+            pollDeadline.reset();
+        }
+    }
+
+    private void advance(boolean refill) {
+        int found = poll();
+        if (found == 0) {
+            idle();
+            return;
+        }
+        pollDeadline.reset();
+        // The first stands apart because entering a compiled loop takes some thirty instructions.
+        take(0, refill);
+        for (int i = 1; i < found; i++) {
+            take(i, refill);
+        }
+    }
+
+    private void take(int index, boolean refill) {
+        int status = status(index);
+        if (status != CompletionStatus.SUCCESS) {
+            throw explainer.failure(status);
+        }
+        long id = id(index);
+        L lane = lanes[(int) (id >> 1)];
+        if ((id & TrafficEnd.RECEIVE_BIT) == 0) {
+            lane.outstanding -= signalEvery;
+            completed += signalEvery;
+            return;
+        }
+        if (length(index) != arrivalSize) {
+            throw CBinding.wrongLength(length(index));
+        }
+        received++;
+        if (refill) {
+            postReceive(lane);
+        }
+    }
+
+    /** A completion can slip in just before the queue is armed, so one more poll comes before any sleep. */
+    private void idle() {
+        if (!sleeps) {
+            pollDeadline.linger();
+        } else if (Twins.MEMORY.get(JAVA_INT_UNALIGNED, armed) == 0) {
+            arm();
+            Twins.MEMORY.set(JAVA_INT_UNALIGNED, armed, 1);
+        } else if (nap()) {
+            Twins.MEMORY.set(JAVA_INT_UNALIGNED, armed, 0);
+        } else {
+            pollDeadline.overslept();
+        }
+    }
+}

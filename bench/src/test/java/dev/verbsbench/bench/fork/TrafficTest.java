@@ -1,0 +1,235 @@
+package dev.verbsbench.bench.fork;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.bench.launcher.plan.Fit;
+import dev.verbsbench.bench.launcher.plan.Probe;
+import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
+import dev.verbsbench.bench.verbs.traffic.TrafficRow;
+import dev.verbsbench.bench.verbs.traffic.TrafficWorkload;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.link.PeerLoops;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.Service;
+import dev.verbsbench.fixtures.internal.traffic.TrafficService;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(240)
+class TrafficTest {
+    private static final long ORDER_BYTES = 8;
+
+    @TempDir
+    static Path folder;
+
+    private static LocalPeer server;
+
+    @BeforeAll
+    static void startPeer() {
+        server = LocalPeer.builtin();
+    }
+
+    @AfterAll
+    static void stopPeer() {
+        server.close();
+    }
+
+    private static ForkSettings settings(LocalPeer with) {
+        return new ForkSettings(folder, DeviceChoice.builtin(), with.peer(), List.of(), Vectors.DEFAULT, true);
+    }
+
+    @Test
+    void everySettingCarriesItsPayloadThroughEveryBinding() {
+        assertThat(TrafficRows.runAll(settings(server), "c,jni,ffm,ffm-critical"))
+                .isNotEmpty()
+                .allSatisfy((row, reason) -> assertThat(reason).isEqualTo("ibv_wr_* has no critical calls"));
+    }
+
+    /** A stream in which the peer takes part also holds one order, which is a signalled send, and the receive of its answer. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SendLatency -p size=100                                         | 16 | 16 | 16 | 16 | 16 | 0
+            SendLatency -p size=200 -p api=wr -p transport=UD               | 16 | 16 | 16 |  0 | 16 | 0
+            WriteLatency -p size=100 -p inline=false                        | 16 | 16 | 16 |  0 |  0 | 0
+            ReadLatency -p size=100 -p wait=event                           | 32 | 32 | 32 |  0 |  0 | 0
+            WriteBandwidth.oneWay -p size=100 -p batch=4 -p signalEvery=8   |  8 | 32 |  4 |  0 |  0 | 0
+            WriteBandwidth.oneWay -p size=100 -p batch=8 -p signalEvery=2   |  4 | 32 | 16 |  0 |  0 | 0
+            ReadBandwidth.oneWay -p size=100 -p batch=4 -p qps=2 -p api=wr  |  8 | 32 |  8 |  0 |  0 | 0
+            SendBandwidth.oneWay -p size=100 -p depth=4 -p inline=true      | 32 | 32 |  8 | 32 |  0 | 1
+            SendBandwidth.bothWays -p size=9000 -p qps=2                    | 16 | 16 | 16 |  0 | 16 | 1
+            """)
+    void everyBindingMakesTheRequestsThatThirtyTwoOpsStandFor(
+            String arguments, long posts, long sends, long signalled, long inline, long receives, long orders) {
+        for (PlannedRow row : TrafficRows.select(arguments, false)) {
+            Workload state = TrafficRows.stateOf(row);
+            try {
+                TrafficRows.open(state, settings(server), row, 32);
+                state.pairHere(0, new Metrics());
+                state.before();
+                Map<Counter, Long> moved =
+                        Counter.during(state.trial().adapter().device(), state::invoke);
+                state.after();
+
+                assertThat(moved)
+                        .as(row.toString())
+                        .containsEntry(Counter.POST_SEND, posts + orders)
+                        .containsEntry(Counter.SENDS, sends + orders)
+                        .containsEntry(Counter.SIGNALLED, signalled + orders)
+                        .containsEntry(Counter.INLINE, inline)
+                        .containsEntry(Counter.RECEIVES, receives + orders)
+                        .containsEntry(
+                                Counter.BYTES,
+                                sends * Long.parseLong(row.params().get("size")) + orders * ORDER_BYTES);
+            } finally {
+                state.close();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SendLatency",
+                "WriteLatency",
+                "ReadLatency",
+                "fetchAdd",
+                "compareSwap",
+                "SendBandwidth.oneWay",
+                "WriteBandwidth.oneWay",
+                "ReadBandwidth.bothWays"
+            })
+    void theBytesOfAnEarlierIterationDoNotPassTheCheck(String benchmark) {
+        PlannedRow row = TrafficRows.select(benchmark + " -p binding=ffm", false).getFirst();
+        TrafficWorkload state = TrafficRows.stateOf(row);
+        try {
+            TrafficRows.open(state, settings(server), row, 200);
+            TrafficRows.invoke(state);
+            state.prepare();
+
+            assertThatThrownBy(state::verify).hasMessageFindingMatch("did not arrive as it was sent|their word is");
+        } finally {
+            ((Workload) state).close();
+        }
+    }
+
+    /** Such a peer is one whose bundled C did not load. */
+    @ParameterizedTest
+    @ValueSource(strings = {"SendLatency", "WriteLatency", "SendBandwidth.bothWays"})
+    void thePeerCanAnswerFromJava(String benchmark) {
+        Service java = new TrafficService(trafficEnd -> TrafficBindings.named("ffm", trafficEnd));
+        try (LocalPeer peer = new LocalPeer(new Server.Settings(
+                DeviceChoice.builtin(),
+                Token.NONE,
+                List.of(),
+                new PeerLoops.Ffm(),
+                Map.of(TrafficService.NAME, java),
+                _ -> {}))) {
+            PlannedRow row = TrafficRows.select(benchmark + " -p binding=c", false).getFirst();
+            TrafficWorkload state = TrafficRows.stateOf(row);
+            try {
+                TrafficRows.open(state, settings(peer), row, 200);
+                TrafficRows.invoke(state);
+
+                assertThatCode(state::verify).doesNotThrowAnyException();
+            } finally {
+                ((Workload) state).close();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SendLatency -p binding=c",
+                "SendLatency -p binding=c -p wait=event",
+                "SendLatency -p binding=ffm -p wait=event",
+                "WriteLatency -p binding=jni"
+            })
+    void aPeerThatGoesEndsTheWaitWithItsCause(String arguments) {
+        PlannedRow row = TrafficRows.select(arguments, false).getFirst();
+        Workload state = TrafficRows.stateOf(row);
+        try {
+            try (LocalPeer leaving = LocalPeer.builtin()) {
+                TrafficRows.open(state, settings(leaving), row, 32);
+                state.before();
+            }
+
+            assertThatThrownBy(() -> {
+                        while (true) {
+                            state.invoke();
+                        }
+                    })
+                    .hasMessageContaining("closed the control connection");
+        } finally {
+            state.close();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SendLatency -p transport=UD -p size=4097          | builtin carries at most 4096 bytes in a UD message
+            WriteLatency -p transport=UD                      | writes need RC or UC
+            SendLatency -p inline=true -p size=513            | ibv_create_qp failed
+            SendLatency -p binding=jna                        | run through c, jni, ffm and ffm-critical
+            ReadLatency -p size=0                             | at least one byte
+            WriteBandwidth -p batch=4 -p signalEvery=6        | a multiple of the other
+            WriteBandwidth -p depth=8 -p signalEvery=16       | depth must be at least
+            WriteBandwidth -p qps=257                         | at most 256 queue pairs
+            SendBandwidth -p depth=999999 -p qps=999999       | at most 256 queue pairs
+            SendBandwidth -p depth=40000                      | holds at most 32768 requests
+            """)
+    void whatCannotRunIsSkippedWithItsReason(String arguments, String reason) {
+        assertThat(fit(arguments, server))
+                .isInstanceOfSatisfying(
+                        Fit.Skipped.class,
+                        skipped -> assertThat(skipped.reason()).contains(reason));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SendLatency -p size=2                                     | 1024
+            SendLatency -p size=1073741824                            | 4
+            WriteBandwidth.oneWay -p size=2                           | 8100
+            WriteBandwidth.bothWays -p size=2 -p qps=3 -p batch=7     | 57330
+            WriteBandwidth.oneWay -p size=8388608                     | 8
+            SendBandwidth.oneWay -p size=2 -p depth=16384 -p batch=2  | 16384
+            """)
+    void anInvocationHoldsWholeGroupsAndFitsTheQueues(String arguments, int ops) {
+        PlannedRow row = TrafficRows.select(arguments, false).getFirst();
+        TrafficRow asked = TrafficRow.of(ThreadRole.shortName(row.benchmark()), row.params());
+
+        assertThat(asked.size() > 1 << 20 ? new Fit.Runs(asked.wholeOps(asked.usualOps())) : fit(arguments, server))
+                .isEqualTo(new Fit.Runs(ops));
+    }
+
+    @Test
+    void anOlderPeerSkipsTheRowAndFailsNothing() {
+        try (LocalPeer older = new LocalPeer(new Server.Settings(
+                DeviceChoice.builtin(), Token.NONE, List.of(), new PeerLoops.Ffm(), Map.of(), _ -> {}))) {
+            assertThat(fit("SendLatency", older).toString())
+                    .contains("the peer's release does not have this benchmark");
+        }
+    }
+
+    private static Fit fit(String arguments, LocalPeer with) {
+        try (Adapter adapter = Adapter.open(DeviceChoice.builtin())) {
+            return new Probe(adapter, with.peer(), adapter.maxDepth(), 1, null, Optional.empty())
+                    .fit(TrafficRows.select(arguments, false).getFirst());
+        }
+    }
+}

@@ -1,0 +1,276 @@
+package dev.verbsbench.bench.launcher.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.control.Admission;
+import dev.verbsbench.fixtures.internal.control.Control;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Pair;
+import dev.verbsbench.results.internal.read.Inputs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Ranks as threads, with real files and sockets, and with stand-ins for the server and the run. */
+@Timeout(120)
+class JobTest {
+    private static final String JOB = "job";
+    private static final Duration LONG = Duration.ofSeconds(60);
+    private static final Duration BRIEF = Duration.ofMillis(200);
+    private static final PeerAddress NOWHERE = new PeerAddress("127.0.0.1", 1);
+
+    @TempDir
+    Path root;
+
+    private final Map<Integer, Control> lines = new ConcurrentHashMap<>();
+    private final List<String> bound = new CopyOnWriteArrayList<>();
+    private final List<Future<?>> followers = new ArrayList<>();
+
+    private final class StandIn implements RankControl {
+        private final Consumer<String> beforeMeasuring;
+
+        StandIn(Consumer<String> beforeMeasuring) {
+            this.beforeMeasuring = beforeMeasuring;
+        }
+
+        @Override
+        public int serve(String address) {
+            bound.add(address);
+            return 1;
+        }
+
+        @Override
+        public void stopServing() {}
+
+        @Override
+        public String measure(PeerAddress server, String folder) {
+            beforeMeasuring.accept(folder);
+            try (Stream<Path> files = Files.list(Path.of("src/test/resources/run-format-1"))) {
+                Path target = Files.createDirectory(root.resolve(folder));
+                for (Path file : files.toList()) {
+                    Files.copy(file, target.resolve(file.getFileName()));
+                }
+                return "";
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private static RankInfo member(int rank) {
+        return new RankInfo(rank, "node", "machine", "network", "");
+    }
+
+    private static <T> Future<T> background(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread.ofPlatform().daemon().start(task);
+        return task;
+    }
+
+    private RankGroup assemble(int size, RankControl agent) {
+        for (int i = 1; i < size; i++) {
+            RankInfo self = member(i);
+            followers.add(background(() -> {
+                try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
+                    RankRendezvous.Invitation invitation = new RankRendezvous(rendezvousFolder, LONG).answer(self);
+                    bound.add(invitation.address().host());
+                    lines.put(self.rank(), RankGroup.join(self, invitation));
+                    rendezvousFolder.leave();
+                }
+                try (Control leader = lines.get(self.rank())) {
+                    RemoteRank.obey(leader, agent);
+                }
+                return self;
+            }));
+        }
+        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
+            RankRendezvous rendezvous = new RankRendezvous(rendezvousFolder, LONG);
+            return RankGroup.assemble(rendezvous, rendezvous.callRoll(member(0), size), agent, Token.random(), LONG);
+        }
+    }
+
+    private BenchmarkRun.Outcome survey(int size, Consumer<String> beforeMeasuring) {
+        try (RankGroup rankGroup = assemble(size, new StandIn(beforeMeasuring))) {
+            assertThat(root).isEmptyDirectory();
+            PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+            return new PairRounds(rankGroup, Schedule.ALL, root, root, null, quiet).carryOut(false);
+        }
+    }
+
+    private List<String> pairsWithRows() {
+        return Inputs.read(root).rows().stream()
+                .map(row -> row.key().pair().ranks())
+                .distinct()
+                .toList();
+    }
+
+    /** What a job of the same name leaves when it is killed. */
+    private void leaveStaleFiles() throws IOException {
+        try (RendezvousFolder stale = new RendezvousFolder(root, JOB)) {
+            stale.create();
+            stale.put("call", new RankRendezvous.Call("old"));
+            stale.put("rank-1", new RankRendezvous.Answer("old", "older", member(1)));
+            stale.put("invitation", new RankRendezvous.Invitation(List.of("old", "older"), NOWHERE, "spent"));
+            stale.leave();
+        }
+    }
+
+    @Test
+    void aJobOnOneHostStaysOnLoopbackAndIgnoresStaleFiles() throws Exception {
+        leaveStaleFiles();
+        assertThat(survey(3, _ -> {}).failures()).isEmpty();
+        assertThat(pairsWithRows()).containsExactlyInAnyOrder("0-1", "0-2", "1-2");
+        assertThat(bound).hasSize(5).containsOnly("127.0.0.1");
+        for (Future<?> follower : followers) {
+            assertThat(follower.get()).isNotNull();
+        }
+    }
+
+    @Test
+    void aSignalGathersWhatThePairsSaveAsTheyWindDown() throws Exception {
+        List<RankInfo> members = List.of(member(0), member(1), member(2));
+        List<List<Pair>> rounds = Schedule.ALL.rounds(members);
+        Pair pair = rounds.getFirst().getFirst();
+        JobEnvironment jobEnvironment = new JobEnvironment(root, null, members, rounds);
+        jobEnvironment.begin(List.of(pair));
+        Path own = Files.createDirectories(root.resolve(pair.folder()));
+        Files.writeString(own.resolve("environment.json"), "{\"status\": \"running\"}");
+
+        Future<?> signal = background(() -> {
+            jobEnvironment.interrupt(LONG);
+            return jobEnvironment;
+        });
+        while (!Files.readString(root.resolve("environment.json")).contains("interrupted")) {
+            Thread.sleep(10);
+        }
+        new StandIn(_ -> {}).measure(NOWHERE, "saved");
+        Path saved = root.resolve("saved");
+        for (String file : saved.toFile().list((_, name) -> name.startsWith("results"))) {
+            Files.move(saved.resolve(file), own.resolve(file));
+        }
+        Files.move(saved.resolve("environment.json"), own.resolve("environment.json"), StandardCopyOption.ATOMIC_MOVE);
+        signal.get();
+
+        assertThat(Files.readAllLines(root.resolve("summary.csv"))).hasSizeGreaterThan(1);
+        assertThat(Inputs.read(root).environment().orElseThrow().pairs())
+                .extracting(Environment.Turn::status)
+                .containsExactly("interrupted", "waiting", "waiting");
+    }
+
+    @Test
+    void aCallerWithoutTheTokenTakesNoRanksPlace() throws Exception {
+        Future<RankGroup> rankGroup = background(() -> {
+            try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
+                RankRendezvous rendezvous = new RankRendezvous(rendezvousFolder, LONG);
+                return RankGroup.assemble(
+                        rendezvous, rendezvous.callRoll(member(0), 2), new StandIn(_ -> {}), Token.random(), LONG);
+            }
+        });
+        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
+            RankRendezvous.Invitation real = new RankRendezvous(rendezvousFolder, LONG).answer(member(1));
+            assertThatThrownBy(() -> RankGroup.join(member(1), new RankRendezvous.Invitation(List.of(), real.address(), "guess")))
+                    .hasMessageContaining("wrong token");
+            assertThat(rankGroup).isNotDone();
+            RankGroup.join(member(1), real).close();
+            rendezvousFolder.leave();
+        }
+        rankGroup.get().close();
+    }
+
+    @Test
+    void aRankTakesNoOrdersFromAListenerWithoutTheToken() throws IOException {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Future<?> _ = background(() -> {
+                try (Socket socket = listener.accept()) {
+                    Admission.await(socket, Token.NONE);
+                    return socket.getInputStream().readAllBytes();
+                }
+            });
+            PeerAddress address = new PeerAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
+            assertThatThrownBy(() -> RankGroup.join(member(1), new RankRendezvous.Invitation(List.of(), address, "ours")))
+                    .hasMessageContainingAll("cannot join rank 0", "did not prove");
+        }
+    }
+
+    @Test
+    void aStaleInvitationIsNeverTaken() throws IOException {
+        leaveStaleFiles();
+        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
+            assertThatThrownBy(() -> new RankRendezvous(rendezvousFolder, BRIEF).answer(member(1)))
+                    .hasMessageContaining("found no invitation");
+        }
+        assertThat(root).isEmptyDirectory();
+    }
+
+    @Test
+    void theFilesAreTheOwnersAloneAndOthersAreNotRead() throws IOException {
+        leaveStaleFiles();
+        Path folder = root.resolve(RendezvousFolder.name(JOB));
+        assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(Files.getPosixFilePermissions(folder.resolve("invitation")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
+            assertThat(rendezvousFolder.get("call", RankRendezvous.Call.class)).isPresent();
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+            assertThat(rendezvousFolder.get("call", RankRendezvous.Call.class)).isEmpty();
+        }
+    }
+
+    @Test
+    void withoutASharedFolderBothSidesSaySo() {
+        try (RendezvousFolder ours = new RendezvousFolder(root.resolve("a"), JOB);
+                RendezvousFolder theirs = new RendezvousFolder(root.resolve("b"), JOB)) {
+            assertThatThrownBy(() -> new RankRendezvous(ours, BRIEF).callRoll(member(0), 4))
+                    .isInstanceOf(FixtureException.class)
+                    .hasMessageContainingAll("rank 1,2,3 of 4", "no shared folder", "--no-ranks");
+            assertThatThrownBy(() -> new RankRendezvous(theirs, BRIEF).answer(member(1)))
+                    .hasMessageContainingAll("no sign of rank 0", "no shared folder");
+        }
+        assertThat(root.resolve("a")).isEmptyDirectory();
+    }
+
+    @Test
+    void aRankThatDiesWhileMeasuringCostsOnlyItsOwnPairs() {
+        Semaphore never = new Semaphore(0);
+        BenchmarkRun.Outcome outcome = survey(4, folder -> {
+            if (folder.equals("pairs/2-3")) {
+                lines.get(2).close();
+                never.acquireUninterruptibly();
+            }
+        });
+        assertThat(outcome.measured()).isTrue();
+        assertThat(outcome.failures()).hasSize(3).allMatch(line -> line.contains("has ended or was killed"));
+        assertThat(pairsWithRows()).containsExactlyInAnyOrder("0-1", "0-3", "1-3");
+        assertThat(Inputs.read(root).failures()).anyMatch(line -> line.startsWith("pair 2-3"));
+        assertThatThrownBy(followers.get(1)::get).hasCauseInstanceOf(FixtureException.class);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.verbsbench.bench.launcher.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.bench.binding.CPeerLoops;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.peer.ServerLimits;
+import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.Service;
+import dev.verbsbench.fixtures.internal.stream.StreamService;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProbeTest {
+    private final Adapter adapter = Adapter.open(DeviceChoice.builtin());
+
+    @AfterEach
+    void close() {
+        adapter.close();
+    }
+
+    private Probe probe(int maxDepth, @Nullable Integer wantedOps) {
+        return new Probe(adapter, null, maxDepth, 1, wantedOps, Optional.empty());
+    }
+
+    private static PlannedRow row(String arguments) {
+        return Selection.of(List.of(arguments.split(" ")), Suite.QUICK, false).getFirst();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "32768, , 1, 1024",
+        "32768, , 10, 1020",
+        "1024, , 1, 1023",
+        "128, , 16, 112",
+        "32768, 8, 4, 8",
+        "128, 4096, 1, 127"
+    })
+    void anInvocationHoldsWholeBatchesAndFitsTheQueues(int maxDepth, @Nullable Integer wanted, int batch, int ops) {
+        assertThat(probe(maxDepth, wanted).fit(row("PostSend -p batch=" + batch)))
+                .isEqualTo(new Fit.Runs(ops));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PostPoll -p batch=128, cannot exceed the 127 operations",
+        "InlineSend -p size=513, builtin grants at most 512 inline bytes",
+        "PostSend -p size=1073741825, a message is at most",
+        "MrRegistration -p binding=ffm-critical, never be a critical call",
+        "MrRegistration -p size=0, cannot be empty",
+        "MrRegistration -p size=999999999999999, half of the available memory"
+    })
+    void whatCannotRunIsSkippedWithItsReason(String arguments, String reason) {
+        assertThat(probe(128, null).fit(row(arguments)))
+                .isInstanceOfSatisfying(
+                        Fit.Skipped.class,
+                        skipped -> assertThat(skipped.reason()).contains(reason));
+    }
+
+    /** A probe of a server whose stream service does only that. */
+    private Probe probeOf(Owner owner, ServerLimits limits, Consumer<Server> streamService) {
+        AtomicReference<Server> self = new AtomicReference<>();
+        Service service = (_, _, _, _) -> streamService.accept(Objects.requireNonNull(self.get()));
+        Server server = owner.own(new Server(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                new Server.Settings(
+                                DeviceChoice.builtin(),
+                                Token.NONE,
+                                List.of(),
+                                CPeerLoops.orFfm(),
+                                Map.of(StreamService.NAME, service),
+                                _ -> {})
+                        .within(limits)));
+        self.set(server);
+        Thread.ofPlatform().daemon().start(server::serve);
+        Peer peer = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.NONE, "test");
+        return new Probe(adapter, peer, 128, 1, null, Optional.empty());
+    }
+
+    @Test
+    void aPeersRefusalIsASkipAndItsEndIsNot() {
+        PlannedRow row = row("RsocketLatency -p binding=ffm -p stack=tcp");
+        try (Owner owner = new Owner()) {
+            Probe refused = probeOf(owner, ServerLimits.defaults(), _ -> {
+                throw new FixtureException("no room");
+            });
+            assertThat(refused.fit(row))
+                    .isInstanceOfSatisfying(
+                            Fit.Skipped.class,
+                            skipped -> assertThat(skipped.reason()).contains("no room"));
+            Probe lost = probeOf(owner, ServerLimits.defaults(), Server::close);
+            assertThatThrownBy(() -> lost.fit(row))
+                    .isInstanceOf(FixtureException.class)
+                    .hasMessageContaining("the peer at");
+            assertThatThrownBy(() -> lost.fit(row("PostSend"))).hasMessageContaining("the peer at");
+        }
+    }
+
+    @Test
+    void aRefusalIsNoSkipOnceEvenTheSmallestLinkFails() {
+        try (Owner owner = new Owner()) {
+            // A link has two queue pairs.
+            Probe broken = probeOf(owner, new ServerLimits(1 << 30, 1, 8), _ -> {
+                throw new FixtureException("no route");
+            });
+            assertThatThrownBy(() -> broken.fit(row("RsocketLatency -p binding=ffm -p stack=tcp")))
+                    .hasMessageContaining("2 queue pairs");
+        }
+    }
+
+    @Test
+    void theLargestInlineSizeStillRuns() {
+        assertThat(probe(128, null).fit(row("InlineSend -p size=512"))).isEqualTo(new Fit.Runs(127));
+    }
+
+    @Test
+    void withoutTheBundledCOnlyItsOwnRowsAreSkipped() {
+        Probe probe = new Probe(adapter, null, 128, 1, null, Optional.of("no C"));
+        List<PlannedRow> rows = Selection.of(List.of("PostPoll|NativeCall", "-p", "batch=1"), Suite.STANDARD, false);
+        assertThat(rows).hasSize(12);
+        assertThat(rows)
+                .filteredOn(row -> !probe.fit(row).equals(new Fit.Skipped("no C")))
+                .extracting(row -> row.family() + " " + row.binding())
+                .containsExactly("PostPoll jextract", "PostPoll ffm", "PostPoll ffm-critical");
+    }
+}
