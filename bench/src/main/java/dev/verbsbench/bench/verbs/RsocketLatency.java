@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.verbs.cm.StreamWorkload;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Samples;
+import dev.verbsbench.bench.verbs.cm.StreamWorkload;
 import dev.verbsbench.fixtures.internal.stream.StreamLink;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;

@@ -3,14 +3,14 @@ package dev.verbsbench.bench.fork;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.verbs.raweth.FrameStream;
-import dev.verbsbench.bench.verbs.raweth.RuleLoops;
-import dev.verbsbench.bench.verbs.raweth.Rules;
+import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.tools.raweth.Capture;
 import dev.verbsbench.bench.tools.raweth.End;
 import dev.verbsbench.bench.tools.raweth.RawPackets;
+import dev.verbsbench.bench.verbs.raweth.FrameStream;
+import dev.verbsbench.bench.verbs.raweth.RuleLoops;
+import dev.verbsbench.bench.verbs.raweth.Rules;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.Completions;
@@ -52,7 +52,8 @@ class RawEthRowsTest {
         stream.depth = 128;
         stream.batch = 1;
         stream.inline = "false";
-        PlannedRow row = TrafficRows.select("RawEthSend -p binding=" + binding, false).getFirst();
+        PlannedRow row =
+                TrafficRows.select("RawEthSend -p binding=" + binding, false).getFirst();
         Workload state = stream;
         try {
             TrafficRows.open(

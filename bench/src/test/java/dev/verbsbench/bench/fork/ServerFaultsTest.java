@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.verbsbench.bench.launcher.plan.Fit;
+import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.launcher.plan.Probe;
+import dev.verbsbench.bench.launcher.run.ServerServices;
+import dev.verbsbench.bench.soak.Footprint;
 import dev.verbsbench.bench.tools.mirror.Layout;
 import dev.verbsbench.bench.tools.mirror.OverTcp;
 import dev.verbsbench.bench.tools.mirror.Part;
-import dev.verbsbench.bench.launcher.plan.Fit;
-import dev.verbsbench.bench.launcher.plan.Probe;
-import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.bench.verbs.traffic.TrafficRow;
-import dev.verbsbench.bench.soak.Footprint;
 import dev.verbsbench.bindings.StreamSocket;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -22,9 +22,9 @@ import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
 import dev.verbsbench.fixtures.internal.peer.Peer;
 import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.ServerLimits;
 import dev.verbsbench.fixtures.internal.peer.Service;
 import dev.verbsbench.fixtures.internal.setup.SetupService;
 import dev.verbsbench.fixtures.internal.stream.StreamLink;
@@ -237,13 +237,16 @@ class ServerFaultsTest {
     void theWelcomeStatesTheLimitsAndAnOlderOneNone() {
         ServerLimits limits = new ServerLimits(5 * MIB, 6, 7);
         assertThat(ServerLimits.statedIn(server(limits).visit(owner).welcome())).contains(limits);
-        assertThat(ServerLimits.statedIn(new Message(Message.Type.WELCOME, Map.of()))).isEmpty();
+        assertThat(ServerLimits.statedIn(new Message(Message.Type.WELCOME, Map.of())))
+                .isEmpty();
     }
 
     @Test
     void theDefaultsLetTheFullSuiteRunEvenOnAHostOfOneGibibyte() {
         ServerLimits small = new ServerLimits(
-                512 * MIB, ServerLimits.defaults().queuePairs(), ServerLimits.defaults().threads());
+                512 * MIB,
+                ServerLimits.defaults().queuePairs(),
+                ServerLimits.defaults().threads());
         Probe probe = new Probe(adapter, server(small), adapter.maxDepth(), 1, null, Optional.empty());
         List<Fit> fits = TrafficRows.select("-e MrRegistration -e RawEth -p binding=ffm", true).stream()
                 .filter(PlannedRow::needsPeer)

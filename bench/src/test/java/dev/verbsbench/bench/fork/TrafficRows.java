@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.bench.verbs.traffic.TrafficWorkload;

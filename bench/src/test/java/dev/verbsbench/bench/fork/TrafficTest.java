@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
 import dev.verbsbench.bench.verbs.traffic.TrafficRow;
 import dev.verbsbench.bench.verbs.traffic.TrafficWorkload;
@@ -114,7 +114,8 @@ class TrafficTest {
                 "ReadBandwidth.bothWays"
             })
     void theBytesOfAnEarlierIterationDoNotPassTheCheck(String benchmark) {
-        PlannedRow row = TrafficRows.select(benchmark + " -p binding=ffm", false).getFirst();
+        PlannedRow row =
+                TrafficRows.select(benchmark + " -p binding=ffm", false).getFirst();
         TrafficWorkload state = TrafficRows.stateOf(row);
         try {
             TrafficRows.open(state, settings(server), row, 200);
@@ -139,7 +140,8 @@ class TrafficTest {
                 new PeerLoops.Ffm(),
                 Map.of(TrafficService.NAME, java),
                 _ -> {}))) {
-            PlannedRow row = TrafficRows.select(benchmark + " -p binding=c", false).getFirst();
+            PlannedRow row =
+                    TrafficRows.select(benchmark + " -p binding=c", false).getFirst();
             TrafficWorkload state = TrafficRows.stateOf(row);
             try {
                 TrafficRows.open(state, settings(peer), row, 200);

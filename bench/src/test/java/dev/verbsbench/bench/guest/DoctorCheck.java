@@ -20,7 +20,8 @@ final class DoctorCheck {
     private DoctorCheck() {}
 
     static void run(PeerAddress server) throws IOException {
-        DoctorReport report = DoctorReport.of(new DeviceChoice(null, null, null), server, Token.fromEnvironment(), Suite.QUICK);
+        DoctorReport report =
+                DoctorReport.of(new DeviceChoice(null, null, null), server, Token.fromEnvironment(), Suite.QUICK);
         String table = report.table();
         GuestChecks.same("runs can be made\n" + table, report.canRun(), true);
         has(table, "rxe0 has its provider", "* GID 1  ::ffff:", "it is IPv4", "rxe0 has no completion timestamps");

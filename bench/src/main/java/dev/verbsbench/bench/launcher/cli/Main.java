@@ -3,9 +3,9 @@ package dev.verbsbench.bench.launcher.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verbsbench.bench.launcher.cluster.OpenMpi;
+import dev.verbsbench.bench.launcher.run.BenchmarkRun;
 import dev.verbsbench.bench.tools.pingpong.PingpongCommand;
 import dev.verbsbench.bench.tools.raweth.RawEthCommand;
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.results.BadInputException;

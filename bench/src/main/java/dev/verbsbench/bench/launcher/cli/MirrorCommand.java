@@ -3,13 +3,13 @@ package dev.verbsbench.bench.launcher.cli;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bench.launcher.contention.DeviceContention;
+import dev.verbsbench.bench.launcher.run.OwnPeer;
 import dev.verbsbench.bench.tools.mirror.Interval;
 import dev.verbsbench.bench.tools.mirror.Layout;
 import dev.verbsbench.bench.tools.mirror.Mirror;
 import dev.verbsbench.bench.tools.mirror.OverCm;
 import dev.verbsbench.bench.tools.mirror.OverTcp;
 import dev.verbsbench.bench.tools.mirror.Part;
-import dev.verbsbench.bench.launcher.run.OwnPeer;
 import dev.verbsbench.bindings.ConnectionManager;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Deadline;

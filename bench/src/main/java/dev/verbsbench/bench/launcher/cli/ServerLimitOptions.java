@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.cli;
 
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
 import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.internal.peer.ServerLimits;
 import dev.verbsbench.results.BadInputException;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -86,9 +86,16 @@ public final class Cluster {
                 }
             }
             if (rank.size() == 2) {
-                return worker.run(rankGroup.serve(chosen.rounds(members).getFirst().getFirst()), options.out());
+                return worker.run(
+                        rankGroup.serve(chosen.rounds(members).getFirst().getFirst()), options.out());
             }
-            return new PairRounds(rankGroup, chosen, root(options), BenchmarkRun.newFolder(options.out()), options.label(), err)
+            return new PairRounds(
+                            rankGroup,
+                            chosen,
+                            root(options),
+                            BenchmarkRun.newFolder(options.out()),
+                            options.label(),
+                            err)
                     .carryOut(plan.jmh().shouldFailOnError().orElse(false));
         }
     }
@@ -96,7 +103,8 @@ public final class Cluster {
     private static RankGroup assemble(Rank rank, RankInfo self, RunOptions options, RankControl worker, Token token) {
         try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root(options), rank.job())) {
             RankRendezvous rendezvous = new RankRendezvous(rendezvousFolder, pollDeadline());
-            return RankGroup.assemble(rendezvous, rendezvous.callRoll(self, rank.size()), worker, token, pollDeadline());
+            return RankGroup.assemble(
+                    rendezvous, rendezvous.callRoll(self, rank.size()), worker, token, pollDeadline());
         }
     }
 

@@ -34,7 +34,8 @@ final class PairRounds {
     private final List<String> failures = new CopyOnWriteArrayList<>();
 
     /** The run's {@code folder} is the shared {@code root}, or lies in it. */
-    PairRounds(RankGroup rankGroup, Schedule schedule, Path root, Path folder, @Nullable String label, PrintStream err) {
+    PairRounds(
+            RankGroup rankGroup, Schedule schedule, Path root, Path folder, @Nullable String label, PrintStream err) {
         this.rankGroup = rankGroup;
         this.rounds = schedule.rounds(rankGroup.members());
         this.root = root;
@@ -85,7 +86,8 @@ final class PairRounds {
         try {
             PeerAddress server = rankGroup.serve(pair);
             try {
-                reason = rankGroup.agent(pair.client())
+                reason = rankGroup
+                        .agent(pair.client())
                         .measure(
                                 server,
                                 root.relativize(folder).resolve(pair.folder()).toString());

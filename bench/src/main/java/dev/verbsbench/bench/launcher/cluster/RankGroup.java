@@ -39,7 +39,8 @@ final class RankGroup implements AutoCloseable {
     }
 
     /** Invites those who answered the roll, and listens only until all have come. */
-    static RankGroup assemble(RankRendezvous rendezvous, List<RankInfo> members, RankControl self, Token token, Duration pollDeadline) {
+    static RankGroup assemble(
+            RankRendezvous rendezvous, List<RankInfo> members, RankControl self, Token token, Duration pollDeadline) {
         RankGroup rankGroup = new RankGroup(members, self);
         return Owner.building(owner -> {
             owner.own(rankGroup);
@@ -124,7 +125,8 @@ final class RankGroup implements AutoCloseable {
                         .filter(known -> rank.equals(Integer.toString(known.rank())))
                         .findFirst()
                         .orElseThrow(() -> new FixtureException("no such rank"));
-                Line line = new Line(new RemoteRank(control, member), socket.getLocalAddress(), socket.getInetAddress());
+                Line line =
+                        new Line(new RemoteRank(control, member), socket.getLocalAddress(), socket.getInetAddress());
                 if (lines.putIfAbsent(member.rank(), line) != null) {
                     throw new FixtureException("that rank is here already");
                 }

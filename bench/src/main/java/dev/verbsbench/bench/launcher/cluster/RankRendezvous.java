@@ -52,7 +52,8 @@ final class RankRendezvous {
         while (true) {
             rendezvousFolder.refresh();
             missing(size)
-                    .forEach(rank -> rendezvousFolder.get(answerOf(rank), Answer.class)
+                    .forEach(rank -> rendezvousFolder
+                            .get(answerOf(rank), Answer.class)
                             .filter(answer -> nonce.equals(answer.call()))
                             .ifPresent(answer -> answers.put(rank, answer)));
             if (answers.size() == size) {
@@ -76,14 +77,16 @@ final class RankRendezvous {
         long start = System.nanoTime();
         while (true) {
             rendezvousFolder.refresh();
-            String call = rendezvousFolder.get(CALL, Call.class).map(Call::nonce).orElse(answered);
+            String call =
+                    rendezvousFolder.get(CALL, Call.class).map(Call::nonce).orElse(answered);
             try {
                 if (!call.equals(answered)) {
                     rendezvousFolder.put(name, new Answer(call, nonce, self));
                     answered = call;
                     start = System.nanoTime();
                 }
-                Optional<Invitation> invitation = rendezvousFolder.get(INVITATION, Invitation.class)
+                Optional<Invitation> invitation = rendezvousFolder
+                        .get(INVITATION, Invitation.class)
                         .filter(found ->
                                 found.nonces() != null && found.nonces().contains(nonce));
                 if (invitation.isPresent() && rendezvousFolder.haveOneOwner(INVITATION, name)) {
@@ -124,7 +127,9 @@ final class RankRendezvous {
 
     private FixtureException unwritable(IOException e) {
         return new FixtureException(
-                "cannot write in " + rendezvousFolder.root() + " (" + e + "); choose a writable shared folder with --out", e);
+                "cannot write in " + rendezvousFolder.root() + " (" + e
+                        + "); choose a writable shared folder with --out",
+                e);
     }
 
     private void pause(long start, Duration limit, String what) {

@@ -46,8 +46,8 @@ final class DeviceDiagnosis {
                     .map(this::level)
                     .max(Comparator.naturalOrder())
                     .orElse(DoctorFinding.Level.WARNING);
-            findings.add(
-                    DoctorFinding.fromMessage(level, "library", software.libibverbsProblem(), "install rdma-core again"));
+            findings.add(DoctorFinding.fromMessage(
+                    level, "library", software.libibverbsProblem(), "install rdma-core again"));
         }
         if (software.bundledProblem() != null) {
             findings.add(
@@ -128,7 +128,8 @@ final class DeviceDiagnosis {
                     "check that a container or cgroup allows " + file.path()
                             + ", and that rdma-core and the kernel's driver come from one source; dmesg may say more"));
         } else if (nic.listed()) {
-            findings.add(DoctorFinding.ok("provider", nic.name() + " has its provider, and opens through " + file.path()));
+            findings.add(
+                    DoctorFinding.ok("provider", nic.name() + " has its provider, and opens through " + file.path()));
         } else if (host.software().libibverbsProblem() == null) {
             findings.add(new DoctorFinding(
                     level(nic),
@@ -189,7 +190,10 @@ final class DeviceDiagnosis {
                             + attempt.device().get("port")));
         } else if (findings.stream().noneMatch(finding -> finding.level() == DoctorFinding.Level.ERROR)) {
             findings.add(DoctorFinding.fromMessage(
-                    DoctorFinding.Level.ERROR, "device", problem, "choose another device with --device; dmesg may say more"));
+                    DoctorFinding.Level.ERROR,
+                    "device",
+                    problem,
+                    "choose another device with --device; dmesg may say more"));
         }
     }
 }

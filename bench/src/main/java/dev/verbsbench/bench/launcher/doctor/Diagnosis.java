@@ -49,8 +49,9 @@ final class Diagnosis {
 
     private void memlock(MemlockNeed need) {
         LockLimit limit = host.memlock();
-        String text = "the " + need.suite() + " suite needs about " + MemlockNeed.inWords(need.bytes()) + " (" + need.row()
-                + "), and the limit is " + (limit.exempt() ? "lifted by CAP_IPC_LOCK" : MemlockNeed.inWords(limit.soft()));
+        String text = "the " + need.suite() + " suite needs about " + MemlockNeed.inWords(need.bytes()) + " ("
+                + need.row() + "), and the limit is "
+                + (limit.exempt() ? "lifted by CAP_IPC_LOCK" : MemlockNeed.inWords(limit.soft()));
         if (limit.allowed() >= need.bytes()) {
             findings.add(DoctorFinding.ok("memlock", text));
         } else {
@@ -159,7 +160,8 @@ final class Diagnosis {
         failed(Attempt.Step.PATH, "path", "raise the memlock limit if the call ran out of memory, and else see dmesg");
         if (attempt.roundTrip() != null) {
             String peer = Objects.requireNonNullElse(attempt.peerAddress(), "a server in this JVM");
-            findings.add(DoctorFinding.ok("path", "a message went to " + peer + " and back (" + attempt.roundTrip() + ")"));
+            findings.add(
+                    DoctorFinding.ok("path", "a message went to " + peer + " and back (" + attempt.roundTrip() + ")"));
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.bench.verbs.cm.StreamWorkload;
 import dev.verbsbench.bench.fork.Workload;
+import dev.verbsbench.bench.verbs.cm.StreamWorkload;
 import dev.verbsbench.bindings.StreamSocket;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.link.Demand;
 import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.setup.SetupClient;
 import dev.verbsbench.fixtures.internal.setup.Phase;
+import dev.verbsbench.fixtures.internal.setup.SetupClient;
 import dev.verbsbench.fixtures.internal.setup.SetupService;
 import dev.verbsbench.fixtures.internal.stream.StreamLink;
 import dev.verbsbench.fixtures.internal.stream.StreamService;

@@ -1,17 +1,17 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.bench.tools.raweth.Headers;
+import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.bench.verbs.raweth.FrameStream;
 import dev.verbsbench.bench.verbs.raweth.RuleLoops;
 import dev.verbsbench.bench.verbs.raweth.Rules;
-import dev.verbsbench.bench.tools.raweth.Headers;
-import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

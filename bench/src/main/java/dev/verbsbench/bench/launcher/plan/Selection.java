@@ -51,7 +51,8 @@ public final class Selection {
         // The quick suite would take a parameter of a benchmark that it leaves out, and do nothing with it.
         entries.removeIf(entry -> jmh.patterns().isEmpty()
                 && suite == Suite.QUICK
-                && !Family.of(PlannedRow.family(entry.getUsername())).isQuick(ThreadRole.shortName(entry.getUsername())));
+                && !Family.of(PlannedRow.family(entry.getUsername()))
+                        .isQuick(ThreadRole.shortName(entry.getUsername())));
         List<String> matched =
                 entries.stream().map(BenchmarkListEntry::getUsername).toList();
         entries.removeIf(entry -> !isNamedIfItMustBe(entry.getUsername(), jmh.patterns()));
@@ -168,8 +169,9 @@ public final class Selection {
             BenchmarkListEntry entry, JmhArguments jmh, Suite suite, Map<String, String> variation) {
         String className = PlannedRow.family(entry.getUsername());
         Family family = Family.of(className);
-        Map<String, Collection<String>> values = new TreeMap<>(
-                Comparator.<String, Boolean>comparing(PlannedRow.BINDING::equals).thenComparing(Comparator.naturalOrder()));
+        Map<String, Collection<String>> values =
+                new TreeMap<>(Comparator.<String, Boolean>comparing(PlannedRow.BINDING::equals)
+                        .thenComparing(Comparator.naturalOrder()));
         annotated(entry).forEach((name, annotated) -> {
             List<String> usual = family.values(suite, className, name, List.of(annotated));
             if (!variation.isEmpty() && !name.equals(PlannedRow.BINDING)) {

@@ -70,11 +70,15 @@ public final class BenchmarkRun {
         this.plan = plan;
         this.err = err;
         this.runEnvironment = new RunEnvironment(owner, plan, options);
-        Profilers.requireCounters(plan.jmh().profilers(), runEnvironment.settings().device());
+        Profilers.requireCounters(
+                plan.jmh().profilers(), runEnvironment.settings().device());
         announceDevice(options);
         this.resumed = earlier != null;
         this.folderWriter = new RunFolderWriter(
-                earlier == null ? RunFolderWriter.claim(owner, options.out()) : earlier.folder(), plan, options, runEnvironment);
+                earlier == null ? RunFolderWriter.claim(owner, options.out()) : earlier.folder(),
+                plan,
+                options,
+                runEnvironment);
         if (earlier != null) {
             folderWriter.resume(earlier);
         }
@@ -109,7 +113,8 @@ public final class BenchmarkRun {
 
     public static String tool() {
         return "verbsbench "
-                + Objects.requireNonNullElse(BenchmarkRun.class.getPackage().getImplementationVersion(), "(unpackaged)");
+                + Objects.requireNonNullElse(
+                        BenchmarkRun.class.getPackage().getImplementationVersion(), "(unpackaged)");
     }
 
     /** Progress and warnings go to {@code err}. */
@@ -118,13 +123,15 @@ public final class BenchmarkRun {
     }
 
     /** With a recipe, the run can be resumed. */
-    public static Outcome carryOut(Plan plan, RunOptions options, @Nullable RecordedCommand recordedCommand, PrintStream err) {
+    public static Outcome carryOut(
+            Plan plan, RunOptions options, @Nullable RecordedCommand recordedCommand, PrintStream err) {
         RunFolderWriter.requireUnused(options.out());
-        DiskSpace.require(Objects.requireNonNullElse(options.out(), Path.of("runs")), "choose another folder with --out");
+        DiskSpace.require(
+                Objects.requireNonNullElse(options.out(), Path.of("runs")), "choose another folder with --out");
         try (Owner owner = new Owner()) {
             BenchmarkRun run = new BenchmarkRun(owner, plan, options, null, err);
             if (recordedCommand != null) {
-                run.ledger.remember(recordedCommand);
+                run.folderWriter.remember(recordedCommand);
             }
             return run.measure(owner);
         }
@@ -214,8 +221,8 @@ public final class BenchmarkRun {
         runEnvironment.warnings().forEach(folderWriter::warn);
         boolean verbose = plan.jmh().verbosity().orElse(VerboseMode.SILENT) != VerboseMode.SILENT
                 && !plan.jmh().getOutput().hasValue();
-        ProfilerFiles profilerFiles =
-                new ProfilerFiles(folderWriter.folder(), runEnvironment.settings().folder());
+        ProfilerFiles profilerFiles = new ProfilerFiles(
+                folderWriter.folder(), runEnvironment.settings().folder());
         Forks forks = new Forks(plan, runEnvironment, openLog(owner, verbose), profilerFiles);
         folderWriter.save();
 
@@ -250,7 +257,8 @@ public final class BenchmarkRun {
     }
 
     private void runSubjects(Rounds rounds) {
-        ErrorWatch port = new ErrorWatch(PortCounters.of(runEnvironment.settings().device()));
+        ErrorWatch port =
+                new ErrorWatch(PortCounters.of(runEnvironment.settings().device()));
         List<List<Task>> all = List.copyOf(subjects.values());
         Map<String, PortCounters> ports = new HashMap<>();
         all.forEach(tasks -> ports.computeIfAbsent(
@@ -308,18 +316,24 @@ public final class BenchmarkRun {
     private List<String> warnings(NoiseMonitor noise) {
         // A server on this host spins for each of our threads, and is no stranger.
         double load = Math.max(
-                0, noise.foreignLoad() - (runEnvironment.peerIsHere() && runEnvironment.ownPeer().isEmpty() ? plan.threads() : 0));
+                0,
+                noise.foreignLoad()
+                        - (runEnvironment.peerIsHere()
+                                        && runEnvironment.ownPeer().isEmpty()
+                                ? plan.threads()
+                                : 0));
         folderWriter.noteOfClient("foreignLoad", load);
         noise.clockSpread().ifPresent(spread -> folderWriter.noteOfClient("clockSpread", spread));
         List<String> warnings = new ArrayList<>();
-        int cpus = Cpus.parse(runEnvironment.client().getOrDefault("cpusOnline", "0")).size();
+        int cpus = Cpus.parse(runEnvironment.client().getOrDefault("cpusOnline", "0"))
+                .size();
         // As it is recorded, so that the run and a later comparison agree on whether it was busy.
         MachineLoad recorded = new MachineLoad(Math.round(load * 100) / 100.0, cpus);
         if (recorded.isBusy()) {
             folderWriter.markBusy();
         }
-        warnings.addAll(
-                NoiseMonitor.warnings(recorded, noise.clockSpread(), runEnvironment.client().getOrDefault("governor", "none")));
+        warnings.addAll(NoiseMonitor.warnings(
+                recorded, noise.clockSpread(), runEnvironment.client().getOrDefault("governor", "none")));
         if (plan.rows().stream().anyMatch(PlannedRow::samplesMeans)) {
             warnings.add(
                     "with -bm sample, outside the latency benchmarks, each sample is the mean of an invocation's operations, cut down to a whole nanosecond; its percentiles are not those of single operations");
@@ -332,8 +346,9 @@ public final class BenchmarkRun {
     }
 
     private JmhLogFile openLog(Owner owner, boolean verbose) {
-        Path file = Path.of(
-                plan.jmh().getOutput().orElse(folderWriter.folder().resolve("jmh.log").toString()));
+        Path file = Path.of(plan.jmh()
+                .getOutput()
+                .orElse(folderWriter.folder().resolve("jmh.log").toString()));
         try {
             boolean silent = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.SILENT;
             JmhLogFile log = new JmhLogFile(file, resumed, silent, verbose ? err : null);

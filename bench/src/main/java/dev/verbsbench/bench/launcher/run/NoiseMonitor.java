@@ -63,7 +63,9 @@ final class NoiseMonitor {
     private long foreignTicks() {
         // user, nice, system and steal; interrupts are left out, since a NIC's are our own doing.
         long all = sum(HostFacts.read("/proc/stat").orElse("").split("\\s+", 12), 1, 2, 3, 8);
-        return all - ticks(ProcessHandle.current()) - ownPeer.map(NoiseMonitor::ticks).orElse(0L);
+        return all
+                - ticks(ProcessHandle.current())
+                - ownPeer.map(NoiseMonitor::ticks).orElse(0L);
     }
 
     /** A process's time with that of its ended children. The fields count from after its name, which may hold spaces. */

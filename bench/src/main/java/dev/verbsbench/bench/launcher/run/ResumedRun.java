@@ -54,8 +54,8 @@ public final class ResumedRun implements AutoCloseable {
     private static ResumedRun open(Owner owner, Path folder) {
         Path file = folder.resolve(RunFolderWriter.ENVIRONMENT);
         if (!Files.isRegularFile(file)) {
-            throw new BadInputException(
-                    folder + " has no " + RunFolderWriter.ENVIRONMENT + ", so it is no run folder; name the folder of a run");
+            throw new BadInputException(folder + " has no " + RunFolderWriter.ENVIRONMENT
+                    + ", so it is no run folder; name the folder of a run");
         }
         FolderTrust.require(folder);
         FolderTrust.protectNewFiles();

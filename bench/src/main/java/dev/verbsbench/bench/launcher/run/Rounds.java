@@ -44,7 +44,13 @@ final class Rounds {
         }
     }
 
-    Rounds(Plan plan, RunEnvironment runEnvironment, Forks forks, RunFolderWriter folderWriter, NoiseMonitor noise, Progress progress) {
+    Rounds(
+            Plan plan,
+            RunEnvironment runEnvironment,
+            Forks forks,
+            RunFolderWriter folderWriter,
+            NoiseMonitor noise,
+            Progress progress) {
         this.plan = plan;
         this.runEnvironment = runEnvironment;
         this.forks = forks;
@@ -129,8 +135,8 @@ final class Rounds {
 
     private void lookForCompany() {
         if (runEnvironment.hasCompany() && folderWriter.markContended()) {
-            progress.say("Warning: another run is using " + runEnvironment.device().get("name")
-                    + ", so this one is marked as contended");
+            progress.say("Warning: another run is using "
+                    + runEnvironment.device().get("name") + ", so this one is marked as contended");
         }
     }
 

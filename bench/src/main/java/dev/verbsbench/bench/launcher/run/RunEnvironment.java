@@ -1,14 +1,14 @@
 package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.binding.Twins;
-import dev.verbsbench.bench.launcher.contention.DeviceContention;
 import dev.verbsbench.bench.fork.ForkSettings;
 import dev.verbsbench.bench.fork.Workload;
+import dev.verbsbench.bench.launcher.contention.DeviceContention;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.VerbsException;

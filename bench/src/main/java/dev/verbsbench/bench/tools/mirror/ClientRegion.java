@@ -109,7 +109,8 @@ final class ClientRegion {
     }
 
     private boolean holdsOurRing() {
-        return original.content() == KiroMessage.Content.STILL_RING || original.content() == KiroMessage.Content.MOVING_RING;
+        return original.content() == KiroMessage.Content.STILL_RING
+                || original.content() == KiroMessage.Content.MOVING_RING;
     }
 
     private long look() {

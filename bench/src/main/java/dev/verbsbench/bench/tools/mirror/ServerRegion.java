@@ -42,7 +42,8 @@ final class ServerRegion implements AutoCloseable {
     }
 
     KiroMessage announce(int type, MemoryRegion region) {
-        KiroMessage.Content ring = layout.pushMillis() == 0 ? KiroMessage.Content.STILL_RING : KiroMessage.Content.MOVING_RING;
+        KiroMessage.Content ring =
+                layout.pushMillis() == 0 ? KiroMessage.Content.STILL_RING : KiroMessage.Content.MOVING_RING;
         return new KiroMessage(
                 type,
                 memory.segment().address(),

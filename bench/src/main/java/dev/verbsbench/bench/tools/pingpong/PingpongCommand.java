@@ -124,7 +124,8 @@ public final class PingpongCommand implements Runnable {
                     .sorted()
                     .toList()
                     .toString();
-            DeviceContention others = new DeviceContention(owner, adapter.device().name(), party);
+            DeviceContention others =
+                    new DeviceContention(owner, adapter.device().name(), party);
             others.join();
             others.warnIfPresent(System.err::println);
             contention.set(others);

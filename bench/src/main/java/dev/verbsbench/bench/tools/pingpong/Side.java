@@ -63,7 +63,8 @@ final class Side {
         address = new QueueAddress(port.lid(), pair.number(), psn, gid == null ? QueueAddress.NO_GID : gid.gid());
     }
 
-    private static CompletionQueue createQueue(Device device, @Nullable CompletionChannel channel, PingpongOptions flags) {
+    private static CompletionQueue createQueue(
+            Device device, @Nullable CompletionChannel channel, PingpongOptions flags) {
         int entries = flags.depth + 1;
         if (channel == null) {
             return flags.timestamps

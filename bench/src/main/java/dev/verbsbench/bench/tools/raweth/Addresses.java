@@ -138,7 +138,8 @@ final class Addresses {
 
     private static MacAddress group(Headers.@Nullable Ip ip) {
         if (ip == null || !ip.destination().isMulticastAddress()) {
-            throw RawEthOptions.refusal("--raw_mcast needs the sender's address and a group, as in -j 192.0.2.1 -J 239.1.2.3");
+            throw RawEthOptions.refusal(
+                    "--raw_mcast needs the sender's address and a group, as in -j 192.0.2.1 -J 239.1.2.3");
         }
         return MacAddress.ofGroup(ip.destination());
     }

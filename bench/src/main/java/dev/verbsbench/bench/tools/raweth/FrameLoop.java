@@ -39,7 +39,8 @@ final class FrameLoop {
         this.receiver = receiver;
         this.output = output;
         forwarder = output instanceof Forwarder back ? back : null;
-        firstPatience = Objects.requireNonNullElse(flags.pollDeadline, FIRST_FRAME).toNanos();
+        firstPatience =
+                Objects.requireNonNullElse(flags.pollDeadline, FIRST_FRAME).toNanos();
         laterPatience =
                 Objects.requireNonNullElse(flags.pollDeadline, Deadline.limit()).toNanos();
         period = Objects.requireNonNullElse(flags.duration, REPORT_EVERY).toNanos();
@@ -76,7 +77,7 @@ final class FrameLoop {
             round(now);
         }
         boolean cutShort = flags.isCounted() ? !isComplete() : !flags.endless && stopped.getAsBoolean();
-        if (receiver != null && !flags.isCounted() && receiver.tally().hasStopped(silence)) {
+        if (receiver != null && !flags.isCounted() && receiver.counter().hasStopped(silence)) {
             stoppage =
                     String.format(Locale.ROOT, "the traffic stopped: no frame came in the last %.3f s", silence / 1e9);
         }
@@ -84,7 +85,7 @@ final class FrameLoop {
         if (cutShort) {
             throw new FixtureException("stopped before the end");
         }
-        if (receiver != null && receiver.tally().frames() == 0) {
+        if (receiver != null && receiver.counter().frames() == 0) {
             throw new FixtureException("no frame came; " + advice());
         }
     }
@@ -134,7 +135,7 @@ final class FrameLoop {
             return true;
         }
         silence = now - lastArrival;
-        long came = from.tally().frames();
+        long came = from.counter().frames();
         long pollDeadline = came == 0 ? firstPatience : laterPatience;
         // Once it has started, a duration is its own deadline.
         boolean waits = flags.isCounted() ? !from.isSatisfied() : !flags.endless && !started;

@@ -35,7 +35,8 @@ final class RateLimits {
         RawEthOptions.require(
                 pace == null || sends, "--rate_limit paces the frames that an end builds, and this one builds none");
         for (Limit limit : floors()) {
-            RawEthOptions.require(limit.rows().isEmpty(), limit.option() + ": raw-eth has no rows; give the value alone");
+            RawEthOptions.require(
+                    limit.rows().isEmpty(), limit.option() + ": raw-eth has no rows; give the value alone");
         }
         double _ = nanosBetweenFrames(Headers.SMALLEST);
     }

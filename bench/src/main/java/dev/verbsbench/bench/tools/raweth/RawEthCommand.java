@@ -189,7 +189,8 @@ public final class RawEthCommand implements Callable<Integer> {
         if (loop.byPair().size() > 1) {
             out.println("received by queue pair: " + loop.byPair());
         }
-        if (loop.tallies().stream().anyMatch(counter -> counter.rate().isPresent() && counter.nanos() < SETTLED_NANOS)) {
+        if (loop.tallies().stream()
+                .anyMatch(counter -> counter.rate().isPresent() && counter.nanos() < SETTLED_NANOS)) {
             err.println("A rate over less than a second shows mostly the JVM's warm-up; use -D 5 or more.");
         }
         loop.stoppage().ifPresent(stoppage -> {

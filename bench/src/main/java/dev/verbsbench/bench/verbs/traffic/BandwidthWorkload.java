@@ -5,9 +5,9 @@ import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import dev.verbsbench.fixtures.internal.traffic.Traffic.Flow;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.util.function.Function;
@@ -45,7 +45,8 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
     @Override
     final Function<TrafficLoops, Invocation> invocations(TrafficRow row, TrafficLink link, Trial on) {
         int each = row.each(on.ops());
-        int receives = row.flow() == Flow.BOTH_WAYS ? link.trafficEnd().traffic().receivesFor(each) : 0;
+        int receives =
+                row.flow() == Flow.BOTH_WAYS ? link.trafficEnd().traffic().receivesFor(each) : 0;
         noteLimits(link.trafficEnd(), each, on);
         return loops -> {
             Runnable stream = () -> {

@@ -11,8 +11,8 @@ import dev.verbsbench.bindings.RequestBuilder;
 import dev.verbsbench.bindings.SendList;
 import dev.verbsbench.bindings.SharedReceiveQueue;
 import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +54,9 @@ abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
     private FfmTraffic(TrafficEnd trafficEnd) {
         super(
                 trafficEnd,
-                trafficEnd.lanes().stream().map(lane -> new ApiLane(trafficEnd, lane)).toArray(ApiLane[]::new));
+                trafficEnd.lanes().stream()
+                        .map(lane -> new ApiLane(trafficEnd, lane))
+                        .toArray(ApiLane[]::new));
         queue = trafficEnd.queue();
         completions = trafficEnd.completions();
         sharedReceives = trafficEnd.sharedReceives();
@@ -78,7 +80,8 @@ abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
             case WRITE -> builder.write(target.buffer(), target.key());
             case READ -> builder.read(target.buffer(), target.key());
             case FETCH_ADD -> builder.fetchAdd(target.buffer(), target.key(), 1);
-            case COMPARE_SWAP -> builder.compareSwap(target.buffer(), target.key(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
+            case COMPARE_SWAP ->
+                builder.compareSwap(target.buffer(), target.key(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
         }
         AddressHandle handle = target.handle();
         if (handle != null) {

@@ -11,8 +11,8 @@ import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_qp_ex;
 import dev.verbsbench.bindings.generated.ibv_wc;
 import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 
 /** JNI, with objects known by address and completions read straight from native memory; jni_traffic.c is the other half. */
 final class JniTraffic extends JavaTrafficLoops<JniTraffic.NativeLane> {

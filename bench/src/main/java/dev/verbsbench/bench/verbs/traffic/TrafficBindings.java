@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.verbs.traffic;
 
 import dev.verbsbench.bench.binding.Twins;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.util.Optional;
 

@@ -11,7 +11,8 @@ import org.openjdk.jmh.annotations.Mode;
 
 class JmhListingsTest {
     private static PlannedRow row(String binding, String size, int threads) {
-        return new PlannedRow("a.B.c", Mode.AverageTime, new TreeMap<>(Map.of("binding", binding, "size", size)), threads);
+        return new PlannedRow(
+                "a.B.c", Mode.AverageTime, new TreeMap<>(Map.of("binding", binding, "size", size)), threads);
     }
 
     @Test

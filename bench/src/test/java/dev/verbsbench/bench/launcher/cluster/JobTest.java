@@ -197,7 +197,8 @@ class JobTest {
         });
         try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
             RankRendezvous.Invitation real = new RankRendezvous(rendezvousFolder, LONG).answer(member(1));
-            assertThatThrownBy(() -> RankGroup.join(member(1), new RankRendezvous.Invitation(List.of(), real.address(), "guess")))
+            assertThatThrownBy(() -> RankGroup.join(
+                            member(1), new RankRendezvous.Invitation(List.of(), real.address(), "guess")))
                     .hasMessageContaining("wrong token");
             assertThat(rankGroup).isNotDone();
             RankGroup.join(member(1), real).close();
@@ -216,7 +217,8 @@ class JobTest {
                 }
             });
             PeerAddress address = new PeerAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
-            assertThatThrownBy(() -> RankGroup.join(member(1), new RankRendezvous.Invitation(List.of(), address, "ours")))
+            assertThatThrownBy(
+                            () -> RankGroup.join(member(1), new RankRendezvous.Invitation(List.of(), address, "ours")))
                     .hasMessageContainingAll("cannot join rank 0", "did not prove");
         }
     }

@@ -70,7 +70,8 @@ class DiagnosisTest {
                 problems.isEmpty() ? "RC in RTS" : null,
                 problems,
                 List.of(new Attempt.Benchmark("PostSend.post", 6, runnable, List.of())));
-        return new DoctorReport(host, choice, attempt, new MemlockNeed("standard", "MrRegistration", 100 * MIB, 9 * MIB));
+        return new DoctorReport(
+                host, choice, attempt, new MemlockNeed("standard", "MrRegistration", 100 * MIB, 9 * MIB));
     }
 
     /** The findings that are not ok must be these, each given as a pattern of level, topic, text and fix. */

@@ -13,7 +13,8 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.ProfilerConfig;
 
 class ProfilerFilesTest {
-    private static final PlannedRow ROW = new PlannedRow("a.Post.send", Mode.AverageTime, new TreeMap<>(Map.of("binding", "c")), 2);
+    private static final PlannedRow ROW =
+            new PlannedRow("a.Post.send", Mode.AverageTime, new TreeMap<>(Map.of("binding", "c")), 2);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -225,11 +225,15 @@ class MirrorTest {
     void absurdOffersAreRefused() {
         for (long length : new long[] {0, (1L << 30) + 1, 1L << 60, -1}) {
             assertThatThrownBy(() -> play(
-                            plain(8), new Part.Whole(), note -> new KiroMessage(KiroMessage.ACK, 8, length, 1, note.content(), 0)))
+                            plain(8),
+                            new Part.Whole(),
+                            note -> new KiroMessage(KiroMessage.ACK, 8, length, 1, note.content(), 0)))
                     .hasMessageContaining("refused the server's region of " + Long.toUnsignedString(length));
         }
-        assertThatThrownBy(
-                        () -> play(plain(8), new Part.Whole(), note -> new KiroMessage(KiroMessage.ACK, -4, 8, 1, note.content(), 0)))
+        assertThatThrownBy(() -> play(
+                        plain(8),
+                        new Part.Whole(),
+                        note -> new KiroMessage(KiroMessage.ACK, -4, 8, 1, note.content(), 0)))
                 .hasMessageContaining("beyond the last address");
         assertThatThrownBy(() -> play(plain(8), new Part.Whole(), _ -> KiroMessage.bare(KiroMessage.REJECT)))
                 .hasMessageContaining("refuses access");
@@ -245,7 +249,8 @@ class MirrorTest {
         Mirror mirror = play(
                 plain(64),
                 new Part.Newest(),
-                note -> new KiroMessage(KiroMessage.ACK, note.address(), note.length(), note.key(), KiroMessage.Content.FOREIGN, 0));
+                note -> new KiroMessage(
+                        KiroMessage.ACK, note.address(), note.length(), note.key(), KiroMessage.Content.FOREIGN, 0));
         long[][] absurd = {{65, 8, 1}, {-1, 8, 1}, {24, 8, 1}, {64, 0, 1}, {64, 41, 1}, {64, -8, 1}, {64, 8, -1}};
         for (long[] header : absurd) {
             original().copyFrom(MemorySegment.ofArray(header));

@@ -41,7 +41,7 @@ class PingpongLoopTest {
     private static FutureTask<PingpongLoop.Timing> serve(End server, End client) {
         server.side.connect(client.side.address);
         client.side.connect(server.side.address);
-        FutureTask<PingpongLoop.Timing> served = new FutureTask<>(() -> server.rally.play(() -> {}));
+        FutureTask<PingpongLoop.Timing> served = new FutureTask<>(() -> server.loop.play(() -> {}));
         Thread.ofPlatform().daemon().start(served);
         return served;
     }
@@ -53,7 +53,7 @@ class PingpongLoopTest {
         End client = end(words + " HOST");
         FutureTask<PingpongLoop.Timing> served = serve(end(words), client);
         long start = System.nanoTime();
-        PingpongLoop.Timing[] timings = {client.rally.play(() -> {}), served.get(1, TimeUnit.MINUTES)};
+        PingpongLoop.Timing[] timings = {client.loop.play(() -> {}), served.get(1, TimeUnit.MINUTES)};
         for (PingpongLoop.Timing timing : timings) {
             assertThat(timing.roundTrips().getTotalCount()).isEqualTo(iterations - 1);
             assertThat(timing.ticks().getCount()).isEqualTo(iterations - 1);
@@ -73,7 +73,7 @@ class PingpongLoopTest {
         FutureTask<PingpongLoop.Timing> served = serve(end(words), client);
         Class.forName(PingpongLoop.Timing.class.getName());
         long[] before = {THREADS.getCurrentThreadAllocatedBytes()};
-        client.rally.play(() -> before[0] = THREADS.getCurrentThreadAllocatedBytes());
+        client.loop.play(() -> before[0] = THREADS.getCurrentThreadAllocatedBytes());
         long allocated = THREADS.getCurrentThreadAllocatedBytes() - before[0];
         served.get(1, TimeUnit.MINUTES);
         // The smallest object has 16 bytes. The result takes a few.
@@ -87,7 +87,7 @@ class PingpongLoopTest {
         assertThat(server.side.payload.invalidPages()).containsExactly(0, 1, 2);
         assertThat(client.side.payload.invalidPages()).containsExactly(0, 1, 2);
         FutureTask<PingpongLoop.Timing> served = serve(server, client);
-        client.rally.play(() -> {});
+        client.loop.play(() -> {});
         served.get(1, TimeUnit.MINUTES);
         assertThat(server.side.payload.invalidPages()).isEmpty();
         assertThat(client.side.payload.invalidPages()).isEmpty();
@@ -102,7 +102,7 @@ class PingpongLoopTest {
         PingpongBuffer payload = client.side.payload;
         payload.region().segment().set(ValueLayout.JAVA_BYTE, payload.firstMessage() + 5000, (byte) 1);
         FutureTask<PingpongLoop.Timing> served = serve(server, client);
-        client.rally.play(() ->
+        client.loop.play(() ->
                 payload.region().segment().set(ValueLayout.JAVA_BYTE, payload.firstMessage() + 5000, (byte) 0x7b));
         served.get(1, TimeUnit.MINUTES);
         assertThat(server.side.payload.invalidPages()).containsExactly(1);
