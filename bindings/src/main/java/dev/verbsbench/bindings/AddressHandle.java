@@ -19,7 +19,7 @@ public final class AddressHandle extends Resource {
         if (queuePair >>> 24 != 0) {
             throw new IllegalArgumentException("QPN " + queuePair + " must fit 24 bits");
         }
-        return address();
+        return nativeHandle();
     }
 
     @Override

@@ -47,7 +47,8 @@ public final class CompletionChannel extends Resource {
     /** {@code ibv_create_cq} for a queue whose events arrive here, served by the interrupt {@code vector}. */
     public CompletionQueue createCompletionQueue(int entries, int vector) {
         String values = device.name() + ", cqe " + entries + ", vector " + vector;
-        long cq = device.verbs().create("ibv_create_cq", values, device.address(), entries, 0, address(), vector);
+        long cq = device.verbs()
+                .create("ibv_create_cq", values, device.nativeHandle(), entries, 0, nativeHandle(), vector);
         return remember(new CompletionQueue(device, cq, List.of(device, this)));
     }
 
@@ -77,7 +78,7 @@ public final class CompletionChannel extends Resource {
      * @return the queue that has news, or null when the time ran out
      */
     public @Nullable CompletionQueue awaitEventNanos(long nanos) {
-        long channel = address();
+        long channel = nativeHandle();
         long start = System.nanoTime();
         long left = Math.max(nanos, 0);
         do {
@@ -118,7 +119,7 @@ public final class CompletionChannel extends Resource {
 
     private @Nullable CompletionQueue find(long cq) {
         for (CompletionQueue queue : queues) {
-            if (queue.isOpen() && queue.address() == cq) {
+            if (queue.isOpen() && queue.nativeHandle() == cq) {
                 return queue;
             }
         }

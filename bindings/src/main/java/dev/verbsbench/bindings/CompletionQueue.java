@@ -31,7 +31,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     /** {@code ibv_poll_cq}: fills {@code into} from its start and returns how many entries it filled. */
     public int poll(Completions into) {
         try {
-            return checked(DataPath.poll(POLL, poll, address(), into.capacity(), into.address()));
+            return checked(DataPath.poll(POLL, poll, nativeHandle(), into.capacity(), into.nativeHandle()));
         } finally {
             Reference.reachabilityFence(into);
         }
@@ -40,7 +40,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     /** {@link #poll} as a critical call: cheaper, but the JVM cannot reach a safepoint until it returns. */
     public int pollCritical(Completions into) {
         try {
-            return checked(DataPath.poll(POLL_CRITICAL, poll, address(), into.capacity(), into.address()));
+            return checked(DataPath.poll(POLL_CRITICAL, poll, nativeHandle(), into.capacity(), into.nativeHandle()));
         } finally {
             Reference.reachabilityFence(into);
         }
@@ -76,10 +76,11 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
 
     /** {@code ibv_req_notify_cq}: asks for one event. Poll until empty afterwards, and only then sleep. */
     public final void requestNotification() {
-        if (DataPath.longAt(address() + ibv_cq.channel$offset()) == 0) {
+        if (DataPath.longAt(nativeHandle() + ibv_cq.channel$offset()) == 0) {
             throw new IllegalStateException("this CompletionQueue has no channel: create it from a CompletionChannel");
         }
-        int status = DataPath.start(NOTIFY, device.operation(ibv_context_ops.req_notify_cq$offset()), address(), 0);
+        int status =
+                DataPath.start(NOTIFY, device.operation(ibv_context_ops.req_notify_cq$offset()), nativeHandle(), 0);
         if (status != 0) {
             throw new VerbsException("ibv_req_notify_cq", status, device.name());
         }

@@ -31,8 +31,8 @@ public final class Completions {
         return capacity;
     }
 
-    /** The address of the array, valid while this object is reachable. */
-    public long address() {
+    /** The pointer to the array, valid while this object is reachable. */
+    public long nativeHandle() {
         return address;
     }
 

@@ -55,13 +55,13 @@ public final class ConnectionId extends Resource {
     public void bind(InetSocketAddress local) {
         try (Arena arena = Arena.ofConfined()) {
             long struct = SocketAddresses.write(local, arena).address();
-            channel.check("rdma_bind_addr", () -> SocketAddresses.describe(local), address(), struct);
+            channel.check("rdma_bind_addr", () -> SocketAddresses.describe(local), nativeHandle(), struct);
         }
     }
 
     /** {@code rdma_listen}. Each request then arrives as an event with a new id. */
     public void listen(int backlog) {
-        channel.check("rdma_listen", this::toString, address(), backlog);
+        channel.check("rdma_listen", this::toString, nativeHandle(), backlog);
     }
 
     /** {@code rdma_resolve_addr} and its event. Without a source, the routing table chooses the device. */
@@ -71,7 +71,7 @@ public final class ConnectionId extends Resource {
                     "rdma_resolve_addr",
                     () -> (source == null ? "" : "from " + source.getHostString() + " ") + "to "
                             + SocketAddresses.describe(destination),
-                    address(),
+                    nativeHandle(),
                     source == null ? 0 : SocketAddresses.write(source, arena).address(),
                     SocketAddresses.write(destination, arena).address(),
                     millis(timeout));
@@ -83,7 +83,7 @@ public final class ConnectionId extends Resource {
 
     /** {@code rdma_resolve_route} and its event. */
     public void resolveRoute(Duration timeout) {
-        channel.check("rdma_resolve_route", this::toString, address(), millis(timeout));
+        channel.check("rdma_resolve_route", this::toString, nativeHandle(), millis(timeout));
         await(
                 ConnectionEvent.Type.ROUTE_RESOLVED,
                 Duration.ofMillis(millis(timeout)).plus(GRACE));
@@ -102,7 +102,7 @@ public final class ConnectionId extends Resource {
     }
 
     private long context() {
-        long context = DataPath.longAt(address() + rdma_cm_id.verbs$offset());
+        long context = DataPath.longAt(nativeHandle() + rdma_cm_id.verbs$offset());
         if (context == 0) {
             throw new IllegalStateException("this ConnectionId has no device yet: resolve its address first");
         }
@@ -140,7 +140,7 @@ public final class ConnectionId extends Resource {
             channel.check(
                     "rdma_init_qp_attr",
                     () -> this + ", state " + state,
-                    address(),
+                    nativeHandle(),
                     attributes.address(),
                     mask.address());
             // The kernel leaves the field unset on iWARP.
@@ -164,7 +164,7 @@ public final class ConnectionId extends Resource {
     int establish() {
         try {
             ready(Objects.requireNonNull(attached), ANY_READS);
-            channel.check("rdma_establish", this::toString, address());
+            channel.check("rdma_establish", this::toString, nativeHandle());
             return 0;
         } catch (VerbsException e) {
             return -Math.max(e.errno(), 1);
@@ -177,7 +177,7 @@ public final class ConnectionId extends Resource {
         if (transport != Transport.RC) {
             throw new IllegalArgumentException("a ConnectionId connects RC, not " + transport);
         }
-        if (domain.device().address() != context()) {
+        if (domain.device().nativeHandle() != context()) {
             throw new IllegalArgumentException("this ConnectionId is on "
                     + channel.manager().deviceName(context()) + " and the ProtectionDomain on another context, of "
                     + domain.device().name() + ": take the Device from openDevice or ConnectionManager.open");
@@ -190,22 +190,22 @@ public final class ConnectionId extends Resource {
     long create(MemorySegment init, ProtectionDomain domain, QueuePair.Options options) {
         int operations = options.builderOperations().isEmpty() ? 0 : Rdma.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS();
         ibv_qp_init_attr_ex.comp_mask(init, Rdma.IBV_QP_INIT_ATTR_PD() | operations);
-        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(domain.address()));
+        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(domain.nativeHandle()));
         ibv_qp_init_attr_ex.send_ops_flags(init, Operation.builderFlags(options.builderOperations()));
         channel.check(
                 "rdma_create_qp_ex",
                 () -> domain.device().name() + ", " + options.capacity(),
-                address(),
+                nativeHandle(),
                 init.address());
         return queuePair();
     }
 
     private long queuePair() {
-        return DataPath.longAt(address() + rdma_cm_id.qp$offset());
+        return DataPath.longAt(nativeHandle() + rdma_cm_id.qp$offset());
     }
 
     void destroyQueuePair() {
-        new ControlPath().call(channel.manager().function("rdma_destroy_qp"), address());
+        new ControlPath().call(channel.manager().function("rdma_destroy_qp"), nativeHandle());
     }
 
     /** {@code rdma_connect}; await {@code ESTABLISHED} next. On iWARP this side must send the first message. */
@@ -227,9 +227,9 @@ public final class ConnectionId extends Resource {
             if (attached != null) {
                 rdma_conn_param.qp_num(struct, attached.number());
                 rdma_conn_param.srq(
-                        struct, (byte) (DataPath.longAt(attached.address() + ibv_qp.srq$offset()) == 0 ? 0 : 1));
+                        struct, (byte) (DataPath.longAt(attached.nativeHandle() + ibv_qp.srq$offset()) == 0 ? 0 : 1));
             }
-            channel.check(call, () -> this + ", " + parameters, address(), struct.address());
+            channel.check(call, () -> this + ", " + parameters, nativeHandle(), struct.address());
         }
     }
 
@@ -241,7 +241,7 @@ public final class ConnectionId extends Resource {
             channel.check(
                     "rdma_reject",
                     () -> this + ", " + privateData.length + " bytes of private data",
-                    address(),
+                    nativeHandle(),
                     rdma_conn_param.private_data(struct).address(),
                     privateData.length);
         }
@@ -249,7 +249,7 @@ public final class ConnectionId extends Resource {
 
     /** {@code rdma_disconnect}, which flushes the queue pair. Both sides call it, and both get {@code DISCONNECTED}. */
     public void disconnect() {
-        channel.check("rdma_disconnect", this::toString, address());
+        channel.check("rdma_disconnect", this::toString, nativeHandle());
         if (attached != null && attached.isOpen()) {
             attached.toError();
         }
@@ -283,12 +283,12 @@ public final class ConnectionId extends Resource {
 
     /** The address that this id is bound to; 0.0.0.0, port 0, before it has one. */
     public InetSocketAddress localAddress() {
-        return SocketAddresses.read(address() + ADDRESSES + rdma_addr.src_addr$offset());
+        return SocketAddresses.read(nativeHandle() + ADDRESSES + rdma_addr.src_addr$offset());
     }
 
     /** The other side's address; 0.0.0.0, port 0, before there is one. */
     public InetSocketAddress remoteAddress() {
-        return SocketAddresses.read(address() + ADDRESSES + rdma_addr.dst_addr$offset());
+        return SocketAddresses.read(nativeHandle() + ADDRESSES + rdma_addr.dst_addr$offset());
     }
 
     @Override

@@ -49,7 +49,7 @@ public final class Device extends Resource {
 
     /** Whether the transport is iWARP, whose queue pairs connect through rdma_cm only. */
     public boolean isIwarp() {
-        long device = DataPath.longAt(address() + ibv_context.device$offset());
+        long device = DataPath.longAt(nativeHandle() + ibv_context.device$offset());
         return DataPath.intAt(device + ibv_device.transport_type$offset()) == Rdma.IBV_TRANSPORT_IWARP();
     }
 
@@ -57,12 +57,12 @@ public final class Device extends Resource {
     public DeviceAttributes attributes() {
         MemorySegment attributes = ibv_device_attr_ex.allocate(Arena.ofAuto());
         int status = extension(verbs_context.query_device_ex$offset())
-                .map(query ->
-                        (int) new ControlPath().call(query, address(), 0, attributes.address(), attributes.byteSize()))
+                .map(query -> (int)
+                        new ControlPath().call(query, nativeHandle(), 0, attributes.address(), attributes.byteSize()))
                 .orElse(Rdma.EOPNOTSUPP());
         if (status == Rdma.EOPNOTSUPP() || status == Rdma.ENOSYS()) {
             attributes.fill((byte) 0);
-            verbs.check("ibv_query_device", name, address(), attributes.address());
+            verbs.check("ibv_query_device", name, nativeHandle(), attributes.address());
         } else if (status != 0) {
             throw new VerbsException("ibv_query_device_ex", status, name);
         }
@@ -79,8 +79,8 @@ public final class Device extends Resource {
         // The exported function is the old form, which leaves newer fields unset.
         MemorySegment query =
                 extension(verbs_context.query_port$offset()).orElseGet(() -> verbs.function("ibv_query_port"));
-        int status =
-                (int) new ControlPath().call(query, address(), number, attributes.address(), attributes.byteSize());
+        int status = (int)
+                new ControlPath().call(query, nativeHandle(), number, attributes.address(), attributes.byteSize());
         if (status != 0) {
             throw new VerbsException("ibv_query_port", status, values);
         }
@@ -99,8 +99,8 @@ public final class Device extends Resource {
                 entry.fill((byte) 0);
                 GidEntry.Type type = GidEntry.Type.UNKNOWN;
                 if (typed.isPresent()) {
-                    int status =
-                            (int) path.call(typed.get(), address(), port, index, entry.address(), 0, entry.byteSize());
+                    int status = (int)
+                            path.call(typed.get(), nativeHandle(), port, index, entry.address(), 0, entry.byteSize());
                     if (status != 0 && status != Rdma.ENODATA()) {
                         throw new VerbsException(
                                 "ibv_query_gid_ex", status, name + " port " + port + " index " + index);
@@ -110,7 +110,7 @@ public final class Device extends Resource {
                     verbs.check(
                             "ibv_query_gid",
                             name + " port " + port + " index " + index,
-                            address(),
+                            nativeHandle(),
                             port,
                             index,
                             entry.address());
@@ -137,12 +137,12 @@ public final class Device extends Resource {
 
     /** {@code ibv_alloc_pd}. */
     public ProtectionDomain allocateProtectionDomain() {
-        return new ProtectionDomain(this, verbs.create("ibv_alloc_pd", name, address()));
+        return new ProtectionDomain(this, verbs.create("ibv_alloc_pd", name, nativeHandle()));
     }
 
     /** {@code ibv_create_comp_channel}. */
     public CompletionChannel createCompletionChannel() {
-        long channel = verbs.create("ibv_create_comp_channel", name, address());
+        long channel = verbs.create("ibv_create_comp_channel", name, nativeHandle());
         // An event that poll has announced can still be taken away, and reading must not block then.
         new ControlPath()
                 .call(
@@ -155,7 +155,7 @@ public final class Device extends Resource {
 
     /** The number of completion vectors, which count from 0. */
     public int completionVectors() {
-        return DataPath.intAt(address() + ibv_context.num_comp_vectors$offset());
+        return DataPath.intAt(nativeHandle() + ibv_context.num_comp_vectors$offset());
     }
 
     /** {@code ibv_create_cq}, for a queue that is only polled. */
@@ -166,7 +166,7 @@ public final class Device extends Resource {
     /** {@link #createCompletionQueue(int)} on a completion vector. */
     public CompletionQueue createCompletionQueue(int entries, int vector) {
         String values = name + ", cqe " + entries + (vector == 0 ? "" : ", vector " + vector);
-        long cq = verbs.create("ibv_create_cq", values, address(), entries, 0, 0, vector);
+        long cq = verbs.create("ibv_create_cq", values, nativeHandle(), entries, 0, 0, vector);
         return new CompletionQueue(this, cq, List.of(this));
     }
 
@@ -191,12 +191,12 @@ public final class Device extends Resource {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment init = ibv_cq_init_attr_ex.allocate(arena);
             ibv_cq_init_attr_ex.cqe(init, entries);
-            ibv_cq_init_attr_ex.channel(init, MemorySegment.ofAddress(channel == null ? 0 : channel.address()));
+            ibv_cq_init_attr_ex.channel(init, MemorySegment.ofAddress(channel == null ? 0 : channel.nativeHandle()));
             ibv_cq_init_attr_ex.comp_vector(init, vector);
             ibv_cq_init_attr_ex.wc_flags(
                     init,
                     Rdma.IBV_WC_EX_WITH_BYTE_LEN() | (timestamps ? Rdma.IBV_WC_EX_WITH_COMPLETION_TIMESTAMP() : 0));
-            long cq = Verbs.create("ibv_create_cq_ex", create, values, address(), init.address());
+            long cq = Verbs.create("ibv_create_cq_ex", create, values, nativeHandle(), init.address());
             return new ExtendedCompletionQueue(
                     this, cq, timestamps, channel == null ? List.of(this) : List.of(this, channel));
         }
@@ -210,7 +210,7 @@ public final class Device extends Resource {
             MemorySegment init = ibv_alloc_dm_attr.allocate(arena);
             ibv_alloc_dm_attr.length(init, size);
             return new DeviceMemory(
-                    this, Verbs.create("ibv_alloc_dm", allocate, values, address(), init.address()), size);
+                    this, Verbs.create("ibv_alloc_dm", allocate, values, nativeHandle(), init.address()), size);
         }
     }
 
@@ -221,15 +221,15 @@ public final class Device extends Resource {
 
     /** A slot of {@code ibv_context.ops}. */
     long operation(long offset) {
-        return DataPath.longAt(address() + ibv_context.ops$offset() + offset);
+        return DataPath.longAt(nativeHandle() + ibv_context.ops$offset() + offset);
     }
 
     /** A slot of {@code verbs_context}, which ends with the context and grows at its front. */
     private Optional<MemorySegment> extension(long offset) {
-        if (DataPath.longAt(address() + ibv_context.abi_compat$offset()) != -1) {
+        if (DataPath.longAt(nativeHandle() + ibv_context.abi_compat$offset()) != -1) {
             return Optional.empty();
         }
-        long start = address() - verbs_context.context$offset();
+        long start = nativeHandle() - verbs_context.context$offset();
         if (DataPath.longAt(start + verbs_context.sz$offset()) < verbs_context.sizeof() - offset) {
             return Optional.empty();
         }

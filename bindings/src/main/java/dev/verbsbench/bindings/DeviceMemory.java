@@ -29,18 +29,33 @@ public final class DeviceMemory extends Resource {
     /** {@code ibv_memcpy_to_dm}: copies all of {@code source} to {@code offset}. */
     public void copyFrom(HostMemory source, long offset) {
         long length = source.segment().byteSize();
-        copy("ibv_memcpy_to_dm", ibv_dm.memcpy_to_dm$offset(), offset, length, address(), offset, source.address());
+        copy(
+                "ibv_memcpy_to_dm",
+                ibv_dm.memcpy_to_dm$offset(),
+                offset,
+                length,
+                nativeHandle(),
+                offset,
+                source.bufferAddress());
     }
 
     /** {@code ibv_memcpy_from_dm}: fills all of {@code target} from {@code offset}. */
     public void copyTo(HostMemory target, long offset) {
         long length = target.segment().byteSize();
-        copy("ibv_memcpy_from_dm", ibv_dm.memcpy_from_dm$offset(), offset, length, target.address(), address(), offset);
+        copy(
+                "ibv_memcpy_from_dm",
+                ibv_dm.memcpy_from_dm$offset(),
+                offset,
+                length,
+                target.bufferAddress(),
+                nativeHandle(),
+                offset);
     }
 
     private void copy(String call, long slot, long offset, long length, long first, long second, long third) {
         Objects.checkFromIndexSize(offset, length, size);
-        int status = (int) new ControlPath().call(DataPath.functionAt(address() + slot), first, second, third, length);
+        int status =
+                (int) new ControlPath().call(DataPath.functionAt(nativeHandle() + slot), first, second, third, length);
         if (status != 0) {
             throw new VerbsException(call, status, device.name() + ", " + length + " bytes at " + offset);
         }

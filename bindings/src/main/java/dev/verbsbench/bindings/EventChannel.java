@@ -48,7 +48,7 @@ public final class EventChannel extends Resource {
 
     /** {@code rdma_create_id}, for a reliable connection. */
     public ConnectionId createId(ConnectionId.PortSpace space) {
-        check("rdma_create_id", () -> "port space " + space, address(), result.address(), 0, space.value());
+        check("rdma_create_id", () -> "port space " + space, nativeHandle(), result.address(), 0, space.value());
         return adopt(result.get(JAVA_LONG, 0));
     }
 
@@ -94,7 +94,7 @@ public final class EventChannel extends Resource {
     }
 
     private Optional<ConnectionEvent> take() {
-        if ((int) path.call(manager.function("rdma_get_cm_event"), address(), result.address()) != 0) {
+        if ((int) path.call(manager.function("rdma_get_cm_event"), nativeHandle(), result.address()) != 0) {
             if (path.errno() == Rdma.EAGAIN() || path.errno() == Rdma.EINTR()) {
                 return Optional.empty();
             }
@@ -139,7 +139,7 @@ public final class EventChannel extends Resource {
 
     /** Drops a closing id's events, and so refuses the requests that nobody has taken from a listener. */
     void forget(ConnectionId id) {
-        ids.remove(id.address());
+        ids.remove(id.nativeHandle());
         List<ConnectionEvent> dropped =
                 backlog.stream().filter(event -> event.addressee().equals(id)).toList();
         backlog.removeAll(dropped);

@@ -122,7 +122,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
         if (polling) {
             throw new IllegalStateException("a poll is under way: call endPoll first");
         }
-        return address();
+        return nativeHandle();
     }
 
     private long reading() {
@@ -130,7 +130,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
             requireOpen();
             throw new IllegalStateException("there is no current completion: startPoll must return true first");
         }
-        return address();
+        return nativeHandle();
     }
 
     private long ending() {
@@ -141,7 +141,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
         }
         polling = false;
         current = false;
-        return address();
+        return nativeHandle();
     }
 
     @Override

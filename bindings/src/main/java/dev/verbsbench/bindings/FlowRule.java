@@ -44,7 +44,7 @@ public final class FlowRule extends Resource {
     }
 
     @Override
-    public long address() {
+    public long nativeHandle() {
         requireOpen();
         if (flow == 0) {
             throw new IllegalStateException("this FlowRule is removed");
@@ -58,7 +58,7 @@ public final class FlowRule extends Resource {
         if (flow != 0) {
             throw new IllegalStateException("this FlowRule is installed already");
         }
-        flow = path.call(create, pair.address(), attributes.address(), 0, 0, 0, 0);
+        flow = path.call(create, pair.nativeHandle(), attributes.address(), 0, 0, 0, 0);
         if (flow == 0) {
             throw new VerbsException("ibv_create_flow", path.errno(), values);
         }
@@ -66,7 +66,7 @@ public final class FlowRule extends Resource {
 
     /** {@code ibv_destroy_flow}, keeping this object for {@link #install}. */
     public void remove() {
-        int status = (int) path.call(destroy, address(), 0, 0, 0, 0, 0);
+        int status = (int) path.call(destroy, nativeHandle(), 0, 0, 0, 0, 0);
         if (status != 0) {
             throw new VerbsException("ibv_destroy_flow", status, values);
         }

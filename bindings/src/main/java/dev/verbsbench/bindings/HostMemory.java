@@ -34,7 +34,12 @@ public final class HostMemory extends Resource {
         return new HostMemory(address, size);
     }
 
-    /** The bytes. The segment dies with this object. */
+    /** The address of the first byte. */
+    public long bufferAddress() {
+        return nativeHandle();
+    }
+
+    /** The bytes. The segment is valid until {@link #close}. */
     public MemorySegment segment() {
         requireOpen();
         return segment;
@@ -45,7 +50,7 @@ public final class HostMemory extends Resource {
         if (registrations.get() != 0) {
             throw new IllegalStateException("cannot discard this HostMemory: deregister its MemoryRegion first");
         }
-        if ((int) path.call(MADVISE, address(), segment.byteSize(), MADV_DONTNEED, 0, 0, 0) != 0) {
+        if ((int) path.call(MADVISE, bufferAddress(), segment.byteSize(), MADV_DONTNEED, 0, 0, 0) != 0) {
             throw new VerbsException("madvise", path.errno(), segment.byteSize() + " bytes");
         }
     }

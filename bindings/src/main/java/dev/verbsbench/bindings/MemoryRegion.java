@@ -34,7 +34,7 @@ public final class MemoryRegion extends Resource {
 
     /** The segment holds the addresses that requests use; for device memory they start at 0 and cannot be read. */
     MemoryRegion(ProtectionDomain domain, Resource memory, MemorySegment segment, Registration registration) {
-        super(memory.address(), List.of(domain, memory));
+        super(memory.nativeHandle(), List.of(domain, memory));
         this.domain = domain;
         this.memory = memory;
         this.segment = segment;
@@ -65,13 +65,20 @@ public final class MemoryRegion extends Resource {
         }
     }
 
+    /** The pointer to the {@code ibv_mr}. For the registered bytes, see {@link #bufferAddress}. */
     @Override
-    public long address() {
+    public long nativeHandle() {
         requireOpen();
         if (mr == 0) {
             throw new IllegalStateException("this MemoryRegion is deregistered");
         }
         return mr;
+    }
+
+    /** The address of the region's first byte, as a peer's request names it. For {@link DeviceMemory} it is 0. */
+    public long bufferAddress() {
+        requireOpen();
+        return start;
     }
 
     /** The region's bytes, unless they are {@link DeviceMemory}. */
@@ -82,12 +89,12 @@ public final class MemoryRegion extends Resource {
 
     /** The key for local work requests. */
     public int localKey() {
-        return DataPath.intAt(address() + ibv_mr.lkey$offset());
+        return DataPath.intAt(nativeHandle() + ibv_mr.lkey$offset());
     }
 
     /** The key for a peer's one-sided operations. */
     public int remoteKey() {
-        return DataPath.intAt(address() + ibv_mr.rkey$offset());
+        return DataPath.intAt(nativeHandle() + ibv_mr.rkey$offset());
     }
 
     /** {@code ibv_reg_mr}, after {@link #deregister}. */
@@ -98,7 +105,7 @@ public final class MemoryRegion extends Resource {
         }
         mr = path.call(
                 registration.function(),
-                domain.address(),
+                domain.nativeHandle(),
                 registration.first(),
                 registration.second(),
                 registration.third(),
@@ -128,7 +135,7 @@ public final class MemoryRegion extends Resource {
     /** {@code ibv_dereg_mr}, keeping this object for {@link #register}. Its request lists must be closed. */
     public void deregister() {
         requireNoChildren("deregister");
-        int status = (int) path.call(deregister, address(), 0, 0, 0, 0, 0);
+        int status = (int) path.call(deregister, nativeHandle(), 0, 0, 0, 0, 0);
         if (status != 0) {
             throw new VerbsException("ibv_dereg_mr", status, domain.device().name() + ", " + size + " bytes");
         }
@@ -148,7 +155,7 @@ public final class MemoryRegion extends Resource {
             ibv_sge.lkey(part, localKey());
             int status = (int) path.call(
                     advise,
-                    domain.address(),
+                    domain.nativeHandle(),
                     Rdma.IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE(),
                     Rdma.IB_UVERBS_ADVISE_MR_FLAG_FLUSH(),
                     part.address(),

@@ -6,14 +6,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** A queue pair's place in a multicast group, which closing gives up. Its {@link #address} is that of the queue pair. */
+/** A queue pair's place in a multicast group, which closing gives up. Its {@link #nativeHandle} is that of the queue pair. */
 public final class MulticastMembership extends Resource {
     private final QueuePair pair;
     private final Gid group;
     private final int lid;
 
     private MulticastMembership(QueuePair pair, Gid group, int lid) {
-        super(pair.address(), List.of(pair));
+        super(pair.nativeHandle(), List.of(pair));
         this.pair = pair;
         this.group = group;
         this.lid = lid;
@@ -32,7 +32,7 @@ public final class MulticastMembership extends Resource {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment gid = arena.allocateFrom(JAVA_BYTE, group.toBytes());
             String values = device.name() + " QP " + pair.number() + ", group " + group + ", LID " + lid;
-            device.verbs().check(verb, values, pair.address(), gid.address(), lid);
+            device.verbs().check(verb, values, pair.nativeHandle(), gid.address(), lid);
         }
     }
 

@@ -50,7 +50,8 @@ public final class ProtectionDomain extends Resource {
         return register(
                 memory,
                 MemorySegment.NULL.reinterpret(memory.size()),
-                new MemoryRegion.Registration("ibv_reg_dm_mr", function, memory.address(), 0, memory.size(), flags));
+                new MemoryRegion.Registration(
+                        "ibv_reg_dm_mr", function, memory.nativeHandle(), 0, memory.size(), flags));
     }
 
     /**
@@ -96,8 +97,8 @@ public final class ProtectionDomain extends Resource {
         try (Arena arena = Arena.ofConfined()) {
             // The extended attributes begin with the plain ones, so they serve both calls.
             MemorySegment init = ibv_qp_init_attr_ex.allocate(arena);
-            ibv_qp_init_attr_ex.send_cq(init, MemorySegment.ofAddress(sends.address()));
-            ibv_qp_init_attr_ex.recv_cq(init, MemorySegment.ofAddress(receives.address()));
+            ibv_qp_init_attr_ex.send_cq(init, MemorySegment.ofAddress(sends.nativeHandle()));
+            ibv_qp_init_attr_ex.recv_cq(init, MemorySegment.ofAddress(receives.nativeHandle()));
             ibv_qp_init_attr_ex.qp_type(init, options.transport().type());
             MemorySegment cap = ibv_qp_init_attr_ex.cap(init);
             ibv_qp_cap.max_send_wr(cap, options.capacity().sends());
@@ -109,7 +110,7 @@ public final class ProtectionDomain extends Resource {
                 ibv_qp_cap.max_recv_sge(cap, 1);
             } else {
                 requireSameDevice(shared.device(), "the SharedReceiveQueue");
-                ibv_qp_init_attr_ex.srq(init, MemorySegment.ofAddress(shared.address()));
+                ibv_qp_init_attr_ex.srq(init, MemorySegment.ofAddress(shared.nativeHandle()));
             }
             long qp = id == null ? create(init, options) : id.create(init, this, options);
             QueuePair.Capacity granted = new QueuePair.Capacity(
@@ -121,14 +122,14 @@ public final class ProtectionDomain extends Resource {
     private long create(MemorySegment init, QueuePair.Options options) {
         String values = device.name() + ", " + options.transport() + ", " + options.capacity();
         if (options.builderOperations().isEmpty()) {
-            return device.verbs().create("ibv_create_qp", values, address(), init.address());
+            return device.verbs().create("ibv_create_qp", values, nativeHandle(), init.address());
         }
         values += ", " + options.builderOperations().stream().sorted().toList();
         ibv_qp_init_attr_ex.comp_mask(init, Rdma.IBV_QP_INIT_ATTR_PD() | Rdma.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS());
-        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(address()));
+        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(nativeHandle()));
         ibv_qp_init_attr_ex.send_ops_flags(init, Operation.builderFlags(options.builderOperations()));
         MemorySegment create = device.requireExtension("ibv_create_qp_ex", verbs_context.create_qp_ex$offset(), values);
-        return Verbs.create("ibv_create_qp_ex", create, values, device.address(), init.address());
+        return Verbs.create("ibv_create_qp_ex", create, values, device.nativeHandle(), init.address());
     }
 
     /** {@code ibv_create_srq}, with one buffer per receive. */
@@ -139,7 +140,7 @@ public final class ProtectionDomain extends Resource {
             ibv_srq_attr.max_wr(attributes, receives);
             ibv_srq_attr.max_sge(attributes, 1);
             String values = device.name() + ", " + receives + " receives";
-            long srq = device.verbs().create("ibv_create_srq", values, address(), init.address());
+            long srq = device.verbs().create("ibv_create_srq", values, nativeHandle(), init.address());
             return new SharedReceiveQueue(this, srq, ibv_srq_attr.max_wr(attributes));
         }
     }
@@ -155,7 +156,8 @@ public final class ProtectionDomain extends Resource {
             MemorySegment path = ibv_ah_attr.allocate(arena);
             routing.describe(route, path);
             String values = device.name() + ", " + route + ", " + routing;
-            return new AddressHandle(this, device.verbs().create("ibv_create_ah", values, address(), path.address()));
+            return new AddressHandle(
+                    this, device.verbs().create("ibv_create_ah", values, nativeHandle(), path.address()));
         }
     }
 

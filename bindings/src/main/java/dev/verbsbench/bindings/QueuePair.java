@@ -127,7 +127,7 @@ public final class QueuePair extends Resource {
 
     /** The number that a peer addresses. */
     public int number() {
-        return DataPath.intAt(address() + ibv_qp.qp_num$offset());
+        return DataPath.intAt(nativeHandle() + ibv_qp.qp_num$offset());
     }
 
     /** What the device granted, which may be more than was asked for. */
@@ -142,7 +142,7 @@ public final class QueuePair extends Resource {
 
     /** The {@code ibv_wr_*} calls, for a queue pair that was created with {@link Options#builderOperations}. */
     public RequestBuilder builder() {
-        long qp = address();
+        long qp = nativeHandle();
         if (builder == null) {
             if (builderOperations.isEmpty()) {
                 throw new IllegalStateException("this QueuePair has no builder: create it with builderOperations");
@@ -162,7 +162,7 @@ public final class QueuePair extends Resource {
 
     void setBuilding(boolean now) {
         building = now;
-        plainSender = now || transport == Transport.UD ? 0 : address();
+        plainSender = now || transport == Transport.UD ? 0 : nativeHandle();
     }
 
     private long sender(SendList list) {
@@ -171,7 +171,7 @@ public final class QueuePair extends Resource {
     }
 
     private long checkedSender(SendList list) {
-        long qp = address();
+        long qp = nativeHandle();
         // The provider would wait for ever for the lock that the batch holds.
         if (building) {
             throw new IllegalStateException("the builder has a batch under way: complete or abort it first");
@@ -182,7 +182,7 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_post_send}. On failure, the requests before the one named in the exception were posted. */
     public void post(SendList list) {
-        int status = DataPath.post(POST_SEND, postSend, sender(list), list.address(), list.badRequest());
+        int status = DataPath.post(POST_SEND, postSend, sender(list), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -190,7 +190,7 @@ public final class QueuePair extends Resource {
 
     /** {@link #post(SendList)} as a critical call. */
     public void postCritical(SendList list) {
-        int status = DataPath.post(POST_SEND_CRITICAL, postSend, sender(list), list.address(), list.badRequest());
+        int status = DataPath.post(POST_SEND_CRITICAL, postSend, sender(list), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -198,7 +198,7 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_post_recv}. On failure, the requests before the one named in the exception were posted. */
     public void post(ReceiveList list) {
-        int status = DataPath.post(POST_RECEIVE, postReceive, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_RECEIVE, postReceive, nativeHandle(), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_recv", status, list);
         }
@@ -206,7 +206,8 @@ public final class QueuePair extends Resource {
 
     /** {@link #post(ReceiveList)} as a critical call. */
     public void postCritical(ReceiveList list) {
-        int status = DataPath.post(POST_RECEIVE_CRITICAL, postReceive, address(), list.address(), list.badRequest());
+        int status = DataPath.post(
+                POST_RECEIVE_CRITICAL, postReceive, nativeHandle(), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_recv", status, list);
         }
@@ -243,7 +244,7 @@ public final class QueuePair extends Resource {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = ibv_qp_attr.allocate(Arena.ofAuto());
             long init = ibv_qp_init_attr.allocate(arena).address();
-            device.verbs().check("ibv_query_qp", describe(), address(), attributes.address(), mask, init);
+            device.verbs().check("ibv_query_qp", describe(), nativeHandle(), attributes.address(), mask, init);
             return attributes;
         }
     }
@@ -376,7 +377,8 @@ public final class QueuePair extends Resource {
             MemorySegment attributes = ibv_qp_attr.allocate(arena);
             ibv_qp_attr.qp_state(attributes, state);
             fill.accept(attributes);
-            device.verbs().check("ibv_modify_qp", describe() + " to " + values, address(), attributes.address(), mask);
+            device.verbs()
+                    .check("ibv_modify_qp", describe() + " to " + values, nativeHandle(), attributes.address(), mask);
         } catch (VerbsException e) {
             throw new VerbsException(
                     e,

@@ -81,8 +81,8 @@ public final class RequestBuilder {
         return DataPath.longAt(qp + offset);
     }
 
-    /** The address of the {@code ibv_qp_ex}, valid until the queue pair is closed. */
-    public long address() {
+    /** The pointer to the {@code ibv_qp_ex}, valid until the queue pair is closed. */
+    public long nativeHandle() {
         pair.requireOpen();
         return qp;
     }
@@ -92,7 +92,7 @@ public final class RequestBuilder {
         if (state != IDLE) {
             throw outOfTurn("start");
         }
-        DataPath.end(START, filled(start, "ibv_wr_start"), address());
+        DataPath.end(START, filled(start, "ibv_wr_start"), nativeHandle());
         state = BETWEEN_REQUESTS;
         pair.setBuilding(true);
     }

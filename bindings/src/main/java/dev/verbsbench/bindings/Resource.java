@@ -35,20 +35,20 @@ public abstract sealed class Resource implements AutoCloseable
 
     private final List<Resource> parents;
     private final List<Resource> children = new ArrayList<>();
-    private long address;
+    private long handle;
 
     @SuppressWarnings("this-escape")
-    Resource(long address, List<Resource> parents) {
-        this.address = address;
+    Resource(long handle, List<Resource> parents) {
+        this.handle = handle;
         this.parents = new ArrayList<>(parents);
         synchronized (FAMILY) {
             parents.forEach(parent -> parent.children.add(this));
         }
     }
 
-    /** The address of the C object, for calls that this API does not wrap. It is valid until {@link #close}. */
-    public long address() {
-        long open = address;
+    /** The pointer to the C object, for calls that this API does not wrap. It is valid until {@link #close}. */
+    public long nativeHandle() {
+        long open = handle;
         if (open == 0) {
             throw closed();
         }
@@ -57,22 +57,22 @@ public abstract sealed class Resource implements AutoCloseable
 
     /** Whether this has not been closed yet. */
     public final boolean isOpen() {
-        return address != 0;
+        return handle != 0;
     }
 
     /** Frees the native object. Closing twice does nothing. */
     @Override
     public final void close() {
         synchronized (closing) {
-            if (address == 0) {
+            if (handle == 0) {
                 return;
             }
             synchronized (FAMILY) {
                 requireNoChildren("close");
             }
-            destroy(address);
+            destroy(handle);
             synchronized (FAMILY) {
-                address = 0;
+                handle = 0;
                 parents.forEach(parent -> parent.children.remove(this));
             }
         }
@@ -98,7 +98,7 @@ public abstract sealed class Resource implements AutoCloseable
     abstract void destroy(long open);
 
     final void requireOpen() {
-        if (address == 0) {
+        if (handle == 0) {
             throw closed();
         }
     }

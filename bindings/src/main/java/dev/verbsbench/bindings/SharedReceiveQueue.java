@@ -31,7 +31,7 @@ public final class SharedReceiveQueue extends Resource {
 
     /** {@code ibv_post_srq_recv}. On failure, the requests before the one named in the exception were posted. */
     public void post(ReceiveList list) {
-        int status = DataPath.post(POST, post, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST, post, nativeHandle(), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused(status, list);
         }
@@ -39,7 +39,7 @@ public final class SharedReceiveQueue extends Resource {
 
     /** {@link #post} as a critical call: cheaper, but the JVM cannot reach a safepoint until it returns. */
     public void postCritical(ReceiveList list) {
-        int status = DataPath.post(POST_CRITICAL, post, address(), list.address(), list.badRequest());
+        int status = DataPath.post(POST_CRITICAL, post, nativeHandle(), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused(status, list);
         }

@@ -48,7 +48,7 @@ public final class StreamSocket extends Resource {
     }
 
     private StreamSocket(Stack stack, Function<String, MemorySegment> library, int descriptor) {
-        // A resource's address is never 0, and a descriptor can be.
+        // A resource's handle is never 0, and a descriptor can be.
         super(descriptor + 1L, List.of());
         this.stack = stack;
         this.library = library;
@@ -216,7 +216,7 @@ public final class StreamSocket extends Resource {
     private long transfer(MemorySegment function, HostMemory memory, long offset, long length) {
         Objects.checkFromIndexSize(offset, length, memory.segment().byteSize());
         int flags = Rdma.MSG_DONTWAIT() | Rdma.MSG_NOSIGNAL();
-        return path.call(function, descriptor(), memory.address() + offset, length, flags, 0, 0);
+        return path.call(function, descriptor(), memory.bufferAddress() + offset, length, flags, 0, 0);
     }
 
     private long nothingOrThrow(String call) {
@@ -228,12 +228,12 @@ public final class StreamSocket extends Resource {
 
     /** The descriptor, for calls that this API does not wrap. */
     @Override
-    public long address() {
-        return super.address() - 1;
+    public long nativeHandle() {
+        return super.nativeHandle() - 1;
     }
 
     private int descriptor() {
-        return (int) address();
+        return (int) nativeHandle();
     }
 
     private int call(String name, long... arguments) {

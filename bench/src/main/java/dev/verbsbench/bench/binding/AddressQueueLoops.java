@@ -24,12 +24,12 @@ abstract class AddressQueueLoops extends JavaQueueLoops {
 
     AddressQueueLoops(Queues queues) {
         super(queues);
-        queuePair = queues.endpoint().queuePair().address();
-        sends = queues.sends().address();
-        receives = queues.receives().address();
-        sendQueue = queues.endpoint().sendQueue().address();
-        receiveQueue = queues.endpoint().receiveQueue().address();
-        completions = queues.completions().address();
+        queuePair = queues.endpoint().queuePair().nativeHandle();
+        sends = queues.sends().nativeHandle();
+        receives = queues.receives().nativeHandle();
+        sendQueue = queues.endpoint().sendQueue().nativeHandle();
+        receiveQueue = queues.endpoint().receiveQueue().nativeHandle();
+        completions = queues.completions().nativeHandle();
         capacity = queues.completions().capacity();
         badRequest = Arena.global().allocate(JAVA_LONG).address();
         pollAttributes = ibv_poll_cq_attr.allocate(Arena.global()).address();

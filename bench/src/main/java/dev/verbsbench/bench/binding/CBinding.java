@@ -36,7 +36,7 @@ public final class CBinding implements Binding {
         long[] head = {
             regions.function("ibv_reg_mr_iova2"),
             regions.function("ibv_dereg_mr"),
-            regions.domain().address(),
+            regions.domain().nativeHandle(),
             regions.start(0),
             Regions.stride(regions.size()),
             regions.size(),
@@ -71,12 +71,12 @@ public final class CBinding implements Binding {
     static long[] fields(Queues queues) {
         Endpoint endpoint = queues.endpoint();
         return new long[] {
-            endpoint.queuePair().address(),
-            queues.sends().address(),
-            queues.receives().address(),
-            endpoint.sendQueue().address(),
-            endpoint.receiveQueue().address(),
-            queues.completions().address(),
+            endpoint.queuePair().nativeHandle(),
+            queues.sends().nativeHandle(),
+            queues.receives().nativeHandle(),
+            endpoint.sendQueue().nativeHandle(),
+            endpoint.receiveQueue().nativeHandle(),
+            queues.completions().nativeHandle(),
             queues.completions().capacity(),
             Deadline.limit().toNanos(),
             operation(endpoint, ibv_context_ops.post_send$offset()),
@@ -87,7 +87,7 @@ public final class CBinding implements Binding {
 
     private static long operation(Endpoint endpoint, long offset) {
         long context =
-                Twins.MEMORY.get(JAVA_LONG_UNALIGNED, endpoint.queuePair().address() + ibv_qp.context$offset());
+                Twins.MEMORY.get(JAVA_LONG_UNALIGNED, endpoint.queuePair().nativeHandle() + ibv_qp.context$offset());
         return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, context + ibv_context.ops$offset() + offset);
     }
 

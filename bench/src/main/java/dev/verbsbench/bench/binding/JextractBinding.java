@@ -42,7 +42,7 @@ final class JextractBinding implements Binding {
     public RegionLoops regionLoops(Regions parts) {
         // The generated code finds its functions among the libraries that its class loader has loaded.
         System.load(parts.domain().device().verbs().path().toString());
-        MemorySegment domain = MemorySegment.ofAddress(parts.domain().address());
+        MemorySegment domain = MemorySegment.ofAddress(parts.domain().nativeHandle());
         MemorySegment[] held = new MemorySegment[parts.count()];
         return new JavaRegionLoops(parts) {
             @Override
@@ -90,13 +90,13 @@ final class JextractBinding implements Binding {
 
         Loops(Queues queues) {
             super(queues);
-            qp = at(queues.endpoint().queuePair().address(), ibv_qp.sizeof());
-            sends = at(queues.sends().address(), ibv_send_wr.sizeof());
-            receives = at(queues.receives().address(), ibv_recv_wr.sizeof());
-            cq = at(queues.endpoint().sendQueue().address(), ibv_cq.sizeof());
-            extended = at(queues.endpoint().receiveQueue().address(), ibv_cq_ex.sizeof());
+            qp = at(queues.endpoint().queuePair().nativeHandle(), ibv_qp.sizeof());
+            sends = at(queues.sends().nativeHandle(), ibv_send_wr.sizeof());
+            receives = at(queues.receives().nativeHandle(), ibv_recv_wr.sizeof());
+            cq = at(queues.endpoint().sendQueue().nativeHandle(), ibv_cq.sizeof());
+            extended = at(queues.endpoint().receiveQueue().nativeHandle(), ibv_cq_ex.sizeof());
             capacity = queues.completions().capacity();
-            completions = at(queues.completions().address(), capacity * ibv_wc.sizeof());
+            completions = at(queues.completions().nativeHandle(), capacity * ibv_wc.sizeof());
         }
 
         /** Sets the first request's fields again, to the values that they have. */

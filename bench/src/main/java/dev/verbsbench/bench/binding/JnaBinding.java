@@ -98,7 +98,7 @@ final class JnaBinding implements Binding {
     @Override
     public RegionLoops regionLoops(Regions parts) {
         Exported.bindOnce(parts.domain().device().verbs().path());
-        long domain = parts.domain().address();
+        long domain = parts.domain().nativeHandle();
         long[] held = new long[parts.count()];
         return new JavaRegionLoops(parts) {
             @Override

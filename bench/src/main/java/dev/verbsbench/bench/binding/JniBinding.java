@@ -71,7 +71,7 @@ public final class JniBinding implements Binding {
     public RegionLoops regionLoops(Regions parts) {
         long register = parts.function("ibv_reg_mr_iova2");
         long deregister = parts.function("ibv_dereg_mr");
-        long domain = parts.domain().address();
+        long domain = parts.domain().nativeHandle();
         long[] held = new long[parts.count()];
         return new JavaRegionLoops(parts) {
             @Override

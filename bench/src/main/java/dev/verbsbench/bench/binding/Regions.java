@@ -42,7 +42,7 @@ public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, l
     }
 
     long start(int index) {
-        return memory.address() + offset(index);
+        return memory.bufferAddress() + offset(index);
     }
 
     long function(String name) {

@@ -26,7 +26,7 @@ public final class InjectedDelay {
         MemorySegment arm = device.verbs().function("verbsbench_set_delay");
         Runnable before = () -> {
             plain.before().run();
-            Twins.call(arm, device.address(), steps(trial), 0);
+            Twins.call(arm, device.nativeHandle(), steps(trial), 0);
         };
         return new Invocation(before, plain.timed(), plain.after());
     }

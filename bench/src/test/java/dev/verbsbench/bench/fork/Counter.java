@@ -44,7 +44,7 @@ enum Counter {
             MemorySegment out = arena.allocate(JAVA_LONG, values().length);
             Twins.call(
                     device.verbs().function("verbsbench_read_counters"),
-                    device.address(),
+                    device.nativeHandle(),
                     out.address(),
                     values().length);
             return out.toArray(JAVA_LONG);

@@ -101,7 +101,7 @@ final class CmApiCheck {
         MemoryRegion region = owner.own(domain.register(memory, Access.LOCAL_WRITE, Access.REMOTE_READ));
         memory.segment().setString(64, "far bytes");
         SendList list = owner.own(region.createSendList(1));
-        list.setRead(0, memory.address() + 64, region.remoteKey());
+        list.setRead(0, region.bufferAddress() + 64, region.remoteKey());
         list.setBuffer(0, 0, 64);
         list.setSignalled(0, true);
         pair.post(list);

@@ -46,7 +46,7 @@ final class ServerRegion implements AutoCloseable {
                 layout.pushMillis() == 0 ? KiroMessage.Content.STILL_RING : KiroMessage.Content.MOVING_RING;
         return new KiroMessage(
                 type,
-                memory.segment().address(),
+                memory.bufferAddress(),
                 layout.length(),
                 region.remoteKey(),
                 layout.ring() == 0 ? KiroMessage.Content.PLAIN : ring,

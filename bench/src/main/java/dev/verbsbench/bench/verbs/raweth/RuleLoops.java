@@ -31,8 +31,8 @@ public interface RuleLoops {
                 .mapToLong(rule -> rule.encode(port, arena).address())
                 .toArray();
         return switch (binding) {
-            case "c" -> new C(arena, pair.address(), attributes);
-            case "jni" -> new Jni(pair.address(), attributes);
+            case "c" -> new C(arena, pair.nativeHandle(), attributes);
+            case "jni" -> new Jni(pair.nativeHandle(), attributes);
             default -> throw new IllegalArgumentException(binding + " has no loops for steering rules");
         };
     }

@@ -30,9 +30,9 @@ final class CTraffic implements TrafficLoops {
         Pipeline pipeline = traffic.pipeline();
         long last = traffic.size() - 1;
         LongStream head = LongStream.of(
-                trafficEnd.queue().address(),
+                trafficEnd.queue().nativeHandle(),
                 addressOf(trafficEnd.sharedReceives()),
-                trafficEnd.completions().address(),
+                trafficEnd.completions().nativeHandle(),
                 trafficEnd.completions().capacity(),
                 pipeline.depth(),
                 pipeline.batch(),
@@ -73,20 +73,20 @@ final class CTraffic implements TrafficLoops {
 
     private static LongStream fields(TrafficEnd.Lane lane, Traffic traffic) {
         long builder =
-                traffic.has(Traffic.Feature.BUILDER) ? lane.pair().builder().address() : 0;
+                traffic.has(Traffic.Feature.BUILDER) ? lane.pair().builder().nativeHandle() : 0;
         return LongStream.of(
-                lane.pair().address(),
+                lane.pair().nativeHandle(),
                 builder,
-                lane.quiet().address(),
-                lane.signalled().address(),
-                lane.receive().address(),
+                lane.quiet().nativeHandle(),
+                lane.signalled().nativeHandle(),
+                lane.receive().nativeHandle(),
                 0,
                 0,
                 0);
     }
 
     static long addressOf(@Nullable Resource resource) {
-        return resource == null ? 0 : resource.address();
+        return resource == null ? 0 : resource.nativeHandle();
     }
 
     @Override

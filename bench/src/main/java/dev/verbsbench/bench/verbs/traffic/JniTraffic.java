@@ -39,13 +39,13 @@ final class JniTraffic extends JavaTrafficLoops<JniTraffic.NativeLane> {
 
         NativeLane(TrafficEnd trafficEnd, TrafficEnd.Lane lane) {
             super(trafficEnd, lane);
-            pair = lane.pair().address();
+            pair = lane.pair().nativeHandle();
             builder = trafficEnd.traffic().has(Traffic.Feature.BUILDER)
-                    ? lane.pair().builder().address()
+                    ? lane.pair().builder().nativeHandle()
                     : 0;
-            quiet = lane.quiet().address();
-            signalled = lane.signalled().address();
-            receive = lane.receive().address();
+            quiet = lane.quiet().nativeHandle();
+            signalled = lane.signalled().nativeHandle();
+            receive = lane.receive().nativeHandle();
             target = lane.target();
             handle = CTraffic.addressOf(target.handle());
         }
@@ -58,13 +58,13 @@ final class JniTraffic extends JavaTrafficLoops<JniTraffic.NativeLane> {
                         .map(lane -> new NativeLane(trafficEnd, lane))
                         .toArray(NativeLane[]::new));
         Twins.load();
-        queue = trafficEnd.queue().address();
+        queue = trafficEnd.queue().nativeHandle();
         sharedReceives = CTraffic.addressOf(trafficEnd.sharedReceives());
-        completions = trafficEnd.completions().address();
+        completions = trafficEnd.completions().nativeHandle();
         capacity = trafficEnd.completions().capacity();
         badRequest = trafficEnd.nativeCopy(0);
         sleeper = trafficEnd.nativeCopy(CTraffic.sleeper(trafficEnd));
-        buffer = trafficEnd.region().segment().address() + trafficEnd.requestOffset();
+        buffer = trafficEnd.region().bufferAddress() + trafficEnd.requestOffset();
         localKey = trafficEnd.region().localKey();
     }
 
