@@ -52,8 +52,13 @@ record Line(Place place, String raw, String prefix, String text, boolean heading
     private static Pattern shapeOf(String prefix) {
         return Pattern.compile(TOKEN.matcher(prefix)
                 .results()
-                .map(token -> "\\s*+" + (token.group(1) == null ? Pattern.quote(token.group()) : WORD))
+                .map(token -> "\\s*+" + (token.group(1) == null ? Pattern.quote(token.group()) : like(token.group())))
                 .collect(Collectors.joining()));
+    }
+
+    /** A caption such as "After:" before a header must not take the names from the rows below it. */
+    private static String like(String word) {
+        return (Printed.looksLikeBenchmark(word) ? "" : "(?!\\p{L}\\w*+\\.\\p{L})") + WORD;
     }
 
     /** Ranks mix their lines. If every prefix has a heading of its own, each is a program, and is read in one piece. */

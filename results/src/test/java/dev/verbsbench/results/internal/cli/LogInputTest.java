@@ -79,6 +79,19 @@ class LogInputTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"After", "After:"})
+    void aCaptionBeforeTheHeaderTakesNoNameFromTheRows(String caption) {
+        Cli cli = summarize(caption + """
+                 Benchmark Mode Cnt Score Error Units
+                Ring.offer avgt 4 41.500 ns/op
+                Ring.offer:paired.c avgt 4 11.500 ns/op
+                """);
+        assertThat(cli.err()).isEmpty();
+        assertThat(means(cli, "primary")).isEqualTo("Ring.offer=41.5");
+        assertThat(means(cli, "paired.c")).isEqualTo("Ring.offer=11.5");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "failed-sweep-then-next-run.txt, --min-bandwidth=60Gbit/s, 3, MET MET MET MET MET",
         "pingpong-and-perftest.txt, --max-latency=mean=5us, 1, MISSED MET",
