@@ -61,12 +61,43 @@ record AbsentRows(Run base, Run next) {
                 : planned.getFirst().params().keySet().equals(key.params().keySet());
         return stillOffered
                 && planned.stream().noneMatch(entry -> entry.describes(key.withJdk("")))
-                && base.environments().stream().anyMatch(other -> hasMoreSettings(other, environment));
+                && base.environments().stream()
+                        .anyMatch(other -> hasMoreSettings(other, environment)
+                                || other.selection()
+                                        .filter(asked -> askedForMore(asked, selection, planned, key))
+                                        .isPresent());
+    }
+
+    /** Whether the row is there by the base's own -p or -bm, of whose values the new run's defaults are a part. */
+    private static boolean askedForMore(RowFilter base, RowFilter next, List<RowFacts> planned, RowKey key) {
+        boolean otherMode = next.modes().isEmpty()
+                && isBeyond(
+                        base.modes(),
+                        key.mode().label(),
+                        planned.stream()
+                                .map(entry -> entry.facts().getOrDefault("mode", ""))
+                                .toList());
+        return otherMode
+                || key.params().entrySet().stream()
+                        .filter(param -> !next.params().containsKey(param.getKey()))
+                        .anyMatch(param -> isBeyond(
+                                base.params().getOrDefault(param.getKey(), List.of()),
+                                param.getValue(),
+                                planned.stream()
+                                        .map(entry -> entry.params().getOrDefault(param.getKey(), ""))
+                                        .toList()));
+    }
+
+    private static boolean isBeyond(List<String> asked, String value, List<String> planned) {
+        return asked.contains(value)
+                && !planned.contains(value)
+                && planned.stream().anyMatch(asked::contains);
     }
 
     private static boolean hasMoreSettings(Environment base, Environment next) {
-        boolean baseMayVary =
-                base.selection().map(RowFilter::variations).orElse(!base.suite().equals("quick"));
+        // The quick suite has no variations, even when it is named.
+        boolean baseMayVary = !base.suite().equals("quick")
+                && base.selection().map(RowFilter::variations).orElse(true);
         return !base.suite().equals(next.suite())
                 || (baseMayVary && !next.selection().orElseThrow().variations());
     }

@@ -43,7 +43,10 @@ final class GateRules {
     /** The change with its final verdict, and with its cause if it keeps the gate from passing. */
     Change apply(Change tested) {
         Change change = switch (tested.verdict()) {
-            case ADDED -> tested;
+            case ADDED ->
+                tested.baseRow().isPresent()
+                        ? tested.heldFor(new Reason(Cause.NO_SCORE, "the base has no score"))
+                        : tested;
             case MISSING -> missing(tested);
             case INCOMPARABLE -> tested.heldFor(new Reason(Cause.INCOMPARABLE, tested.note()));
             case UNREPLICATED -> tested.heldFor(new Reason(Cause.UNREPLICATED, tested.note()));
