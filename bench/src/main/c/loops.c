@@ -1,7 +1,7 @@
-/* The C twin: each benchmark's loop, entered once for a whole invocation. JavaQueueLoops is its mirror. */
+/* The C twin: the loops of the primitives, each entered once for a whole invocation. JavaQueueLoops has them in Java. */
 #include "twins.h"
 
-/* CBinding fills both structs as arrays of longs, in this order. */
+/* CBinding fills these structs as arrays of longs, in this order. */
 struct queues {
     struct ibv_qp *qp;
     struct ibv_send_wr *sends;
@@ -10,7 +10,7 @@ struct queues {
     struct ibv_cq *receive_cq;
     struct ibv_wc *completions;
     int64_t capacity;
-    int64_t patience_ns;
+    int64_t timeout_ns;
     /* What the inline functions of verbs.h would look up on every call. The bindings cache these too. */
     int (*post_send)(struct ibv_qp *, struct ibv_send_wr *, struct ibv_send_wr **);
     int (*post_recv)(struct ibv_qp *, struct ibv_recv_wr *, struct ibv_recv_wr **);
@@ -30,7 +30,7 @@ struct regions {
 
 static inline bool gave_up(struct wait *wait, const struct queues *q)
 {
-    return ++wait->idle_polls % POLLS_PER_CHECK == 0 && past_deadline(wait, q->patience_ns);
+    return ++wait->idle_polls % POLLS_PER_CHECK == 0 && past_deadline(wait, q->timeout_ns);
 }
 
 static inline __attribute__((always_inline)) int64_t poll_checked(const struct queues *q, struct ibv_cq *cq)
@@ -158,6 +158,31 @@ int64_t twin_deregister(struct regions *r, int64_t count)
         int status = r->dereg_mr(r->held[i]);
         if (unlikely(status))
             return fail(DEREG_MR, status);
+    }
+    return 0;
+}
+
+struct rule {
+    struct ibv_flow_attr *attributes;
+    struct ibv_flow *flow;
+};
+
+int64_t twin_create_flows(struct rule *rules, int64_t count, struct ibv_qp *qp)
+{
+    for (struct rule *rule = rules; rule < rules + count; rule++) {
+        rule->flow = ibv_create_flow(qp, rule->attributes);
+        if (unlikely(!rule->flow))
+            return fail(CREATE_FLOW, errno);
+    }
+    return 0;
+}
+
+int64_t twin_destroy_flows(const struct rule *rules, int64_t count)
+{
+    for (const struct rule *rule = rules; rule < rules + count; rule++) {
+        int status = ibv_destroy_flow(rule->flow);
+        if (unlikely(status))
+            return fail(DESTROY_FLOW, status);
     }
     return 0;
 }

@@ -1,12 +1,12 @@
-/* The C twin of the latency and bandwidth loops, and the peer's side of them. JavaTrafficLoops is its mirror.
+/* The C twin of the latency and bandwidth loops, and the peer's side of them. JavaTrafficLoops has them in Java.
  */
 #include "twins.h"
 #include <sched.h>
 
 #define RECEIVE_BIT 1
-#define GATHER_NS 2000
+#define PAUSE_NS 2000
 
-/* CTraffic fills both structs as arrays of longs, in this order. */
+/* CBinding fills both structs as arrays of longs, in this order. */
 struct lane {
     struct ibv_qp *qp;
     struct ibv_qp_ex *builder;    /* null for ibv_post_send */
@@ -17,7 +17,7 @@ struct lane {
     int64_t left_in_group;
 };
 
-struct station {
+struct traffic_end {
     struct ibv_cq *cq;
     struct ibv_srq *srq;
     struct ibv_wc *completions;
@@ -32,7 +32,7 @@ struct station {
     struct sleeper sleeper;
     int32_t *armed;
     int64_t nap_ms;
-    int64_t patience_ns;
+    int64_t timeout_ns;
     const volatile int32_t *stop;
     int64_t lane_count;
     struct lane lanes[];
@@ -89,7 +89,7 @@ static inline int64_t post(const struct lane *lane, bool signalled)
     return unlikely(status) ? fail(WR_COMPLETE, status) : 0;
 }
 
-static inline int64_t post_receive(const struct station *s, const struct lane *lane)
+static inline int64_t post_receive(const struct traffic_end *s, const struct lane *lane)
 {
     struct ibv_recv_wr *bad;
     int status = s->srq ? ibv_post_srq_recv(s->srq, lane->receive, &bad)
@@ -97,13 +97,13 @@ static inline int64_t post_receive(const struct station *s, const struct lane *l
     return unlikely(status) ? fail(POST_RECV, status) : 0;
 }
 
-static int64_t check_patience(const struct station *s, struct wait *wait)
+static int64_t check_patience(const struct traffic_end *s, struct wait *wait)
 {
-    return (s->stop && *s->stop) || past_deadline(wait, s->patience_ns) ? fail(TIMEOUT, 0) : 0;
+    return (s->stop && *s->stop) || past_deadline(wait, s->timeout_ns) ? fail(TIMEOUT, 0) : 0;
 }
 
 /* Only a long wait yields, in case both ends share a CPU. */
-static inline int64_t linger(const struct station *s, struct wait *wait)
+static inline int64_t linger(const struct traffic_end *s, struct wait *wait)
 {
     if (++wait->idle_polls % POLLS_PER_CHECK)
         return 0;
@@ -112,7 +112,7 @@ static inline int64_t linger(const struct station *s, struct wait *wait)
 }
 
 /* A completion can slip in just before the queue is armed, so one more poll comes before any sleep. */
-static int64_t doze(const struct station *s, struct wait *wait)
+static int64_t doze(const struct traffic_end *s, struct wait *wait)
 {
     if (!*s->armed) {
         int status = ibv_req_notify_cq(s->cq, 0);
@@ -130,7 +130,7 @@ static int64_t doze(const struct station *s, struct wait *wait)
     return check_patience(s, wait);
 }
 
-static inline __attribute__((always_inline)) int64_t advance(struct station *s, struct progress *p,
+static inline __attribute__((always_inline)) int64_t poll_once(struct traffic_end *s, struct progress *p,
                                                              bool refill)
 {
     int found = ibv_poll_cq(s->cq, s->capacity, s->completions);
@@ -158,7 +158,7 @@ static inline __attribute__((always_inline)) int64_t advance(struct station *s, 
 }
 
 /* The receive is replaced after the post, while the message is under way. */
-static inline int64_t volley(struct station *s)
+static inline int64_t post_message(struct traffic_end *s)
 {
     if (s->last_out)
         ++*s->last_out;
@@ -167,12 +167,12 @@ static inline int64_t volley(struct station *s)
 }
 
 /* Waits for all that was sent to complete, and for as many messages plus `ahead`. */
-static inline __attribute__((always_inline)) int64_t settle(struct station *s, struct progress *p,
+static inline __attribute__((always_inline)) int64_t await_exchange(struct traffic_end *s, struct progress *p,
                                                             int64_t sent, int ahead)
 {
     int64_t messages = s->arrival_size ? sent + ahead : 0;
     while (p->completed < sent || p->received < messages)
-        TRY(advance(s, p, false));
+        TRY(poll_once(s, p, false));
     if (s->last_out) {
         uint8_t expected = *s->last_out + ahead;
         while (*s->last_in != expected)
@@ -182,30 +182,30 @@ static inline __attribute__((always_inline)) int64_t settle(struct station *s, s
     return 0;
 }
 
-int64_t twin_ping(struct station *s, int64_t count, int64_t *stamps)
+int64_t twin_ping(struct traffic_end *s, int64_t count, int64_t *stamps)
 {
     struct progress p = {0};
     for (int64_t i = 0; i < count; i++) {
-        TRY(volley(s));
+        TRY(post_message(s));
         stamps[i] = now_ns();
-        TRY(settle(s, &p, i + 1, 0));
+        TRY(await_exchange(s, &p, i + 1, 0));
     }
     return 0;
 }
 
-int64_t twin_pong(struct station *s, int64_t count)
+int64_t twin_pong(struct traffic_end *s, int64_t count)
 {
     struct progress p = {0};
     for (int64_t i = 0; i < count; i++) {
-        TRY(settle(s, &p, i, 1));
-        TRY(volley(s));
+        TRY(await_exchange(s, &p, i, 1));
+        TRY(post_message(s));
     }
     while (p.completed < count)
-        TRY(advance(s, &p, false));
+        TRY(poll_once(s, &p, false));
     return 0;
 }
 
-static inline int64_t fill(const struct station *s, struct lane *lane, int64_t each)
+static inline int64_t fill(const struct traffic_end *s, struct lane *lane, int64_t each)
 {
     while (lane->posted < each && lane->outstanding + s->batch <= s->depth) {
         lane->posted += s->batch;
@@ -220,13 +220,13 @@ static inline int64_t fill(const struct station *s, struct lane *lane, int64_t e
 
 /* A receiver that polls at once for each message takes the cache lines that the sender or its device is
  * writing. */
-static void let_messages_gather(void)
+static void pause_for_more_messages(void)
 {
-    for (int64_t start = now_ns(); now_ns() - start < GATHER_NS;)
+    for (int64_t start = now_ns(); now_ns() - start < PAUSE_NS;)
         ;
 }
 
-int64_t twin_stream(struct station *s, int64_t each, int64_t receives)
+int64_t twin_stream(struct traffic_end *s, int64_t each, int64_t receives)
 {
     struct progress p = {0};
     struct lane *end = s->lanes + s->lane_count;
@@ -238,9 +238,9 @@ int64_t twin_stream(struct station *s, int64_t each, int64_t receives)
         for (struct lane *lane = s->lanes; lane < end; lane++)
             TRY(fill(s, lane, each));
         int64_t before = p.received;
-        TRY(advance(s, &p, true));
+        TRY(poll_once(s, &p, true));
         if (each == 0 && !s->sleeper.channel && p.received - before < s->capacity && p.received < receives)
-            let_messages_gather();
+            pause_for_more_messages();
     }
     return 0;
 }

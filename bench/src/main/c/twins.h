@@ -28,7 +28,9 @@ enum failure {
     DEREG_MR,
     WR_COMPLETE,
     NOTIFY,
-    GET_EVENT
+    GET_EVENT,
+    CREATE_FLOW,
+    DESTROY_FLOW
 };
 
 static inline int64_t fail(enum failure failure, int value)
@@ -49,12 +51,12 @@ struct wait {
     int64_t since;
 };
 
-static __attribute__((noinline, unused)) bool past_deadline(struct wait *wait, int64_t patience_ns)
+static __attribute__((noinline, unused)) bool past_deadline(struct wait *wait, int64_t timeout_ns)
 {
     int64_t now = now_ns();
     if (wait->idle_polls == POLLS_PER_CHECK)
         wait->since = now;
-    return now - wait->since > patience_ns;
+    return now - wait->since > timeout_ns;
 }
 
 /* A channel whose descriptor does not block, with the functions of the library that made it. */

@@ -36,12 +36,12 @@ abstract class AddressQueueLoops extends JavaQueueLoops {
     }
 
     @Override
-    final int status(int index) {
+    protected final int status(int index) {
         return Twins.MEMORY.get(JAVA_INT_UNALIGNED, completions + index * COMPLETION_SIZE + ibv_wc.status$offset());
     }
 
     @Override
-    final int currentStatus() {
+    protected final int currentStatus() {
         return Twins.MEMORY.get(JAVA_INT_UNALIGNED, receiveQueue + ibv_cq_ex.status$offset());
     }
 }

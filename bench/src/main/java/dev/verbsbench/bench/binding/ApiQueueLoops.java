@@ -33,12 +33,12 @@ abstract class ApiQueueLoops extends JavaQueueLoops {
     }
 
     @Override
-    final int status(int index) {
+    protected final int status(int index) {
         return completions.status(index);
     }
 
     @Override
-    final int currentStatus() {
+    protected final int currentStatus() {
         return extended().status();
     }
 }

@@ -1,32 +1,62 @@
 package dev.verbsbench.bench.binding;
 
-import java.util.List;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import java.util.Set;
 import java.util.function.IntConsumer;
 
-/** A way to reach the verbs. */
+/**
+ * A way to call the verbs. To add one, implement this in a public class and name the class in
+ * {@code META-INF/services/dev.verbsbench.bench.binding.Binding}.
+ *
+ * <p>Every JVM constructs every binding to learn its name. So load libraries and loop classes only in the methods that
+ * return loops: the JIT inlines a binding's calls because a fork has loaded no other binding's loops.
+ */
 public interface Binding {
-    /** The values of the {@code binding} parameter. */
-    List<String> NAMES = List.of("c", "jni", "jna", "jextract", "ffm", "ffm-critical");
-
-    static Binding named(String name) {
-        return switch (name) {
-            case "c" -> new CBinding();
-            case "jni" -> new JniBinding();
-            case "jna" -> new JnaBinding();
-            case "jextract" -> new JextractBinding();
-            case "ffm" -> new FfmBinding();
-            case "ffm-critical" -> new FfmCriticalBinding();
-            default -> throw new IllegalArgumentException("no binding is named '" + name + "'; choose from " + NAMES);
-        };
-    }
-
     /** The value of the {@code binding} parameter. */
     String name();
 
-    QueueLoops queueLoops(Queues queues);
+    /** The loops that it has. It overrides the method of each. */
+    Set<LoopKind> loopKinds();
 
-    RegionLoops regionLoops(Regions regions);
+    /** Whether the suites run it on these loops. If not, it runs only where {@code -p binding=} names it. */
+    default boolean inSuites(LoopKind kind) {
+        return true;
+    }
+
+    /** Whether the quick suite has it too. */
+    default boolean inQuickSuite() {
+        return true;
+    }
+
+    /** Whether it needs {@link Twins}, the bundled C library. */
+    default boolean needsBundledLibrary() {
+        return false;
+    }
+
+    /** Whether its calls may block. A critical call may not, since it holds up every safepoint. */
+    default boolean mayBlock() {
+        return true;
+    }
+
+    default QueueLoops queueLoops(Queues queues) {
+        throw Bindings.missing(this, LoopKind.QUEUES);
+    }
+
+    default RegionLoops regionLoops(Regions regions) {
+        throw Bindings.missing(this, LoopKind.REGIONS);
+    }
 
     /** A loop of as many empty native calls as it is told. */
-    IntConsumer emptyCalls();
+    default IntConsumer emptyCalls() {
+        throw Bindings.missing(this, LoopKind.EMPTY_CALLS);
+    }
+
+    default TrafficLoops trafficLoops(TrafficEnd end) {
+        throw Bindings.missing(this, LoopKind.TRAFFIC);
+    }
+
+    default RuleLoops ruleLoops(FlowRules rules) {
+        throw Bindings.missing(this, LoopKind.RULES);
+    }
 }

@@ -5,6 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.bindings.Resource;
+import dev.verbsbench.bindings.Verbs;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.ibv_context;
 import dev.verbsbench.bindings.generated.ibv_context_ops;
@@ -13,17 +16,36 @@ import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
 import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import dev.verbsbench.fixtures.internal.traffic.Pipeline;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The loops of loops.c, each entered once for a whole invocation: the floor. */
+/** The C twin: the loops of loops.c and traffic.c, each entered once for a whole invocation. Other bindings are paired with it. */
 public final class CBinding implements Binding {
     @Override
     public String name() {
         return "c";
+    }
+
+    @Override
+    public Set<LoopKind> loopKinds() {
+        return EnumSet.complementOf(EnumSet.of(LoopKind.MODULE_API));
+    }
+
+    @Override
+    public boolean needsBundledLibrary() {
+        return true;
     }
 
     @Override
@@ -67,6 +89,49 @@ public final class CBinding implements Binding {
         return calls -> run(loop, nothing, calls, 0);
     }
 
+    @Override
+    public TrafficLoops trafficLoops(TrafficEnd end) {
+        return new CTraffic(end);
+    }
+
+    @Override
+    public RuleLoops ruleLoops(FlowRules flows) {
+        // Each is a struct rule: the attributes, then room for the flow.
+        long[] fields = LongStream.of(flows.encode())
+                .flatMap(attributes -> LongStream.of(attributes, 0))
+                .toArray();
+        long rules = Arena.global().allocateFrom(JAVA_LONG, fields).address();
+        int count = flows.rules().size();
+        long pair = flows.pair().nativeHandle();
+        MemorySegment create = Twins.function("twin_create_flows");
+        MemorySegment destroy = Twins.function("twin_destroy_flows");
+        return new RuleLoops() {
+            @Override
+            public void create() {
+                run(create, rules, count, pair);
+            }
+
+            @Override
+            public void destroy() {
+                run(destroy, rules, count, 0);
+            }
+        };
+    }
+
+    /** The fields of {@code struct sleeper}. */
+    static long[] sleeper(TrafficEnd end) {
+        Verbs verbs = end.device().verbs();
+        return new long[] {
+            addressOf(end.channel()),
+            verbs.function("ibv_get_cq_event").address(),
+            verbs.function("ibv_ack_cq_events").address()
+        };
+    }
+
+    static long addressOf(@Nullable Resource resource) {
+        return resource == null ? 0 : resource.nativeHandle();
+    }
+
     /** The fields of {@code struct queues}. */
     static long[] fields(Queues queues) {
         Endpoint endpoint = queues.endpoint();
@@ -100,7 +165,7 @@ public final class CBinding implements Binding {
     }
 
     /** What a loop's negative result stands for. The queue knows the queue pair of a failed completion. */
-    public static RuntimeException failure(long result, CompletionQueue queue) {
+    static RuntimeException failure(long result, CompletionQueue queue) {
         return failure(result, queue::failure);
     }
 
@@ -116,19 +181,17 @@ public final class CBinding implements Binding {
             case 4 -> completion.apply(value);
             case 5 -> PollDeadline.expired();
             case 6 -> new VerbsException("ibv_start_poll", value, where);
-            case 7 -> JavaQueueLoops.notEmpty();
-            case 8 -> wrongLength(value);
+            case 7 -> LoopFailures.notEmpty();
+            case 8 -> LoopFailures.wrongLength(value);
             case 9 -> new VerbsException("ibv_reg_mr", value, where + "; check the limit that `ulimit -l` shows");
             case 10 -> new VerbsException("ibv_dereg_mr", value, where);
             case 11 -> new VerbsException("ibv_wr_complete", value, where);
             case 12 -> new VerbsException("ibv_req_notify_cq", value, where);
             case 13 -> new VerbsException("ibv_get_cq_event", value, where);
+            case 14 -> new VerbsException("ibv_create_flow", value, where);
+            case 15 -> new VerbsException("ibv_destroy_flow", value, where);
             default -> new IllegalStateException("failure " + failure + " " + where);
         };
-    }
-
-    public static FixtureException wrongLength(long length) {
-        return new FixtureException("a message arrived with the wrong length, " + length + " bytes");
     }
 
     private static final class Loops implements QueueLoops {
@@ -139,17 +202,17 @@ public final class CBinding implements Binding {
         private final MemorySegment postPoll = Twins.function("twin_post_poll");
         private final MemorySegment pollExtended = Twins.function("twin_poll_extended");
         private final long struct;
-        private final CompletionQueue explainer;
+        private final CompletionQueue failureSource;
 
         Loops(Queues queues) {
             struct = Arena.global().allocateFrom(JAVA_LONG, fields(queues)).address();
-            explainer = queues.endpoint().sendQueue();
+            failureSource = queues.endpoint().sendQueue();
         }
 
         private long enter(MemorySegment loop, long count, long stamps) {
             long result = Twins.call(loop, struct, count, stamps);
             if (result < 0) {
-                throw failure(result, explainer);
+                throw failure(result, failureSource);
             }
             return result;
         }
@@ -182,6 +245,79 @@ public final class CBinding implements Binding {
         @Override
         public long pollExtended(int completions, long stamps) {
             return enter(pollExtended, completions, stamps);
+        }
+    }
+
+    private static final class CTraffic implements TrafficLoops {
+        private final MemorySegment ping = Twins.function("twin_ping");
+        private final MemorySegment pong = Twins.function("twin_pong");
+        private final MemorySegment stream = Twins.function("twin_stream");
+        private final long struct;
+        private final CompletionQueue failureSource;
+
+        CTraffic(TrafficEnd end) {
+            Traffic traffic = end.traffic();
+            Pipeline pipeline = traffic.pipeline();
+            long last = traffic.size() - 1;
+            LongStream head = LongStream.of(
+                    end.queue().nativeHandle(),
+                    addressOf(end.sharedReceives()),
+                    end.completions().nativeHandle(),
+                    end.completions().capacity(),
+                    pipeline.depth(),
+                    pipeline.batch(),
+                    pipeline.signalEvery(),
+                    pipeline.group(),
+                    traffic.operation() == Operation.SEND ? end.arrivalSize() : 0,
+                    traffic.watchesMemory() ? end.out().address() + last : 0,
+                    end.in().address() + last);
+            LongStream waiting = LongStream.of(
+                    end.armedFlag(),
+                    PollDeadline.NAP.toMillis(),
+                    Deadline.limit().toNanos(),
+                    end.pollDeadline().stopFlag(),
+                    pipeline.queuePairs());
+            LongStream lanes = end.lanes().stream().flatMapToLong(lane -> fields(lane, traffic));
+            struct = end.nativeCopy(Stream.of(head, LongStream.of(sleeper(end)), waiting, lanes)
+                    .flatMapToLong(part -> part)
+                    .toArray());
+            failureSource = end.queue();
+        }
+
+        private void enter(MemorySegment loop, long first, long second) {
+            long result = Twins.call(loop, struct, first, second);
+            if (result < 0) {
+                throw failure(result, failureSource);
+            }
+        }
+
+        private static LongStream fields(TrafficEnd.Lane lane, Traffic traffic) {
+            long builder =
+                    traffic.has(Traffic.Feature.BUILDER) ? lane.pair().builder().nativeHandle() : 0;
+            return LongStream.of(
+                    lane.pair().nativeHandle(),
+                    builder,
+                    lane.quiet().nativeHandle(),
+                    lane.signalled().nativeHandle(),
+                    lane.receive().nativeHandle(),
+                    0,
+                    0,
+                    0);
+        }
+
+        @Override
+        public void ping(int count, long stamps) {
+            enter(ping, count, stamps);
+        }
+
+        @Override
+        public void pong(int count) {
+            enter(pong, count, 0);
+        }
+
+        @Override
+        public void stream(int each, int receives) {
+            enter(stream, each, receives);
         }
     }
 }

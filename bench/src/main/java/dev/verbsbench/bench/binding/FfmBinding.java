@@ -2,51 +2,61 @@ package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bindings.FlowRule;
 import dev.verbsbench.bindings.MemoryRegion;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /** The bindings module, as an application calls it. */
 @SuppressWarnings("restricted")
-final class FfmBinding implements Binding {
+public final class FfmBinding implements Binding {
     @Override
     public String name() {
         return "ffm";
     }
 
     @Override
+    public Set<LoopKind> loopKinds() {
+        return EnumSet.allOf(LoopKind.class);
+    }
+
+    @Override
     public QueueLoops queueLoops(Queues queues) {
         return new ApiQueueLoops(queues) {
             @Override
-            void postSends() {
+            protected void postSends() {
                 queuePair.post(sends);
             }
 
             @Override
-            void postReceives() {
+            protected void postReceives() {
                 queuePair.post(receives);
             }
 
             @Override
-            int poll() {
+            protected int poll() {
                 return sendQueue.poll(completions);
             }
 
             @Override
-            boolean startPoll() {
+            protected boolean startPoll() {
                 return extended().startPoll();
             }
 
             @Override
-            long timestamp() {
+            protected long timestamp() {
                 return extended().timestamp();
             }
 
             @Override
-            void endPoll() {
+            protected void endPoll() {
                 extended().endPoll();
             }
         };
@@ -63,12 +73,12 @@ final class FfmBinding implements Binding {
         }
         return new JavaRegionLoops(parts) {
             @Override
-            void registerOne(int index) {
+            protected void registerOne(int index) {
                 held[index].register();
             }
 
             @Override
-            void deregisterOne(int index) {
+            protected void deregisterOne(int index) {
                 held[index].deregister();
             }
         };
@@ -77,6 +87,56 @@ final class FfmBinding implements Binding {
     @Override
     public IntConsumer emptyCalls() {
         return Nothing::call;
+    }
+
+    @Override
+    public TrafficLoops trafficLoops(TrafficEnd end) {
+        return new ApiTrafficLoops(end) {
+            @Override
+            protected void postList(ApiLane lane, boolean endsGroup) {
+                lane.pair.post(endsGroup ? lane.signalled : lane.quiet);
+            }
+
+            @Override
+            protected void postReceive(ApiLane lane) {
+                if (sharedReceives == null) {
+                    lane.pair.post(lane.receive);
+                } else {
+                    sharedReceives.post(lane.receive);
+                }
+            }
+
+            @Override
+            protected int poll() {
+                return queue.poll(completions);
+            }
+        };
+    }
+
+    @Override
+    public RuleLoops ruleLoops(FlowRules flows) {
+        FlowRule[] rules = flows.rules().stream()
+                .map(steering -> flows.owner().own(flows.pair().createFlowRule(flows.port(), steering)))
+                .toArray(FlowRule[]::new);
+        RuleLoops loops = new RuleLoops() {
+            @Override
+            @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+            public void create() {
+                for (FlowRule rule : rules) {
+                    rule.install();
+                }
+            }
+
+            @Override
+            @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+            public void destroy() {
+                for (FlowRule rule : rules) {
+                    rule.remove();
+                }
+            }
+        };
+        loops.destroy();
+        return loops;
     }
 
     private static final class Nothing {

@@ -2,64 +2,101 @@ package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /** The critical methods of the bindings module. */
 @SuppressWarnings("restricted")
-final class FfmCriticalBinding implements Binding {
+public final class FfmCriticalBinding implements Binding {
     @Override
     public String name() {
         return "ffm-critical";
     }
 
     @Override
+    public Set<LoopKind> loopKinds() {
+        return Set.of(LoopKind.QUEUES, LoopKind.EMPTY_CALLS, LoopKind.TRAFFIC);
+    }
+
+    @Override
+    public boolean inSuites(LoopKind kind) {
+        return kind != LoopKind.TRAFFIC;
+    }
+
+    @Override
+    public boolean mayBlock() {
+        return false;
+    }
+
+    @Override
     public QueueLoops queueLoops(Queues queues) {
         return new ApiQueueLoops(queues) {
             @Override
-            void postSends() {
+            protected void postSends() {
                 queuePair.postCritical(sends);
             }
 
             @Override
-            void postReceives() {
+            protected void postReceives() {
                 queuePair.postCritical(receives);
             }
 
             @Override
-            int poll() {
+            protected int poll() {
                 return sendQueue.pollCritical(completions);
             }
 
             @Override
-            boolean startPoll() {
+            protected boolean startPoll() {
                 return extended().startPollCritical();
             }
 
             @Override
-            long timestamp() {
+            protected long timestamp() {
                 return extended().timestampCritical();
             }
 
             @Override
-            void endPoll() {
+            protected void endPoll() {
                 extended().endPollCritical();
             }
         };
     }
 
     @Override
-    public RegionLoops regionLoops(Regions regions) {
-        throw new FixtureException("registration blocks in the kernel, so it must never be a critical call");
-    }
-
-    @Override
     public IntConsumer emptyCalls() {
         return Nothing::call;
+    }
+
+    /** The posts and the poll are critical calls, and the sleep is not. */
+    @Override
+    public TrafficLoops trafficLoops(TrafficEnd end) {
+        return new ApiTrafficLoops(end) {
+            @Override
+            protected void postList(ApiLane lane, boolean endsGroup) {
+                lane.pair.postCritical(endsGroup ? lane.signalled : lane.quiet);
+            }
+
+            @Override
+            protected void postReceive(ApiLane lane) {
+                if (sharedReceives == null) {
+                    lane.pair.postCritical(lane.receive);
+                } else {
+                    sharedReceives.postCritical(lane.receive);
+                }
+            }
+
+            @Override
+            protected int poll() {
+                return queue.pollCritical(completions);
+            }
+        };
     }
 
     private static final class Nothing {

@@ -4,14 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
-import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.link.PollDeadline;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
- * The data-path loops of every Java binding; loops.c is their mirror. A fork loads one subclass, so the steps inline.
+ * The data-path loops of every Java binding; loops.c has the same loops in C. A fork loads one subclass, so the steps inline.
  *
  * <p>The loops themselves never inline into a caller. JMH's timing and the paired phase so run the same machine code,
  * and the C twin, which is no subclass, cannot reach its profile.
@@ -19,29 +16,29 @@ import org.openjdk.jmh.annotations.CompilerControl;
 public abstract class JavaQueueLoops implements QueueLoops {
     private final PollDeadline pollDeadline;
     private final int batch;
-    private final CompletionQueue explainer;
+    private final CompletionQueue failureSource;
 
-    JavaQueueLoops(Queues queues) {
+    protected JavaQueueLoops(Queues queues) {
         pollDeadline = queues.endpoint().pollDeadline();
         batch = queues.completions().capacity();
-        explainer = queues.endpoint().sendQueue();
+        failureSource = queues.endpoint().sendQueue();
     }
 
-    abstract void postSends();
+    protected abstract void postSends();
 
-    abstract void postReceives();
+    protected abstract void postReceives();
 
-    abstract int poll();
+    protected abstract int poll();
 
-    abstract int status(int index);
+    protected abstract int status(int index);
 
-    abstract boolean startPoll();
+    protected abstract boolean startPoll();
 
-    abstract int currentStatus();
+    protected abstract int currentStatus();
 
-    abstract long timestamp();
+    protected abstract long timestamp();
 
-    abstract void endPoll();
+    protected abstract void endPoll();
 
     @Override
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
@@ -64,7 +61,7 @@ public abstract class JavaQueueLoops implements QueueLoops {
     public final void pollEmpty(int calls) {
         for (int i = 0; i < calls; i++) {
             if (poll() != 0) {
-                throw notEmpty();
+                throw LoopFailures.notEmpty();
             }
         }
     }
@@ -125,32 +122,7 @@ public abstract class JavaQueueLoops implements QueueLoops {
 
     private void requireSuccess(int status) {
         if (status != CompletionStatus.SUCCESS) {
-            throw explainer.failure(status);
+            throw failureSource.failure(status);
         }
-    }
-
-    static FixtureException notEmpty() {
-        return new FixtureException("a queue that must be empty gave a completion");
-    }
-
-    /** For the bindings that see a verb's own return value. */
-    public static void posted(String call, int status) {
-        if (status != 0) {
-            throw new VerbsException(call, status, "in the timed loop");
-        }
-    }
-
-    public static int polled(int count) {
-        if (count < 0) {
-            throw new FixtureException("ibv_poll_cq returned " + count + "; the queue may have overrun");
-        }
-        return count;
-    }
-
-    static boolean started(int status) {
-        if (status != 0 && status != Rdma.ENOENT()) {
-            throw new VerbsException("ibv_start_poll", status, "in the timed loop");
-        }
-        return status == 0;
     }
 }

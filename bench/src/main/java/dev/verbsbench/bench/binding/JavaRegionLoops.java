@@ -3,16 +3,16 @@ package dev.verbsbench.bench.binding;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /** The registration loops of every Java binding. */
-abstract class JavaRegionLoops implements RegionLoops {
-    final Regions regions;
+public abstract class JavaRegionLoops implements RegionLoops {
+    protected final Regions regions;
 
-    JavaRegionLoops(Regions regions) {
+    protected JavaRegionLoops(Regions regions) {
         this.regions = regions;
     }
 
-    abstract void registerOne(int index);
+    protected abstract void registerOne(int index);
 
-    abstract void deregisterOne(int index);
+    protected abstract void deregisterOne(int index);
 
     @Override
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
@@ -30,7 +30,7 @@ abstract class JavaRegionLoops implements RegionLoops {
         }
     }
 
-    final void deregistered(int status) {
+    protected final void deregistered(int status) {
         if (status != 0) {
             throw regions.failure("ibv_dereg_mr", status);
         }

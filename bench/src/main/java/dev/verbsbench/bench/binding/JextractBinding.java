@@ -1,5 +1,8 @@
 package dev.verbsbench.bench.binding;
 
+import static dev.verbsbench.bench.binding.LoopFailures.polled;
+import static dev.verbsbench.bench.binding.LoopFailures.requireZero;
+import static dev.verbsbench.bench.binding.LoopFailures.started;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.verbsbench.bindings.generated.Rdma;
@@ -11,11 +14,11 @@ import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
 import dev.verbsbench.bindings.generated.ibv_qp;
 import dev.verbsbench.bindings.generated.ibv_recv_wr;
 import dev.verbsbench.bindings.generated.ibv_send_wr;
-import dev.verbsbench.bindings.generated.ibv_sge;
 import dev.verbsbench.bindings.generated.ibv_wc;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.CompilerControl;
 
@@ -24,13 +27,20 @@ import org.openjdk.jmh.annotations.CompilerControl;
  * line for line, pointer by pointer, on every call.
  */
 @SuppressWarnings("restricted")
-final class JextractBinding implements Binding {
-    /** For the study in docs/jextract.md: more accessors in the loop, as in code that builds each request anew. */
-    private static final boolean REFILL = Boolean.getBoolean("verbsbench.jextract.refill");
-
+public final class JextractBinding implements Binding {
     @Override
     public String name() {
         return "jextract";
+    }
+
+    @Override
+    public Set<LoopKind> loopKinds() {
+        return Set.of(LoopKind.QUEUES, LoopKind.REGIONS, LoopKind.EMPTY_CALLS);
+    }
+
+    @Override
+    public boolean inQuickSuite() {
+        return false;
     }
 
     @Override
@@ -46,7 +56,7 @@ final class JextractBinding implements Binding {
         MemorySegment[] held = new MemorySegment[parts.count()];
         return new JavaRegionLoops(parts) {
             @Override
-            void registerOne(int index) {
+            protected void registerOne(int index) {
                 long start = regions.start(index);
                 held[index] = Rdma.ibv_reg_mr_iova2(
                         domain, MemorySegment.ofAddress(start), regions.size(), start, regions.accessFlags());
@@ -57,7 +67,7 @@ final class JextractBinding implements Binding {
             }
 
             @Override
-            void deregisterOne(int index) {
+            protected void deregisterOne(int index) {
                 deregistered(Rdma.ibv_dereg_mr(held[index]));
             }
         };
@@ -77,15 +87,15 @@ final class JextractBinding implements Binding {
         }
     }
 
-    private static final class Loops extends JavaQueueLoops {
-        private final MemorySegment qp;
-        private final MemorySegment sends;
+    static class Loops extends JavaQueueLoops {
+        final MemorySegment qp;
+        final MemorySegment sends;
         private final MemorySegment receives;
         private final MemorySegment cq;
         private final MemorySegment extended;
         private final MemorySegment completions;
         private final int capacity;
-        private final MemorySegment bad = Arena.global().allocate(ADDRESS);
+        final MemorySegment bad = Arena.global().allocate(ADDRESS);
         private final MemorySegment attributes = ibv_poll_cq_attr.allocate(Arena.global());
 
         Loops(Queues queues) {
@@ -99,66 +109,50 @@ final class JextractBinding implements Binding {
             completions = at(queues.completions().nativeHandle(), capacity * ibv_wc.sizeof());
         }
 
-        /** Sets the first request's fields again, to the values that they have. */
-        private void refill() {
-            MemorySegment sge = ibv_send_wr.sg_list(sends);
-            ibv_sge.addr(sge, ibv_sge.addr(sge));
-            ibv_sge.length(sge, ibv_sge.length(sge));
-            ibv_sge.lkey(sge, ibv_sge.lkey(sge));
-            ibv_send_wr.wr_id(sends, 0);
-            ibv_send_wr.sg_list(sends, sge);
-            ibv_send_wr.num_sge(sends, 1);
-            ibv_send_wr.opcode(sends, Rdma.IBV_WR_SEND());
-        }
-
         private static MemorySegment at(long address, long size) {
             return MemorySegment.ofAddress(address).reinterpret(size);
         }
 
         @Override
-        void postSends() {
-            if (REFILL) {
-                refill();
-            }
-
+        protected void postSends() {
             MemorySegment function = ibv_context_ops.post_send(ibv_context.ops(ibv_qp.context(qp)));
-            posted("ibv_post_send", ibv_context_ops.post_send.invoke(function, qp, sends, bad));
+            requireZero("ibv_post_send", ibv_context_ops.post_send.invoke(function, qp, sends, bad));
         }
 
         @Override
-        void postReceives() {
+        protected void postReceives() {
             MemorySegment function = ibv_context_ops.post_recv(ibv_context.ops(ibv_qp.context(qp)));
-            posted("ibv_post_recv", ibv_context_ops.post_recv.invoke(function, qp, receives, bad));
+            requireZero("ibv_post_recv", ibv_context_ops.post_recv.invoke(function, qp, receives, bad));
         }
 
         @Override
-        int poll() {
+        protected int poll() {
             MemorySegment function = ibv_context_ops.poll_cq(ibv_context.ops(ibv_cq.context(cq)));
             return polled(ibv_context_ops.poll_cq.invoke(function, cq, capacity, completions));
         }
 
         @Override
-        int status(int index) {
+        protected int status(int index) {
             return ibv_wc.status(ibv_wc.asSlice(completions, index));
         }
 
         @Override
-        boolean startPoll() {
+        protected boolean startPoll() {
             return started(ibv_cq_ex.start_poll.invoke(ibv_cq_ex.start_poll(extended), extended, attributes));
         }
 
         @Override
-        int currentStatus() {
+        protected int currentStatus() {
             return ibv_cq_ex.status(extended);
         }
 
         @Override
-        long timestamp() {
+        protected long timestamp() {
             return ibv_cq_ex.read_completion_ts.invoke(ibv_cq_ex.read_completion_ts(extended), extended);
         }
 
         @Override
-        void endPoll() {
+        protected void endPoll() {
             ibv_cq_ex.end_poll.invoke(ibv_cq_ex.end_poll(extended), extended);
         }
     }

@@ -1,5 +1,9 @@
 package dev.verbsbench.bench.binding;
 
+import static dev.verbsbench.bench.binding.LoopFailures.polled;
+import static dev.verbsbench.bench.binding.LoopFailures.requireZero;
+import static dev.verbsbench.bench.binding.LoopFailures.started;
+
 import com.sun.jna.FunctionMapper;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
@@ -7,11 +11,12 @@ import com.sun.jna.NativeLibrary;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /** JNA's direct mapping, with primitive arguments. Inline verbs go through the one-line functions of exports.c. */
-final class JnaBinding implements Binding {
+public final class JnaBinding implements Binding {
     /** Maps {@code postSend} to {@code PREFIXpost_send}. */
     private static void bind(Class<?> methods, Path library, String prefix) {
         FunctionMapper names = (_, method) ->
@@ -41,15 +46,6 @@ final class JnaBinding implements Binding {
     }
 
     private static final class Exported {
-        private static boolean bound;
-
-        static synchronized void bindOnce(Path library) {
-            if (!bound) {
-                bind(Exported.class, library, "ibv_");
-                bound = true;
-            }
-        }
-
         static native long regMrIova2(long pd, long start, long size, long iova, int access);
 
         static native int deregMr(long mr);
@@ -61,35 +57,50 @@ final class JnaBinding implements Binding {
     }
 
     @Override
+    public Set<LoopKind> loopKinds() {
+        return Set.of(LoopKind.QUEUES, LoopKind.REGIONS, LoopKind.EMPTY_CALLS);
+    }
+
+    @Override
+    public boolean inQuickSuite() {
+        return false;
+    }
+
+    @Override
+    public boolean needsBundledLibrary() {
+        return true;
+    }
+
+    @Override
     public QueueLoops queueLoops(Queues queues) {
         return new AddressQueueLoops(queues) {
             @Override
-            void postSends() {
-                posted("ibv_post_send", Shims.postSend(queuePair, sends, badRequest));
+            protected void postSends() {
+                requireZero("ibv_post_send", Shims.postSend(queuePair, sends, badRequest));
             }
 
             @Override
-            void postReceives() {
-                posted("ibv_post_recv", Shims.postRecv(queuePair, receives, badRequest));
+            protected void postReceives() {
+                requireZero("ibv_post_recv", Shims.postRecv(queuePair, receives, badRequest));
             }
 
             @Override
-            int poll() {
+            protected int poll() {
                 return polled(Shims.pollCq(sendQueue, capacity, completions));
             }
 
             @Override
-            boolean startPoll() {
+            protected boolean startPoll() {
                 return started(Shims.startPoll(receiveQueue, pollAttributes));
             }
 
             @Override
-            long timestamp() {
+            protected long timestamp() {
                 return Shims.readCompletionTs(receiveQueue);
             }
 
             @Override
-            void endPoll() {
+            protected void endPoll() {
                 Shims.endPoll(receiveQueue);
             }
         };
@@ -97,12 +108,12 @@ final class JnaBinding implements Binding {
 
     @Override
     public RegionLoops regionLoops(Regions parts) {
-        Exported.bindOnce(parts.domain().device().verbs().path());
+        bind(Exported.class, parts.domain().device().verbs().path(), "ibv_");
         long domain = parts.domain().nativeHandle();
         long[] held = new long[parts.count()];
         return new JavaRegionLoops(parts) {
             @Override
-            void registerOne(int index) {
+            protected void registerOne(int index) {
                 long start = regions.start(index);
                 held[index] = Exported.regMrIova2(domain, start, regions.size(), start, regions.accessFlags());
                 if (held[index] == 0) {
@@ -111,7 +122,7 @@ final class JnaBinding implements Binding {
             }
 
             @Override
-            void deregisterOne(int index) {
+            protected void deregisterOne(int index) {
                 deregistered(Exported.deregMr(held[index]));
             }
         };

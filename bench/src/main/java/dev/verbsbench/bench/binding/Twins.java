@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The bundled library with the C and JNI twins. Where it cannot load, the FFM bindings still work. */
+/** The bundled library with the C twin and the native halves of JNI and JNA. Where it cannot load, the FFM bindings still work. */
 @SuppressWarnings("restricted")
 public final class Twins {
     /** All memory as one constant, which reads as cheaply as {@code Unsafe} would. */
@@ -24,27 +24,31 @@ public final class Twins {
     private static final int CLOCK_STEPS = 50_000;
     private static final int CALLS_TO_COMPILE = 30_000;
 
-    private static @Nullable Path loaded;
+    /** Tries to load the library once, when first asked. */
+    private record Library(@Nullable Path path, @Nullable String problem) {
+        static final Library BUNDLED = load();
+
+        private static Library load() {
+            try {
+                Path path = BundledLibrary.unpack("libverbsbench-twins");
+                System.load(path.toString());
+                return new Library(path, null);
+            } catch (FixtureException | UnsatisfiedLinkError e) {
+                return new Library(null, "the bundled C library does not load (" + e.getMessage() + ")");
+            }
+        }
+    }
 
     private Twins() {}
 
     /** Why the library cannot be used here, if it cannot. */
     public static Optional<String> problem() {
-        try {
-            load();
-            return Optional.empty();
-        } catch (FixtureException | UnsatisfiedLinkError e) {
-            return Optional.of("the bundled C library does not load (" + e.getMessage() + ")");
-        }
+        return Optional.ofNullable(Library.BUNDLED.problem());
     }
 
-    public static synchronized Path load() {
-        if (loaded == null) {
-            Path library = BundledLibrary.unpack("libverbsbench-twins");
-            System.load(library.toString());
-            loaded = library;
-        }
-        return loaded;
+    static Path load() {
+        return Optional.ofNullable(Library.BUNDLED.path())
+                .orElseThrow(() -> new FixtureException(problem().orElseThrow()));
     }
 
     public static MemorySegment function(String name) {

@@ -1,4 +1,4 @@
-/** The six ways to reach a verb, behind one set of loops. Only the step from Java to the verb differs between them. */
+/** The ways to call a verb, one class each, found by ServiceLoader. They share their loops, so only the calls differ. */
 @NullMarked
 package dev.verbsbench.bench.binding;
 

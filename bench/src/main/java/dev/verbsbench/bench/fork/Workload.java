@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.Twins;
 import java.util.Comparator;
 import java.util.List;
@@ -73,9 +74,9 @@ public abstract class Workload {
         failed = true;
         OPEN.add(this);
         Function<Binding, Invocation> invocations = build(trial);
-        invocation = InjectedDelay.around(invocations.apply(Binding.named(role.binding())), trial);
+        invocation = InjectedDelay.around(invocations.apply(Bindings.named(role.binding())), trial);
         if (with.paired() && hasTwin()) {
-            Binding c = Binding.named("c");
+            Binding c = Bindings.named("c");
             IntConsumer entry = c.emptyCalls();
             Runnable fixed = fixedWork();
             Runnable fixedInC = () -> {

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.verbs;
 
+import dev.verbsbench.bench.binding.RuleLoops;
 import dev.verbsbench.bench.fork.Invocation;
-import dev.verbsbench.bench.verbs.raweth.RuleLoops;
 import dev.verbsbench.bench.verbs.raweth.Rules;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;

@@ -2,6 +2,9 @@ package dev.verbsbench.bench.fork;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.binding.FlowRules;
+import dev.verbsbench.bench.binding.RuleLoops;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.plan.Probe;
@@ -9,7 +12,6 @@ import dev.verbsbench.bench.tools.raweth.Capture;
 import dev.verbsbench.bench.tools.raweth.End;
 import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.bench.verbs.raweth.FrameStream;
-import dev.verbsbench.bench.verbs.raweth.RuleLoops;
 import dev.verbsbench.bench.verbs.raweth.Rules;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
@@ -88,7 +90,8 @@ class RawEthRowsTest {
             receives.setBuffer(0, 0, 2048);
             receives.setBuffer(1, 2048, 2048);
             pair.post(receives);
-            RuleLoops loops = RuleLoops.named(binding, owner, pair, 2, Rules.steerings("udp4", 0, 3));
+            RuleLoops loops =
+                    Bindings.named(binding).ruleLoops(new FlowRules(owner, pair, 2, Rules.steerings("udp4", 0, 3)));
 
             sendToTheLastRule(101);
             loops.create();

@@ -2,7 +2,8 @@ package dev.verbsbench.bench.fork;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.verbs.CqTimestamp;
 import dev.verbsbench.bench.verbs.InlineSend;
 import dev.verbsbench.bench.verbs.MrRegistration;
@@ -50,7 +51,7 @@ class SameWorkTest {
     }
 
     static List<String> bindings() {
-        return Binding.NAMES;
+        return Bindings.inSuite(LoopKind.QUEUES, false);
     }
 
     static Stream<Arguments> bindingsWithFlag() {

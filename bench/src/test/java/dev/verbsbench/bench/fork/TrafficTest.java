@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.plan.Probe;
-import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
 import dev.verbsbench.bench.verbs.traffic.TrafficRow;
 import dev.verbsbench.bench.verbs.traffic.TrafficWorkload;
 import dev.verbsbench.fixtures.internal.control.Token;
@@ -57,7 +57,7 @@ class TrafficTest {
     void everySettingCarriesItsPayloadThroughEveryBinding() {
         assertThat(TrafficRows.runAll(settings(server), "c,jni,ffm,ffm-critical"))
                 .isNotEmpty()
-                .allSatisfy((row, reason) -> assertThat(reason).isEqualTo("ibv_wr_* has no critical calls"));
+                .allSatisfy((row, reason) -> assertThat(reason).contains("ibv_wr_* run through c, jni and ffm"));
     }
 
     /** A stream in which the peer takes part also holds one order, which is a signalled send, and the receive of its answer. */
@@ -132,7 +132,7 @@ class TrafficTest {
     @ParameterizedTest
     @ValueSource(strings = {"SendLatency", "WriteLatency", "SendBandwidth.bothWays"})
     void thePeerCanAnswerFromJava(String benchmark) {
-        Service java = new TrafficService(trafficEnd -> TrafficBindings.named("ffm", trafficEnd));
+        Service java = new TrafficService(trafficEnd -> Bindings.named("ffm").trafficLoops(trafficEnd));
         try (LocalPeer peer = new LocalPeer(new Server.Settings(
                 DeviceChoice.builtin(),
                 Token.NONE,

@@ -1,11 +1,11 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.tools.raweth.Headers;
 import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.bench.verbs.raweth.FrameStream;
-import dev.verbsbench.bench.verbs.raweth.RuleLoops;
 import dev.verbsbench.bench.verbs.raweth.Rules;
-import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -89,7 +89,7 @@ final class RawEthFamily implements Family {
         int group = traffic.pipeline().group();
         int wanted =
                 probe.wantedOps().orElse(Math.max(FRAMES, 4 * traffic.pipeline().depth()));
-        return TrafficBindings.lack(row.binding(), traffic)
+        return Bindings.whyNot(row.binding(), Bindings.kindOf(traffic))
                 .or(() -> traffic.pipeline().conflict())
                 .or(() -> refusal(traffic, probe, (owner, adapter) -> {
                     for (int i = 0; i < probe.threads(); i++) {
@@ -101,8 +101,9 @@ final class RawEthFamily implements Family {
     }
 
     private static Fit rules(PlannedRow row, Probe probe) {
-        if (!RuleLoops.BINDINGS.contains(row.binding())) {
-            return new Fit.Skipped("steering rules run through c, jni and ffm");
+        Optional<String> lack = Bindings.whyNot(row.binding(), LoopKind.RULES);
+        if (lack.isPresent()) {
+            return new Fit.Skipped(lack.get());
         }
         String match = row.params().getOrDefault("match", "mac");
         int count = Math.min(probe.wantedOps().orElse(Rules.USUAL_COUNT), MOST_RULES);

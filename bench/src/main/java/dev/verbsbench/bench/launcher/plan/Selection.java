@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.fork.ThreadRole;
 import dev.verbsbench.results.BadInputException;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The rows that the user's patterns and parameters select. JMH would ignore a misspelt name; this refuses it. */
 public final class Selection {
-    private static final Allowed BINDINGS = Allowed.oneOf(Binding.NAMES.toArray(String[]::new));
+    private static final Allowed BINDINGS = Allowed.oneOf(Bindings.names().toArray(String[]::new));
 
     private Selection() {}
 

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.verbs.traffic.TrafficRow;
 import dev.verbsbench.fixtures.internal.traffic.Needs;
 import dev.verbsbench.fixtures.internal.traffic.Traffic;
@@ -112,7 +112,7 @@ final class TrafficFamily implements Family {
             return new Fit.Skipped("a message needs at least one byte, which is then checked");
         }
         int ops = asked.wholeOps(probe.wantedOps().orElseGet(asked::usualOps));
-        Optional<String> lack = TrafficBindings.lack(row.binding(), asked.traffic(ops));
+        Optional<String> lack = Bindings.whyNot(row.binding(), Bindings.kindOf(asked.traffic(ops)));
         if (lack.isPresent()) {
             return new Fit.Skipped(lack.get());
         }

@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.launcher.run;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.CPeerLoops;
 import dev.verbsbench.bench.tools.mirror.OverTcp;
-import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.peer.Server;
@@ -21,7 +21,7 @@ public final class ServerServices {
 
     public static Server.Settings settings(DeviceChoice device, Token token, List<Integer> cpus, Consumer<String> log) {
         Map<String, Service> services = new TreeMap<>();
-        services.put(TrafficService.NAME, new TrafficService(TrafficBindings::ofPeer));
+        services.put(TrafficService.NAME, new TrafficService(Bindings.ofPeer()::trafficLoops));
         services.put(OverTcp.SERVICE, Service.demanding(OverTcp::demand, OverTcp::serve));
         services.put(SetupService.NAME, new SetupService());
         services.put(StreamService.NAME, new StreamService());

@@ -6,7 +6,6 @@ import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.bench.tools.raweth.Headers;
-import dev.verbsbench.bench.verbs.traffic.TrafficBindings;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
 import dev.verbsbench.fixtures.internal.traffic.Pipeline;
@@ -71,7 +70,7 @@ public class FrameStream extends Workload {
         }
         int frames = on.ops();
         return way -> {
-            TrafficLoops loops = TrafficBindings.named(way.name(), trafficEnd);
+            TrafficLoops loops = way.trafficLoops(trafficEnd);
             return new Invocation(Invocation.NOTHING, () -> loops.stream(frames, 0), Invocation.NOTHING);
         };
     }

@@ -1,6 +1,8 @@
 package dev.verbsbench.bench.verbs.raweth;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.FlowRules;
+import dev.verbsbench.bench.binding.RuleLoops;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Workload;
@@ -43,7 +45,7 @@ public abstract class Rules extends Workload {
         on.note("port", port);
         QueuePair pair = pair(on.owner(), adapter);
         List<Steering> rules = steerings(match, on.role().thread(), on.ops());
-        return way -> invocation(RuleLoops.named(way.name(), on.owner(), pair, port, rules));
+        return way -> invocation(way.ruleLoops(new FlowRules(on.owner(), pair, port, rules)));
     }
 
     /** The queue pair that the rules lead to. */

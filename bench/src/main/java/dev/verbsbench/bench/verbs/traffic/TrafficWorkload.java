@@ -49,7 +49,7 @@ public abstract class TrafficWorkload extends Workload {
         link = built;
         built.prepare();
         Function<TrafficLoops, Invocation> invocations = invocations(row, built, on);
-        return way -> invocations.apply(TrafficBindings.named(way.name(), built.trafficEnd()));
+        return way -> invocations.apply(way.trafficLoops(built.trafficEnd()));
     }
 
     final TrafficLink link() {

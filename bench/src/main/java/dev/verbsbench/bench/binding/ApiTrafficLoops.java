@@ -1,4 +1,4 @@
-package dev.verbsbench.bench.verbs.traffic;
+package dev.verbsbench.bench.binding;
 
 import dev.verbsbench.bindings.AddressHandle;
 import dev.verbsbench.bindings.CompletionChannel;
@@ -16,8 +16,8 @@ import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The public API of the bindings module, as an application calls it. */
-abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
+/** What the two FFM bindings share of the latency and bandwidth loops: all but the posts and the poll. */
+abstract class ApiTrafficLoops extends JavaTrafficLoops<ApiTrafficLoops.ApiLane> {
     private static final long NAP_NANOS = PollDeadline.NAP.toNanos();
 
     final CompletionQueue queue;
@@ -36,14 +36,14 @@ abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
         private final TrafficEnd.Target target;
         private final @Nullable RequestBuilder builder;
 
-        ApiLane(TrafficEnd trafficEnd, TrafficEnd.Lane lane) {
-            super(trafficEnd, lane);
+        ApiLane(TrafficEnd end, TrafficEnd.Lane lane) {
+            super(end, lane);
             pair = lane.pair();
             quiet = lane.quiet();
             signalled = lane.signalled();
             receive = lane.receive();
             target = lane.target();
-            builder = trafficEnd.traffic().has(Traffic.Feature.BUILDER) ? pair.builder() : null;
+            builder = end.traffic().has(Traffic.Feature.BUILDER) ? pair.builder() : null;
         }
 
         RequestBuilder builder() {
@@ -51,27 +51,23 @@ abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
         }
     }
 
-    private FfmTraffic(TrafficEnd trafficEnd) {
-        super(
-                trafficEnd,
-                trafficEnd.lanes().stream()
-                        .map(lane -> new ApiLane(trafficEnd, lane))
-                        .toArray(ApiLane[]::new));
-        queue = trafficEnd.queue();
-        completions = trafficEnd.completions();
-        sharedReceives = trafficEnd.sharedReceives();
-        channel = trafficEnd.channel();
-        region = trafficEnd.region();
-        offset = trafficEnd.requestOffset();
+    ApiTrafficLoops(TrafficEnd end) {
+        super(end, end.lanes().stream().map(lane -> new ApiLane(end, lane)).toArray(ApiLane[]::new));
+        queue = end.queue();
+        completions = end.completions();
+        sharedReceives = end.sharedReceives();
+        channel = end.channel();
+        region = end.region();
+        offset = end.requestOffset();
     }
 
     @Override
-    final void startRequests(ApiLane lane) {
+    protected final void startRequests(ApiLane lane) {
         lane.builder().start();
     }
 
     @Override
-    final void addRequest(ApiLane lane, boolean signalled) {
+    protected final void addRequest(ApiLane lane, boolean signalled) {
         RequestBuilder builder = lane.builder();
         TrafficEnd.Target target = lane.target;
         builder.next(lane.id, signalled, inline);
@@ -95,84 +91,32 @@ abstract class FfmTraffic extends JavaTrafficLoops<FfmTraffic.ApiLane> {
     }
 
     @Override
-    final void completeRequests(ApiLane lane) {
+    protected final void completeRequests(ApiLane lane) {
         lane.builder().complete();
     }
 
     @Override
-    final int status(int index) {
+    protected final int status(int index) {
         return completions.status(index);
     }
 
     @Override
-    final long id(int index) {
+    protected final long id(int index) {
         return completions.id(index);
     }
 
     @Override
-    final long length(int index) {
+    protected final long length(int index) {
         return completions.byteLength(index);
     }
 
     @Override
-    final void arm() {
+    protected final void arm() {
         queue.requestNotification();
     }
 
     @Override
-    final boolean nap() {
+    protected final boolean sleep() {
         return Objects.requireNonNull(channel).awaitEventNanos(NAP_NANOS) != null;
-    }
-
-    /** {@code ffm}. */
-    static final class Plain extends FfmTraffic {
-        Plain(TrafficEnd trafficEnd) {
-            super(trafficEnd);
-        }
-
-        @Override
-        void postList(ApiLane lane, boolean endsGroup) {
-            lane.pair.post(endsGroup ? lane.signalled : lane.quiet);
-        }
-
-        @Override
-        void postReceive(ApiLane lane) {
-            if (sharedReceives == null) {
-                lane.pair.post(lane.receive);
-            } else {
-                sharedReceives.post(lane.receive);
-            }
-        }
-
-        @Override
-        int poll() {
-            return queue.poll(completions);
-        }
-    }
-
-    /** {@code ffm-critical}: the posts and the poll are critical calls, and the sleep is not. */
-    static final class Critical extends FfmTraffic {
-        Critical(TrafficEnd trafficEnd) {
-            super(trafficEnd);
-        }
-
-        @Override
-        void postList(ApiLane lane, boolean endsGroup) {
-            lane.pair.postCritical(endsGroup ? lane.signalled : lane.quiet);
-        }
-
-        @Override
-        void postReceive(ApiLane lane) {
-            if (sharedReceives == null) {
-                lane.pair.postCritical(lane.receive);
-            } else {
-                sharedReceives.postCritical(lane.receive);
-            }
-        }
-
-        @Override
-        int poll() {
-            return queue.pollCritical(completions);
-        }
     }
 }

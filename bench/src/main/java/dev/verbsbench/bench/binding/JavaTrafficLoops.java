@@ -1,11 +1,9 @@
-package dev.verbsbench.bench.verbs.traffic;
+package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.verbsbench.bench.binding.CBinding;
-import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.Operation;
@@ -17,17 +15,17 @@ import java.lang.invoke.VarHandle;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
- * The latency and bandwidth loops of every Java binding; traffic.c is their mirror. A fork loads one subclass, so the
+ * The latency and bandwidth loops of every Java binding; traffic.c has the same loops in C. A fork loads one subclass, so the
  * steps inline, while the loops themselves stay out of their callers and are the same code wherever they are timed.
  *
  * @param <L> what the binding needs to know of a queue pair
  */
-abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements TrafficLoops {
-    private static final long GATHER_NANOS = 2000;
+public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements TrafficLoops {
+    private static final long PAUSE_NANOS = 2000;
 
-    final Operation operation;
-    final boolean inline;
-    final long size;
+    protected final Operation operation;
+    protected final boolean inline;
+    protected final long size;
 
     /** For each request of a post that ends a group, whether it is signalled. */
     private final boolean[] signals;
@@ -46,33 +44,33 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     private final long lastOut;
     private final long lastIn;
     private final long armed;
-    private final CompletionQueue explainer;
+    private final CompletionQueue failureSource;
     private int completed;
     private int received;
 
     /** A queue pair's place in a stream. */
-    static class Lane {
-        final long id;
+    public static class Lane {
+        public final long id;
         int posted;
         int outstanding;
         int leftInGroup;
 
-        Lane(TrafficEnd trafficEnd, TrafficEnd.Lane lane) {
-            id = TrafficEnd.sendId(trafficEnd.lanes().indexOf(lane));
+        protected Lane(TrafficEnd end, TrafficEnd.Lane lane) {
+            id = TrafficEnd.sendId(end.lanes().indexOf(lane));
         }
     }
 
-    JavaTrafficLoops(TrafficEnd trafficEnd, L[] lanes) {
-        Traffic traffic = trafficEnd.traffic();
+    protected JavaTrafficLoops(TrafficEnd end, L[] lanes) {
+        Traffic traffic = end.traffic();
         this.lanes = lanes;
         first = lanes[0];
         operation = traffic.operation();
-        inline = trafficEnd.inlines();
+        inline = end.inlines();
         size = traffic.size();
-        pollDeadline = trafficEnd.pollDeadline();
+        pollDeadline = end.pollDeadline();
         builds = traffic.has(Traffic.Feature.BUILDER);
         sleeps = traffic.has(Traffic.Feature.EVENTS);
-        capacity = trafficEnd.completions().capacity();
+        capacity = end.completions().capacity();
         depth = traffic.pipeline().depth();
         batch = traffic.pipeline().batch();
         signalEvery = traffic.pipeline().signalEvery();
@@ -81,44 +79,44 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
         for (int i = 0; i < batch; i++) {
             signals[i] = traffic.pipeline().signals(i);
         }
-        arrivalSize = operation == Operation.SEND ? trafficEnd.arrivalSize() : 0;
-        lastOut = traffic.watchesMemory() ? trafficEnd.out().address() + size - 1 : 0;
-        lastIn = trafficEnd.in().address() + size - 1;
-        armed = trafficEnd.armedFlag();
-        explainer = trafficEnd.queue();
+        arrivalSize = operation == Operation.SEND ? end.arrivalSize() : 0;
+        lastOut = traffic.watchesMemory() ? end.out().address() + size - 1 : 0;
+        lastIn = end.in().address() + size - 1;
+        armed = end.armedFlag();
+        failureSource = end.queue();
     }
 
-    abstract void postList(L lane, boolean endsGroup);
+    protected abstract void postList(L lane, boolean endsGroup);
 
-    abstract void startRequests(L lane);
+    protected abstract void startRequests(L lane);
 
-    abstract void addRequest(L lane, boolean signalled);
+    protected abstract void addRequest(L lane, boolean signalled);
 
-    abstract void completeRequests(L lane);
+    protected abstract void completeRequests(L lane);
 
-    abstract void postReceive(L lane);
+    protected abstract void postReceive(L lane);
 
-    abstract int poll();
+    protected abstract int poll();
 
-    abstract int status(int index);
+    protected abstract int status(int index);
 
-    abstract long id(int index);
+    protected abstract long id(int index);
 
-    abstract long length(int index);
+    protected abstract long length(int index);
 
-    abstract void arm();
+    protected abstract void arm();
 
     /** Sleeps for at most {@link PollDeadline#NAP}, and says whether an event came. */
-    abstract boolean nap();
+    protected abstract boolean sleep();
 
     @Override
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)
     public final void ping(int count, long stamps) {
         begin();
         for (int i = 0; i < count; i++) {
-            volley();
+            postMessage();
             Twins.MEMORY.set(JAVA_LONG_UNALIGNED, stamps + (long) i * Long.BYTES, System.nanoTime());
-            settle(i + 1, 0);
+            awaitExchange(i + 1, 0);
         }
     }
 
@@ -126,11 +124,11 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     public final void pong(int count) {
         begin();
         for (int i = 0; i < count; i++) {
-            settle(i, 1);
-            volley();
+            awaitExchange(i, 1);
+            postMessage();
         }
         while (completed < count) {
-            advance(false);
+            pollOnce(false);
         }
     }
 
@@ -148,17 +146,17 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
                 fill(lane, each);
             }
             int before = received;
-            advance(true);
+            pollOnce(true);
             if (each == 0 && !sleeps && received - before < capacity && received < receives) {
-                letMessagesGather();
+                pauseForMoreMessages();
             }
         }
     }
 
     /** A receiver that polls at once for each message takes the cache lines that the sender or its device is writing. */
-    private static void letMessagesGather() {
+    private static void pauseForMoreMessages() {
         long start = System.nanoTime();
-        while (System.nanoTime() - start < GATHER_NANOS) {
+        while (System.nanoTime() - start < PAUSE_NANOS) {
             Thread.onSpinWait();
         }
     }
@@ -195,7 +193,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     }
 
     /** The receive is replaced after the post, while the message is under way. */
-    private void volley() {
+    private void postMessage() {
         if (lastOut != 0) {
             Twins.MEMORY.set(JAVA_BYTE, lastOut, (byte) (Twins.MEMORY.get(JAVA_BYTE, lastOut) + 1));
         }
@@ -206,10 +204,10 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     }
 
     /** Waits for all that was sent to complete, and for as many messages plus {@code ahead}. */
-    private void settle(int sent, int ahead) {
+    private void awaitExchange(int sent, int ahead) {
         int messages = arrivalSize == 0 ? 0 : sent + ahead;
         while (completed < sent || received < messages) {
-            advance(false);
+            pollOnce(false);
         }
         if (lastOut != 0) {
             byte expected = (byte) (Twins.MEMORY.get(JAVA_BYTE, lastOut) + ahead);
@@ -222,7 +220,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
         }
     }
 
-    private void advance(boolean refill) {
+    private void pollOnce(boolean refill) {
         int found = poll();
         if (found == 0) {
             idle();
@@ -239,7 +237,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
     private void take(int index, boolean refill) {
         int status = status(index);
         if (status != CompletionStatus.SUCCESS) {
-            throw explainer.failure(status);
+            throw failureSource.failure(status);
         }
         long id = id(index);
         L lane = lanes[(int) (id >> 1)];
@@ -249,7 +247,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
             return;
         }
         if (length(index) != arrivalSize) {
-            throw CBinding.wrongLength(length(index));
+            throw LoopFailures.wrongLength(length(index));
         }
         received++;
         if (refill) {
@@ -264,7 +262,7 @@ abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements Traf
         } else if (Twins.MEMORY.get(JAVA_INT_UNALIGNED, armed) == 0) {
             arm();
             Twins.MEMORY.set(JAVA_INT_UNALIGNED, armed, 1);
-        } else if (nap()) {
+        } else if (sleep()) {
             Twins.MEMORY.set(JAVA_INT_UNALIGNED, armed, 0);
         } else {
             pollDeadline.overslept();

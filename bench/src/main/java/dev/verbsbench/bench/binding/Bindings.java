@@ -1,0 +1,99 @@
+package dev.verbsbench.bench.binding;
+
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Finds the bindings on the class path, in the order of their service entries, and says what each can run. */
+public final class Bindings {
+    private Bindings() {}
+
+    public static List<Binding> all() {
+        try {
+            List<Binding> found = ServiceLoader.load(Binding.class, Binding.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+            Set<String> names = new HashSet<>();
+            for (Binding binding : found) {
+                if (!names.add(binding.name())) {
+                    throw new FixtureException("two bindings are named '" + binding.name() + "'; rename "
+                            + binding.getClass().getName());
+                }
+            }
+            return found;
+        } catch (ServiceConfigurationError e) {
+            throw new FixtureException("a binding does not load: " + e.getMessage(), e);
+        }
+    }
+
+    /** Every value that the {@code binding} parameter may have. */
+    public static List<String> names() {
+        return names(_ -> true);
+    }
+
+    private static List<String> names(Predicate<Binding> wanted) {
+        return all().stream().filter(wanted).map(Binding::name).toList();
+    }
+
+    /** The values of the {@code binding} parameter where the user gives none. */
+    public static List<String> inSuite(LoopKind kind, boolean quick) {
+        return names(binding -> has(binding, kind) && binding.inSuites(kind) && (!quick || binding.inQuickSuite()));
+    }
+
+    public static Binding named(String name) {
+        return all().stream()
+                .filter(binding -> binding.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new FixtureException("no binding is named '" + name + "'; choose from " + names()));
+    }
+
+    /** The loops that this traffic needs. */
+    public static LoopKind kindOf(Traffic traffic) {
+        return traffic.has(Traffic.Feature.BUILDER) ? LoopKind.REQUEST_BUILDER : LoopKind.TRAFFIC;
+    }
+
+    /** Why the binding cannot run these loops on this machine, if it cannot. */
+    public static Optional<String> whyNot(String name, LoopKind kind) {
+        Binding binding = named(name);
+        if (!has(binding, kind)) {
+            return Optional.of(reason(binding, kind));
+        }
+        // The empty function is in that library too.
+        return binding.needsBundledLibrary() || kind == LoopKind.EMPTY_CALLS ? Twins.problem() : Optional.empty();
+    }
+
+    /** The peer's binding, the same for every row: C, or FFM where the bundled C library does not load. */
+    public static Binding ofPeer() {
+        return Twins.problem().isEmpty() ? new CBinding() : new FfmBinding();
+    }
+
+    static FixtureException missing(Binding binding, LoopKind kind) {
+        return new FixtureException(
+                has(binding, kind)
+                        ? binding.getClass().getName() + " lists " + kind
+                                + " among its loops, but does not implement them"
+                        : reason(binding, kind));
+    }
+
+    private static boolean has(Binding binding, LoopKind kind) {
+        return binding.loopKinds().contains(kind) && (binding.mayBlock() || !kind.blocksInKernel());
+    }
+
+    private static String reason(Binding binding, LoopKind kind) {
+        String cause = !binding.mayBlock() && kind.blocksInKernel()
+                ? ": each blocks in the kernel, so it must never be a critical call"
+                : "";
+        List<String> others = names(other -> has(other, kind));
+        int last = others.size() - 1;
+        String list = last == 0
+                ? others.getFirst() + " only"
+                : String.join(", ", others.subList(0, last)) + " and " + others.get(last);
+        return kind.description + " run through " + list + cause;
+    }
+}
