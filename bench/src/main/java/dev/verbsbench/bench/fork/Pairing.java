@@ -17,6 +17,9 @@ import java.util.SplittableRandom;
  * no figure is right, and the times and the ratio are NaN.
  */
 final class Pairing {
+    /** Raise it whenever a change here moves the figures, so that a gate does not take that for a regression. */
+    private static final int METHOD = 2;
+
     private static final int MIN_ROUNDS = 16;
     private static final int MAX_ROUNDS = 4096;
     private static final long MAX_OVERTIME_NANOS = ForkProfiler.MAX_OVERTIME.toNanos();
@@ -88,6 +91,7 @@ final class Pairing {
         metrics.mean("paired.overhead", (means.binding() - means.twin()) / ops, "ns/op");
         metrics.mean("paired.binding", means.binding() / ops, "ns/op");
         metrics.mean("paired.c", means.twin() / ops, "ns/op");
+        metrics.mean("paired.method", METHOD, "version");
         metrics.mean("paired.alloc", bytes / (ops * rounds), "B/op");
         InjectedDelay.report(trial, metrics);
     }

@@ -76,7 +76,7 @@ class RunIT extends WithJar {
                 .allSatisfy(row -> assertThat(row.path("secondaryMetrics").fieldNames())
                         .toIterable()
                         .filteredOn(name -> name.startsWith("paired."))
-                        .containsExactly("paired.alloc"));
+                        .containsExactly("paired.alloc", "paired.method"));
         assertThat(jar.json("run/environment.json").path("rows"))
                 .allMatch(row -> row.path("unpaired").asText().contains("1 operation"));
     }

@@ -37,10 +37,6 @@ final class RunFolderWriter {
     static final String PLAN = "plan";
 
     private static final int FORMAT_VERSION = 1;
-
-    /** Raise it whenever a change to the paired phase moves its figures, so that a gate does not take that for a regression. */
-    private static final int PAIRING_METHOD = 2;
-
     private static final Path RESULTS = Path.of("results.json");
 
     private final Path folder;
@@ -231,7 +227,6 @@ final class RunFolderWriter {
         put(
                 entry("rows", row)
                         .put("jdk", jvm.label())
-                        .put("pairing", PAIRING_METHOD)
                         .put("opsPerInvocation", forks.getFirst().getParams().getOpsPerInvocation()),
                 facts);
     }

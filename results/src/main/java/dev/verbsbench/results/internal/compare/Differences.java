@@ -46,6 +46,9 @@ final class Differences {
             settings.put("host", row.key().pair().clientHost());
             settings.put("peer's host", row.key().pair().serverHost());
         }
+        if (row.pairingMethod() > 0) {
+            settings.put("pairing method", String.valueOf(row.pairingMethod()));
+        }
         if (!row.vm().isEmpty()) {
             settings.put("JVM", row.vm());
         }

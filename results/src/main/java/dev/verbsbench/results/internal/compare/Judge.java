@@ -2,7 +2,6 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.Metric;
-import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Holm;
@@ -91,7 +90,7 @@ final class Judge {
         }
         if (base.name().startsWith(Metric.PAIRED_PREFIX)
                 && !base.name().equals(Metric.PAIRED_ALLOC)
-                && rows.differsIn(Row.PAIRING_METHOD)) {
+                && rows.differsInPairing()) {
             return new Finding(untested, Verdict.INCOMPARABLE, "paired by another method; measure the base again");
         }
         if (Double.isNaN(next.get().mean())) {

@@ -36,7 +36,7 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
         return isWhole()
                 && hasTwin(base.get())
                 && hasTwin(next.get())
-                && !differsIn(Row.PAIRING_METHOD)
+                && !differsInPairing()
                 && Row.DRIVER.stream().noneMatch(this::differsIn);
     }
 
@@ -45,7 +45,11 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
                 && Arrays.stream(TwinTimes.forks(row)).min().orElse(0) > 0;
     }
 
-    boolean differsIn(String setting) {
+    boolean differsInPairing() {
+        return base.orElseThrow().pairingMethod() != next.orElseThrow().pairingMethod();
+    }
+
+    private boolean differsIn(String setting) {
         return Stream.concat(base.stream(), next.stream())
                         .flatMap(row -> Stream.ofNullable(row.settings().get(setting)))
                         .distinct()

@@ -22,6 +22,7 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
     public static final String PAIRED_BINDING = "paired.binding";
     public static final String PAIRED_C = "paired.c";
     public static final String PAIRED_ALLOC = "paired.alloc";
+    public static final String PAIRED_METHOD = "paired.method";
     public static final String BANDWIDTH = "bandwidth";
     public static final String BANDWIDTH_MIB = "bandwidth.mib";
     public static final String BANDWIDTH_PEAK = "bandwidth.peak";

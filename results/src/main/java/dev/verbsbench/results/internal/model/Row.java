@@ -22,9 +22,6 @@ public record Row(
     /** The setting that says how the machine was busy. Rows from a quiet machine lack it. */
     public static final String BUSY = "load";
 
-    /** The setting that numbers the way in which paired metrics are measured. Those of two methods do not compare. */
-    public static final String PAIRING_METHOD = "pairing method";
-
     /** The setting that says why a row has no ratio to C. */
     public static final String UNPAIRED = "unpaired";
 
@@ -61,6 +58,13 @@ public record Row(
     /** How the machine was busy while the row was measured, or empty. */
     public String busy() {
         return settings.getOrDefault(BUSY, "");
+    }
+
+    /** Which version of the paired phase measured the row, or 0 without one. The figures of two versions do not compare. */
+    public long pairingMethod() {
+        return metric(Metric.PAIRED_METHOD)
+                .map(method -> Math.round(method.mean()))
+                .orElse(metric(Metric.PAIRED_RATIO).isPresent() ? 1L : 0L);
     }
 
     public Metric primary() {

@@ -41,8 +41,6 @@ public final class RowSettings {
             "CPU pinning",
             "linkLayer",
             "link layer",
-            "pairing",
-            Row.PAIRING_METHOD,
             "rdmaCore",
             "rdma-core",
             "opsPerInvocation",
@@ -52,8 +50,6 @@ public final class RowSettings {
     private final Map<String, List<RowFacts>> byBenchmark;
 
     public RowSettings(Environment environment) {
-        // Rows that name no method had the first.
-        common.put(Row.PAIRING_METHOD, "1");
         add(Row.DEVICE, environment.device(), common);
         add("", environment.client(), common);
         add("peer's ", environment.peer(), common);
