@@ -11,8 +11,8 @@ public final class AddressHandle extends Resource {
         this.domain = domain;
     }
 
-    /** The address, for a request of {@code user}. A provider reads the handle as its own, so no other may pass. */
-    long addressFor(ProtectionDomain user, int queuePair) {
+    /** The handle, for a request in the domain {@code user}. A provider would misread another domain's handle. */
+    long handleFor(ProtectionDomain user, int queuePair) {
         if (!user.equals(domain)) {
             throw new IllegalArgumentException("this AddressHandle belongs to another ProtectionDomain");
         }

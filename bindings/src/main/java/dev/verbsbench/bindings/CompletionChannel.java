@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_comp_channel;
-import dev.verbsbench.bindings.generated.pollfd;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -16,18 +15,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An {@code ibv_comp_channel}, on which one thread can sleep until a completion queue has news. */
+/** An {@code ibv_comp_channel}, on which one thread can sleep until a completion queue has an event. */
 public final class CompletionChannel extends Resource {
     private static final MemorySegment POLL = ControlPath.libc("poll");
 
-    // Keeping errno allocates until the JIT has compiled the caller. These go without, and a failed call is made again.
+    // Capturing errno allocates until the JIT has compiled the caller. These calls do not capture it, so a call that
+    // fails is repeated through ControlPath to get its errno.
     private static final MethodHandle POLL_SITE = DataPath.site(DataPath.POST);
     private static final MethodHandle GET_EVENT = DataPath.site(DataPath.POST);
     private static final MethodHandle ACKNOWLEDGE = DataPath.site(DataPath.START);
 
     private final Device device;
     private final ControlPath path = new ControlPath();
-    private final MemorySegment watched = pollfd.allocate(Arena.ofAuto());
+    private final MemorySegment watched;
     /** Takes the queue and its context from {@code ibv_get_cq_event}. */
     private final MemorySegment event = Arena.ofAuto().allocate(JAVA_LONG, 2);
 
@@ -40,8 +40,8 @@ public final class CompletionChannel extends Resource {
         this.device = device;
         getEvent = device.verbs().function("ibv_get_cq_event");
         acknowledge = device.verbs().function("ibv_ack_cq_events");
-        pollfd.fd(watched, DataPath.intAt(channel + ibv_comp_channel.fd$offset()));
-        pollfd.events(watched, (short) Rdma.POLLIN());
+        // An event that poll has announced can still be taken away, and reading must not block then.
+        watched = ControlPath.nonBlockingPollFd(DataPath.intAt(channel + ibv_comp_channel.fd$offset()));
     }
 
     /** {@code ibv_create_cq} for a queue whose events arrive here, served by the interrupt {@code vector}. */
@@ -66,7 +66,7 @@ public final class CompletionChannel extends Resource {
     /**
      * Waits for an event asked for by {@link CompletionQueue#requestNotification}, and acknowledges it.
      *
-     * @return the queue that has news, or nothing when the time ran out
+     * @return the queue that the event is for, or nothing when the time ran out
      */
     public Optional<CompletionQueue> awaitEvent(Duration timeout) {
         return Optional.ofNullable(awaitEventNanos(TimeUnit.NANOSECONDS.convert(timeout)));
@@ -75,7 +75,7 @@ public final class CompletionChannel extends Resource {
     /**
      * {@link #awaitEvent} without allocating. The time is rounded up to whole milliseconds.
      *
-     * @return the queue that has news, or null when the time ran out
+     * @return the queue that the event is for, or null when the time ran out
      */
     public @Nullable CompletionQueue awaitEventNanos(long nanos) {
         long channel = nativeHandle();

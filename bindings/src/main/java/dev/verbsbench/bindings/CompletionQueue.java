@@ -20,7 +20,6 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     CompletionQueue(Device device, long cq, List<Resource> parents) {
         super(cq, parents);
         this.device = device;
-
         this.poll = device.operation(ibv_context_ops.poll_cq$offset());
     }
 
@@ -60,12 +59,13 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
      * the queue pair that the failure has stopped. End an extended poll first.
      */
     public final VerbsException failure(int status) {
-        Optional<String> attributes = inForce(InForce::isStopped).or(() -> inForce(_ -> true));
+        Optional<String> attributes =
+                describeQueuePair(QueuePairDescription::isStopped).or(() -> describeQueuePair(_ -> true));
         return CompletionStatus.failure(status, attributes.stream().toList());
     }
 
-    /** The attributes of the first such queue pair that completes here. */
-    final Optional<String> inForce(Predicate<QueuePair> wanted) {
+    /** The attributes of the first queue pair that uses this queue and matches {@code wanted}. */
+    final Optional<String> describeQueuePair(Predicate<QueuePair> wanted) {
         return withChildren(children -> children.stream()
                 .filter(QueuePair.class::isInstance)
                 .map(QueuePair.class::cast)
@@ -87,7 +87,7 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     }
 
     /** Ends a poll that was left open, whose lock the provider needs to destroy a queue pair. */
-    void release() {}
+    void endOpenPoll() {}
 
     @Override
     void destroy(long open) {

@@ -2,7 +2,7 @@ package dev.verbsbench.bindings;
 
 import java.util.List;
 
-/** Words for {@code ibv_wc_status}. */
+/** The names and likely causes of the values of {@code ibv_wc_status}. */
 public final class CompletionStatus {
     /** {@code IBV_WC_SUCCESS}. */
     public static final int SUCCESS = 0;
@@ -43,11 +43,11 @@ public final class CompletionStatus {
         return failure(status, List.of());
     }
 
-    static VerbsException failure(int status, List<String> circumstances) {
+    static VerbsException failure(int status, List<String> details) {
         return new VerbsException(
                 "ibv_poll_cq",
                 "a work request completed with " + name(status) + ": " + causes(status)
-                        + (circumstances.isEmpty() ? "" : " (" + String.join(", ", circumstances) + ")"));
+                        + (details.isEmpty() ? "" : " (" + String.join(", ", details) + ")"));
     }
 
     private static String causes(int status) {

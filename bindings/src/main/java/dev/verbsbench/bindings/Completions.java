@@ -91,7 +91,8 @@ public final class Completions {
 
     private VerbsException failure(int index, CompletionQueue queue) {
         int number = queuePair(index);
-        String attributes = queue.inForce(pair -> pair.number() == number).orElse("QP " + number);
+        String attributes =
+                queue.describeQueuePair(pair -> pair.number() == number).orElse("QP " + number);
         return CompletionStatus.failure(status(index), List.of(attributes, describe(index)));
     }
 

@@ -11,7 +11,7 @@ public final class ConnectionEvent {
 
     private final Type type;
     private final ConnectionId id;
-    private final ConnectionId addressee;
+    private final ConnectionId recipient;
     private final int status;
     private final byte[] privateData;
 
@@ -37,10 +37,10 @@ public final class ConnectionEvent {
         UNKNOWN
     }
 
-    ConnectionEvent(Type type, ConnectionId id, ConnectionId addressee, int status, byte[] privateData) {
+    ConnectionEvent(Type type, ConnectionId id, ConnectionId recipient, int status, byte[] privateData) {
         this.type = type;
         this.id = id;
-        this.addressee = addressee;
+        this.recipient = recipient;
         this.status = status;
         this.privateData = privateData;
     }
@@ -65,9 +65,9 @@ public final class ConnectionEvent {
         return privateData.clone();
     }
 
-    /** The listener for a request, and else the id. */
-    ConnectionId addressee() {
-        return addressee;
+    /** Whose event this is: the listener for a connection request, otherwise the id itself. */
+    ConnectionId recipient() {
+        return recipient;
     }
 
     /** Throws unless this is a successful event of that type, with the event, its status and the likely cause. */

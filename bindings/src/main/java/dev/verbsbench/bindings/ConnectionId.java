@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_qp;
 import dev.verbsbench.bindings.generated.ibv_qp_attr;
-import dev.verbsbench.bindings.generated.ibv_qp_init_attr_ex;
 import dev.verbsbench.bindings.generated.rdma_addr;
 import dev.verbsbench.bindings.generated.rdma_cm_id;
 import dev.verbsbench.bindings.generated.rdma_conn_param;
@@ -23,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An {@code rdma_cm_id}: a listener, or one end of a reliable connection. The two resolving steps wait for their
- * events. {@link #connect}, {@link #accept} and {@link #disconnect} only start, so that one thread can play both ends;
+ * events. {@link #connect}, {@link #accept} and {@link #disconnect} return at once, so that one thread can drive both ends;
  * {@link #await} finishes them.
  */
 public final class ConnectionId extends Resource {
     private static final long ADDRESSES = rdma_cm_id.route$offset() + rdma_route.addr$offset();
-    /** The kernel's own timeout names a cause, so it gets time to arrive. */
-    private static final Duration GRACE = Duration.ofSeconds(1);
+    /** Extra time for the kernel's own timeout event to arrive, because that event names a cause. */
+    private static final Duration KERNEL_TIMEOUT_MARGIN = Duration.ofSeconds(1);
 
-    private static final ConnectionParameters ANY_READS = ConnectionParameters.DEFAULT.withReads(255, 255);
+    private static final ConnectionParameters MAX_READS = ConnectionParameters.DEFAULT.withReads(255, 255);
 
     private final EventChannel channel;
     private @Nullable QueuePair attached;
@@ -76,17 +75,13 @@ public final class ConnectionId extends Resource {
                     SocketAddresses.write(destination, arena).address(),
                     millis(timeout));
         }
-        await(
-                ConnectionEvent.Type.ADDR_RESOLVED,
-                Duration.ofMillis(millis(timeout)).plus(GRACE));
+        await(ConnectionEvent.Type.ADDR_RESOLVED, KERNEL_TIMEOUT_MARGIN.plusMillis(millis(timeout)));
     }
 
     /** {@code rdma_resolve_route} and its event. */
     public void resolveRoute(Duration timeout) {
         channel.check("rdma_resolve_route", this::toString, nativeHandle(), millis(timeout));
-        await(
-                ConnectionEvent.Type.ROUTE_RESOLVED,
-                Duration.ofMillis(millis(timeout)).plus(GRACE));
+        await(ConnectionEvent.Type.ROUTE_RESOLVED, KERNEL_TIMEOUT_MARGIN.plusMillis(millis(timeout)));
     }
 
     private static int millis(Duration timeout) {
@@ -95,7 +90,7 @@ public final class ConnectionId extends Resource {
 
     /**
      * The device that this id is on, once its address is resolved or it has come with a request. The caller closes it.
-     * What is made from it serves every id on that device.
+     * Objects created from it can be used with every id on that device.
      */
     public Device openDevice() {
         return channel.manager().open(channel.manager().deviceName(context()));
@@ -118,7 +113,7 @@ public final class ConnectionId extends Resource {
     /** {@code rdma_create_qp_ex}, for RC. The queue pair is closed before this id. */
     public QueuePair createQueuePair(
             ProtectionDomain domain, CompletionQueue sends, CompletionQueue receives, QueuePair.Options options) {
-        requireFits(domain, options.transport());
+        requireCompatible(domain, options.transport());
         return domain.createQueuePair(sends, receives, options, this);
     }
 
@@ -127,12 +122,12 @@ public final class ConnectionId extends Resource {
      * through its states in the same way, and may be closed before or after this id.
      */
     public void attach(QueuePair pair) {
-        requireFits(pair.domain(), pair.transport());
-        move(pair, Rdma.IBV_QPS_INIT(), ANY_READS);
+        requireCompatible(pair.domain(), pair.transport());
+        move(pair, Rdma.IBV_QPS_INIT(), MAX_READS);
         attached = pair;
     }
 
-    private ConnectionParameters move(QueuePair pair, int state, ConnectionParameters most) {
+    private ConnectionParameters move(QueuePair pair, int state, ConnectionParameters limits) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = ibv_qp_attr.allocate(arena);
             MemorySegment mask = arena.allocate(JAVA_INT);
@@ -145,15 +140,15 @@ public final class ConnectionId extends Resource {
                     mask.address());
             // The kernel leaves the field unset on iWARP.
             ibv_qp_attr.qp_state(attributes, state);
-            ConnectionParameters agreed = most.agreeOnReads(attributes, mask.get(JAVA_INT, 0));
-            pair.follow(state, mask.get(JAVA_INT, 0), attributes);
+            ConnectionParameters agreed = limits.agreeOnReads(attributes, mask.get(JAVA_INT, 0));
+            pair.applyFromRdmaCm(state, mask.get(JAVA_INT, 0), attributes);
             return agreed;
         }
     }
 
-    /** Returns the depths that the queue pair got. INIT comes again, since the other side's access is known only now. */
-    private ConnectionParameters ready(QueuePair pair, ConnectionParameters most) {
-        ConnectionParameters agreed = most;
+    /** Returns the agreed read depths. INIT is repeated, because the other side's access flags are known only now. */
+    private ConnectionParameters moveToRts(QueuePair pair, ConnectionParameters limits) {
+        ConnectionParameters agreed = limits;
         for (int state : List.of(Rdma.IBV_QPS_INIT(), Rdma.IBV_QPS_RTR(), Rdma.IBV_QPS_RTS())) {
             agreed = move(pair, state, agreed);
         }
@@ -163,7 +158,7 @@ public final class ConnectionId extends Resource {
     /** Does for an attached queue pair what librdmacm does for its own when the answer comes, and returns the status. */
     int establish() {
         try {
-            ready(Objects.requireNonNull(attached), ANY_READS);
+            moveToRts(Objects.requireNonNull(attached), MAX_READS);
             channel.check("rdma_establish", this::toString, nativeHandle());
             return 0;
         } catch (VerbsException e) {
@@ -173,7 +168,7 @@ public final class ConnectionId extends Resource {
         }
     }
 
-    private void requireFits(ProtectionDomain domain, Transport transport) {
+    private void requireCompatible(ProtectionDomain domain, Transport transport) {
         if (transport != Transport.RC) {
             throw new IllegalArgumentException("a ConnectionId connects RC, not " + transport);
         }
@@ -188,10 +183,6 @@ public final class ConnectionId extends Resource {
     }
 
     long create(MemorySegment init, ProtectionDomain domain, QueuePair.Options options) {
-        int operations = options.builderOperations().isEmpty() ? 0 : Rdma.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS();
-        ibv_qp_init_attr_ex.comp_mask(init, Rdma.IBV_QP_INIT_ATTR_PD() | operations);
-        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(domain.nativeHandle()));
-        ibv_qp_init_attr_ex.send_ops_flags(init, Operation.builderFlags(options.builderOperations()));
         channel.check(
                 "rdma_create_qp_ex",
                 () -> domain.device().name() + ", " + options.capacity(),
@@ -215,7 +206,7 @@ public final class ConnectionId extends Resource {
 
     /** {@code rdma_accept}, on the id of a request; await {@code ESTABLISHED} next. */
     public void accept(ConnectionParameters parameters) {
-        start("rdma_accept", attached == null ? parameters : ready(attached, parameters));
+        start("rdma_accept", attached == null ? parameters : moveToRts(attached, parameters));
     }
 
     private void start(String call, ConnectionParameters parameters) {
@@ -256,14 +247,13 @@ public final class ConnectionId extends Resource {
     }
 
     /**
-     * Waits for this id's next event, which for a listener is a request. Other ids' events are kept for them. A timeout
-     * of zero only looks.
+     * Waits for this id's next event, which for a listener is a request. Other ids' events are kept for them. A timeout of zero does not wait.
      *
      * @return the event, or nothing when the time ran out
      */
     public Optional<ConnectionEvent> awaitEvent(Duration timeout) {
         requireOpen();
-        return channel.await(event -> event.addressee().equals(this), timeout);
+        return channel.await(event -> event.recipient().equals(this), timeout);
     }
 
     /**

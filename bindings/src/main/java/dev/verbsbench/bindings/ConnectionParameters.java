@@ -11,9 +11,6 @@ public final class ConnectionParameters {
     /** One read or atomic at a time in each direction, and no private data. */
     public static final ConnectionParameters DEFAULT = new ConnectionParameters(1, 1, new byte[0]);
 
-    /** The most that the field holds; for a missing receive it means no limit. */
-    private static final byte RETRIES = 7;
-
     private final int incomingReads;
     private final int outgoingReads;
     private final byte[] privateData;
@@ -29,7 +26,7 @@ public final class ConnectionParameters {
         this.privateData = privateData;
     }
 
-    /** With the reads and atomics that this side serves, and has under way, at a time. 255 asks for the most. */
+    /** Sets how many incoming and outgoing reads and atomics may be outstanding. 255 asks for the maximum. */
     public ConnectionParameters withReads(int incoming, int outgoing) {
         return new ConnectionParameters(incoming, outgoing, privateData);
     }
@@ -40,8 +37,8 @@ public final class ConnectionParameters {
     }
 
     /**
-     * Lowers the depths in rdma_cm's attributes to these, and returns these lowered to those. A depth that the mask
-     * leaves out, as iWARP's does, says nothing.
+     * Takes the smaller of each read depth here and in rdma_cm's attributes, writes it to the attributes, and returns it.
+     * A depth that the mask leaves out, as on iWARP, is not changed.
      */
     ConnectionParameters agreeOnReads(MemorySegment attributes, int mask) {
         int incoming = incomingReads;
@@ -64,8 +61,8 @@ public final class ConnectionParameters {
         rdma_conn_param.private_data_len(struct, (byte) privateData.length);
         rdma_conn_param.responder_resources(struct, (byte) incomingReads);
         rdma_conn_param.initiator_depth(struct, (byte) outgoingReads);
-        rdma_conn_param.retry_count(struct, RETRIES);
-        rdma_conn_param.rnr_retry_count(struct, RETRIES);
+        rdma_conn_param.retry_count(struct, QueuePair.RETRIES);
+        rdma_conn_param.rnr_retry_count(struct, QueuePair.RETRIES);
         return struct;
     }
 

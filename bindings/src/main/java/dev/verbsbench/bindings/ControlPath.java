@@ -3,6 +3,8 @@ package dev.verbsbench.bindings;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.bindings.generated.pollfd;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -30,6 +32,15 @@ final class ControlPath {
         return LINKER.defaultLookup()
                 .find(name)
                 .orElseThrow(() -> new VerbsException(name, "the C library has no " + name));
+    }
+
+    /** Makes a descriptor non-blocking, and returns a {@code pollfd} that waits for it to be readable. */
+    static MemorySegment nonBlockingPollFd(int descriptor) {
+        new ControlPath().call(libc("fcntl"), descriptor, Rdma.F_SETFL(), Rdma.O_NONBLOCK());
+        MemorySegment watched = pollfd.allocate(Arena.ofAuto());
+        pollfd.fd(watched, descriptor);
+        pollfd.events(watched, (short) Rdma.POLLIN());
+        return watched;
     }
 
     long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {

@@ -11,8 +11,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /**
- * The calls through a device's operation tables. Pointers travel as {@code long}, which spares
- * the scope checks of segments; the owning objects check that they are open instead.
+ * The calls through a device's operation tables. Pointers are passed as {@code long}, which avoids the scope
+ * checks of segments; the owning objects check that they are open instead.
  */
 @SuppressWarnings("restricted")
 final class DataPath {

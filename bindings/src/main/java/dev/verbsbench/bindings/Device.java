@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_alloc_dm_attr;
-import dev.verbsbench.bindings.generated.ibv_comp_channel;
 import dev.verbsbench.bindings.generated.ibv_context;
 import dev.verbsbench.bindings.generated.ibv_cq_init_attr_ex;
 import dev.verbsbench.bindings.generated.ibv_device;
@@ -29,7 +28,7 @@ public final class Device extends Resource {
         this(verbs, name, context, () -> verbs.check("ibv_close_device", name, context));
     }
 
-    /** {@code release} gives the context up, which librdmacm may own. */
+    /** {@code release} closes the context or, if librdmacm owns it, drops the reference. */
     Device(Verbs verbs, String name, long context, Runnable release) {
         super(context, List.of());
         this.verbs = verbs;
@@ -79,11 +78,8 @@ public final class Device extends Resource {
         // The exported function is the old form, which leaves newer fields unset.
         MemorySegment query =
                 extension(verbs_context.query_port$offset()).orElseGet(() -> verbs.function("ibv_query_port"));
-        int status = (int)
-                new ControlPath().call(query, nativeHandle(), number, attributes.address(), attributes.byteSize());
-        if (status != 0) {
-            throw new VerbsException("ibv_query_port", status, values);
-        }
+        Verbs.check(
+                "ibv_query_port", query, values, nativeHandle(), number, attributes.address(), attributes.byteSize());
         return new Port(number, attributes);
     }
 
@@ -96,24 +92,18 @@ public final class Device extends Resource {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment entry = ibv_gid_entry.allocate(arena);
             for (int index = 0; index < length; index++) {
+                String values = name + " port " + port + " index " + index;
                 entry.fill((byte) 0);
                 GidEntry.Type type = GidEntry.Type.UNKNOWN;
                 if (typed.isPresent()) {
                     int status = (int)
                             path.call(typed.get(), nativeHandle(), port, index, entry.address(), 0, entry.byteSize());
                     if (status != 0 && status != Rdma.ENODATA()) {
-                        throw new VerbsException(
-                                "ibv_query_gid_ex", status, name + " port " + port + " index " + index);
+                        throw new VerbsException("ibv_query_gid_ex", status, values);
                     }
                     type = gidType(ibv_gid_entry.gid_type(entry));
                 } else {
-                    verbs.check(
-                            "ibv_query_gid",
-                            name + " port " + port + " index " + index,
-                            nativeHandle(),
-                            port,
-                            index,
-                            entry.address());
+                    verbs.check("ibv_query_gid", values, nativeHandle(), port, index, entry.address());
                 }
                 Gid gid = Gid.of(ibv_gid_entry.gid(entry).toArray(JAVA_BYTE));
                 // An unused InfiniBand slot keeps its subnet prefix.
@@ -142,15 +132,7 @@ public final class Device extends Resource {
 
     /** {@code ibv_create_comp_channel}. */
     public CompletionChannel createCompletionChannel() {
-        long channel = verbs.create("ibv_create_comp_channel", name, nativeHandle());
-        // An event that poll has announced can still be taken away, and reading must not block then.
-        new ControlPath()
-                .call(
-                        ControlPath.libc("fcntl"),
-                        DataPath.intAt(channel + ibv_comp_channel.fd$offset()),
-                        Rdma.F_SETFL(),
-                        Rdma.O_NONBLOCK());
-        return new CompletionChannel(this, channel);
+        return new CompletionChannel(this, verbs.create("ibv_create_comp_channel", name, nativeHandle()));
     }
 
     /** The number of completion vectors, which count from 0. */
@@ -214,7 +196,7 @@ public final class Device extends Resource {
         }
     }
 
-    /** A slot of {@code verbs_context} without which {@code call} fails, as the inline function does. */
+    /** A slot of {@code verbs_context}. If it is empty, {@code call} fails with EOPNOTSUPP, as the inline function does. */
     MemorySegment requireExtension(String call, long offset, String values) {
         return extension(offset).orElseThrow(() -> new VerbsException(call, Rdma.EOPNOTSUPP(), values));
     }

@@ -54,19 +54,13 @@ public final class DeviceMemory extends Resource {
 
     private void copy(String call, long slot, long offset, long length, long first, long second, long third) {
         Objects.checkFromIndexSize(offset, length, size);
-        int status =
-                (int) new ControlPath().call(DataPath.functionAt(nativeHandle() + slot), first, second, third, length);
-        if (status != 0) {
-            throw new VerbsException(call, status, device.name() + ", " + length + " bytes at " + offset);
-        }
+        String values = device.name() + ", " + length + " bytes at " + offset;
+        Verbs.check(call, DataPath.functionAt(nativeHandle() + slot), values, first, second, third, length);
     }
 
     @Override
     void destroy(long open) {
         MemorySegment free = device.requireExtension("ibv_free_dm", verbs_context.free_dm$offset(), device.name());
-        int status = (int) new ControlPath().call(free, open);
-        if (status != 0) {
-            throw new VerbsException("ibv_free_dm", status, device.name());
-        }
+        Verbs.check("ibv_free_dm", free, device.name(), open);
     }
 }

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.bindings.generated.pollfd;
 import dev.verbsbench.bindings.generated.rdma_cm_event;
 import dev.verbsbench.bindings.generated.rdma_conn_param;
 import dev.verbsbench.bindings.generated.rdma_event_channel;
@@ -25,12 +24,12 @@ import java.util.function.Supplier;
 public final class EventChannel extends Resource {
     private static final MemorySegment POLL = ControlPath.libc("poll");
     private static final List<ConnectionEvent.Type> TYPES = List.of(ConnectionEvent.Type.values());
-    /** Other ids' events that a wait takes after its time is up. A flood of requests must not hold it for ever. */
-    private static final int MOST_OVERDUE = 4096;
+    /** How many events of other ids a wait reads after its timeout, so that a flood of requests cannot prolong it. */
+    private static final int MAX_EVENTS_AFTER_TIMEOUT = 4096;
 
     private final ConnectionManager manager;
     private final ControlPath path = new ControlPath();
-    private final MemorySegment watched = pollfd.allocate(Arena.ofAuto());
+    private final MemorySegment watched;
     private final MemorySegment result = Arena.ofAuto().allocate(JAVA_LONG);
     private final Map<Long, ConnectionId> ids = new HashMap<>();
     /** Events that arrived while another id's was awaited. */
@@ -39,11 +38,8 @@ public final class EventChannel extends Resource {
     EventChannel(ConnectionManager manager, long channel) {
         super(channel, List.of());
         this.manager = manager;
-        int descriptor = DataPath.intAt(channel + rdma_event_channel.fd$offset());
         // librdmacm discards some events and reads again, which must not block.
-        path.call(ControlPath.libc("fcntl"), descriptor, Rdma.F_SETFL(), Rdma.O_NONBLOCK());
-        pollfd.fd(watched, descriptor);
-        pollfd.events(watched, (short) Rdma.POLLIN());
+        watched = ControlPath.nonBlockingPollFd(DataPath.intAt(channel + rdma_event_channel.fd$offset()));
     }
 
     /** {@code rdma_create_id}, for a reliable connection. */
@@ -53,7 +49,7 @@ public final class EventChannel extends Resource {
     }
 
     /**
-     * Waits for the next event of any id. A timeout of zero only looks.
+     * Waits for the next event of any id. A timeout of zero does not wait.
      *
      * @return the event, or nothing when the time ran out
      */
@@ -80,7 +76,7 @@ public final class EventChannel extends Resource {
             }
             event.ifPresent(backlog::add);
             left = Math.max(nanos - (System.nanoTime() - start), 0);
-        } while (left > 0 || (event.isPresent() && ++overdue < MOST_OVERDUE));
+        } while (left > 0 || (event.isPresent() && ++overdue < MAX_EVENTS_AFTER_TIMEOUT));
         return Optional.empty();
     }
 
@@ -113,20 +109,20 @@ public final class EventChannel extends Resource {
         ConnectionEvent.Type type = TYPES.get(Math.min(rdma_cm_event.event(event), TYPES.size() - 1));
         boolean request = type == ConnectionEvent.Type.CONNECT_REQUEST;
         long subject = rdma_cm_event.id(event).address();
-        ConnectionId addressee = Objects.requireNonNull(
+        ConnectionId recipient = Objects.requireNonNull(
                 ids.get(request ? rdma_cm_event.listen_id(event).address() : subject));
         MemorySegment parameters = rdma_cm_event.param.conn(rdma_cm_event.param(event));
         long data = rdma_conn_param.private_data(parameters).address();
         int length = data == 0 ? 0 : Byte.toUnsignedInt(rdma_conn_param.private_data_len(parameters));
         int status = rdma_cm_event.status(event);
         if (type == ConnectionEvent.Type.CONNECT_RESPONSE) {
-            status = addressee.establish();
+            status = recipient.establish();
             type = status == 0 ? ConnectionEvent.Type.ESTABLISHED : ConnectionEvent.Type.CONNECT_ERROR;
         }
         return new ConnectionEvent(
                 type,
-                request ? adopt(subject) : addressee,
-                addressee,
+                request ? adopt(subject) : recipient,
+                recipient,
                 status,
                 DataPath.MEMORY.asSlice(data, length).toArray(JAVA_BYTE));
     }
@@ -141,7 +137,7 @@ public final class EventChannel extends Resource {
     void forget(ConnectionId id) {
         ids.remove(id.nativeHandle());
         List<ConnectionEvent> dropped =
-                backlog.stream().filter(event -> event.addressee().equals(id)).toList();
+                backlog.stream().filter(event -> event.recipient().equals(id)).toList();
         backlog.removeAll(dropped);
         dropped.stream()
                 .map(ConnectionEvent::id)

@@ -43,12 +43,12 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
 
     /** {@code ibv_start_poll}: true when there is a completion to read, and then {@link #endPoll} must follow. */
     public boolean startPoll() {
-        return started(DataPath.start(START, start, idle(), NO_ATTRIBUTES));
+        return started(DataPath.start(START, start, requireIdle(), NO_ATTRIBUTES));
     }
 
     /** {@link #startPoll} as a critical call. */
     public boolean startPollCritical() {
-        return started(DataPath.start(START_CRITICAL, start, idle(), NO_ATTRIBUTES));
+        return started(DataPath.start(START_CRITICAL, start, requireIdle(), NO_ATTRIBUTES));
     }
 
     /**
@@ -56,7 +56,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
      * provider before rdma-core 55 (and 44.11) corrupts the queue when this returns false, so do not use it there.
      */
     public boolean nextPoll() {
-        long cq = reading();
+        long cq = requireCurrent();
         current = false;
         current = found("ibv_next_poll", (int) DataPath.read(NEXT, next, cq));
         return current;
@@ -64,37 +64,37 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
 
     /** {@code ibv_end_poll}. */
     public void endPoll() {
-        DataPath.end(END, end, ending());
+        DataPath.end(END, end, finishPoll());
     }
 
     /** {@link #endPoll} as a critical call. */
     public void endPollCritical() {
-        DataPath.end(END_CRITICAL, end, ending());
+        DataPath.end(END_CRITICAL, end, finishPoll());
     }
 
     /** The current completion's {@code ibv_wc_status}; see {@link CompletionStatus}. */
     public int status() {
-        return DataPath.intAt(reading() + ibv_cq_ex.status$offset());
+        return DataPath.intAt(requireCurrent() + ibv_cq_ex.status$offset());
     }
 
     /** The value given to {@link RequestList#setId}. */
     public long id() {
-        return DataPath.longAt(reading() + ibv_cq_ex.wr_id$offset());
+        return DataPath.longAt(requireCurrent() + ibv_cq_ex.wr_id$offset());
     }
 
     /** {@code ibv_wc_read_byte_len}. */
     public long byteLength() {
-        return Integer.toUnsignedLong((int) DataPath.read(READ_LENGTH, readLength, reading()));
+        return Integer.toUnsignedLong((int) DataPath.read(READ_LENGTH, readLength, requireCurrent()));
     }
 
     /** {@code ibv_wc_read_completion_ts}, in device ticks that wrap at {@link DeviceAttributes#timestampMask}. */
     public long timestamp() {
-        return DataPath.read(READ_TIMESTAMP, timestampReader(), reading());
+        return DataPath.read(READ_TIMESTAMP, timestampReader(), requireCurrent());
     }
 
     /** {@link #timestamp} as a critical call. */
     public long timestampCritical() {
-        return DataPath.read(READ_TIMESTAMP_CRITICAL, timestampReader(), reading());
+        return DataPath.read(READ_TIMESTAMP_CRITICAL, timestampReader(), requireCurrent());
     }
 
     private long timestampReader() {
@@ -118,14 +118,14 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
         return status == 0;
     }
 
-    private long idle() {
+    private long requireIdle() {
         if (polling) {
             throw new IllegalStateException("a poll is under way: call endPoll first");
         }
         return nativeHandle();
     }
 
-    private long reading() {
+    private long requireCurrent() {
         if (!current) {
             requireOpen();
             throw new IllegalStateException("there is no current completion: startPoll must return true first");
@@ -133,7 +133,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
         return nativeHandle();
     }
 
-    private long ending() {
+    private long finishPoll() {
         if (!polling) {
             requireOpen();
             throw new IllegalStateException(
@@ -146,19 +146,19 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
 
     @Override
     public int poll(Completions into) {
-        idle();
+        requireIdle();
         return super.poll(into);
     }
 
     @Override
     public int pollCritical(Completions into) {
-        idle();
+        requireIdle();
         return super.pollCritical(into);
     }
 
     /** Two threads may each be closing a queue pair of this queue. */
     @Override
-    synchronized void release() {
+    synchronized void endOpenPoll() {
         if (polling) {
             endPoll();
         }
@@ -166,7 +166,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
 
     @Override
     void destroy(long open) {
-        release();
+        endOpenPoll();
         super.destroy(open);
     }
 }

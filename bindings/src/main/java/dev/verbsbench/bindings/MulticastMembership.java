@@ -6,7 +6,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** A queue pair's place in a multicast group, which closing gives up. Its {@link #nativeHandle} is that of the queue pair. */
+/** A queue pair's membership of a multicast group. Closing detaches. Its {@link #nativeHandle} is the queue pair's. */
 public final class MulticastMembership extends Resource {
     private final QueuePair pair;
     private final Gid group;

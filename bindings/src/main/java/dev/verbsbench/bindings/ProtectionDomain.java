@@ -100,6 +100,10 @@ public final class ProtectionDomain extends Resource {
             ibv_qp_init_attr_ex.send_cq(init, MemorySegment.ofAddress(sends.nativeHandle()));
             ibv_qp_init_attr_ex.recv_cq(init, MemorySegment.ofAddress(receives.nativeHandle()));
             ibv_qp_init_attr_ex.qp_type(init, options.transport().type());
+            int operations = options.builderOperations().isEmpty() ? 0 : Rdma.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS();
+            ibv_qp_init_attr_ex.comp_mask(init, Rdma.IBV_QP_INIT_ATTR_PD() | operations);
+            ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(nativeHandle()));
+            ibv_qp_init_attr_ex.send_ops_flags(init, Operation.builderFlags(options.builderOperations()));
             MemorySegment cap = ibv_qp_init_attr_ex.cap(init);
             ibv_qp_cap.max_send_wr(cap, options.capacity().sends());
             ibv_qp_cap.max_send_sge(cap, 1);
@@ -125,9 +129,6 @@ public final class ProtectionDomain extends Resource {
             return device.verbs().create("ibv_create_qp", values, nativeHandle(), init.address());
         }
         values += ", " + options.builderOperations().stream().sorted().toList();
-        ibv_qp_init_attr_ex.comp_mask(init, Rdma.IBV_QP_INIT_ATTR_PD() | Rdma.IBV_QP_INIT_ATTR_SEND_OPS_FLAGS());
-        ibv_qp_init_attr_ex.pd(init, MemorySegment.ofAddress(nativeHandle()));
-        ibv_qp_init_attr_ex.send_ops_flags(init, Operation.builderFlags(options.builderOperations()));
         MemorySegment create = device.requireExtension("ibv_create_qp_ex", verbs_context.create_qp_ex$offset(), values);
         return Verbs.create("ibv_create_qp_ex", create, values, device.nativeHandle(), init.address());
     }

@@ -28,8 +28,8 @@ public final class QueuePair extends Resource {
     private static final byte RNR_TIMER = 12;
     /** 67 ms before a packet is sent again. */
     private static final byte ACK_TIMEOUT = 14;
-    /** The most that the field holds; for a missing receive it means no limit. */
-    private static final byte RETRIES = 7;
+    /** The largest value of retry_cnt and rnr_retry. For rnr_retry it means no limit. */
+    static final byte RETRIES = 7;
 
     private static final MethodHandle POST_SEND = DataPath.site(DataPath.POST);
     private static final MethodHandle POST_SEND_CRITICAL = DataPath.criticalSite(DataPath.POST);
@@ -47,8 +47,8 @@ public final class QueuePair extends Resource {
     private final @Nullable ConnectionId id;
     private @Nullable RequestBuilder builder;
     private boolean building;
-    /** The address while a send needs no further check, and else 0, so that the usual post tests one field. */
-    private long plainSender;
+    /** The handle while a send needs no further check, otherwise 0, so that the usual post tests one field. */
+    private long uncheckedSendHandle;
 
     /**
      * The size of a queue pair.
@@ -162,15 +162,15 @@ public final class QueuePair extends Resource {
 
     void setBuilding(boolean now) {
         building = now;
-        plainSender = now || transport == Transport.UD ? 0 : nativeHandle();
+        uncheckedSendHandle = now || transport == Transport.UD ? 0 : nativeHandle();
     }
 
-    private long sender(SendList list) {
-        long qp = plainSender;
-        return qp != 0 ? qp : checkedSender(list);
+    private long sendHandle(SendList list) {
+        long qp = uncheckedSendHandle;
+        return qp != 0 ? qp : checkedSendHandle(list);
     }
 
-    private long checkedSender(SendList list) {
+    private long checkedSendHandle(SendList list) {
         long qp = nativeHandle();
         // The provider would wait for ever for the lock that the batch holds.
         if (building) {
@@ -182,7 +182,7 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_post_send}. On failure, the requests before the one named in the exception were posted. */
     public void post(SendList list) {
-        int status = DataPath.post(POST_SEND, postSend, sender(list), list.nativeHandle(), list.badRequest());
+        int status = DataPath.post(POST_SEND, postSend, sendHandle(list), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -190,7 +190,8 @@ public final class QueuePair extends Resource {
 
     /** {@link #post(SendList)} as a critical call. */
     public void postCritical(SendList list) {
-        int status = DataPath.post(POST_SEND_CRITICAL, postSend, sender(list), list.nativeHandle(), list.badRequest());
+        int status =
+                DataPath.post(POST_SEND_CRITICAL, postSend, sendHandle(list), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_send", status, list);
         }
@@ -233,11 +234,11 @@ public final class QueuePair extends Resource {
     }
 
     /**
-     * {@code ibv_query_qp} in words, for a message: state, transport, port, MTU, both addresses, the remote queue pair,
-     * timeouts and retries, as far as the transport has them. What the device will not tell is said to be unknown.
+     * {@code ibv_query_qp} as text, for a message: state, transport, port, MTU, both addresses, the remote queue pair,
+     * timeouts and retries, as far as the transport has them. Anything that the device does not report is given as unknown.
      */
     public String attributesInForce() {
-        return describe() + ": " + InForce.of(this, device);
+        return describe() + ": " + QueuePairDescription.of(this, device);
     }
 
     MemorySegment query(int mask) {
@@ -358,10 +359,10 @@ public final class QueuePair extends Resource {
     }
 
     /**
-     * Takes the attributes that rdma_cm gives for that state, but for its wait of 655 ms after a missing receive. The mask
-     * passes unchanged: on iWARP that for RTS lacks the state, which the driver sets when it connects.
+     * Applies rdma_cm's attributes for that state, except for its RNR timer of 655 ms. The mask is not changed: on iWARP
+     * the mask for RTS lacks the state, which the driver sets when it connects.
      */
-    void follow(int state, int mask, MemorySegment given) {
+    void applyFromRdmaCm(int state, int mask, MemorySegment given) {
         apply(state, mask, State.values()[state] + ", as rdma_cm says", attributes -> {
             attributes.copyFrom(given);
             ibv_qp_attr.min_rnr_timer(attributes, RNR_TIMER);
@@ -382,8 +383,8 @@ public final class QueuePair extends Resource {
         } catch (VerbsException e) {
             throw new VerbsException(
                     e,
-                    ": " + Transitions.causes(InForce.state(this), State.values()[state], e.errno()) + " (still "
-                            + InForce.of(this, device) + ")");
+                    ": " + TransitionCauses.causes(QueuePairDescription.state(this), State.values()[state], e.errno())
+                            + " (still " + QueuePairDescription.of(this, device) + ")");
         }
     }
 
@@ -396,12 +397,12 @@ public final class QueuePair extends Resource {
         if (building) {
             builder().abort();
         }
-        queues.forEach(CompletionQueue::release);
+        queues.forEach(CompletionQueue::endOpenPoll);
         if (id == null) {
             device.verbs().check("ibv_destroy_qp", describe(), open);
         } else {
             id.destroyQueuePair();
         }
-        plainSender = 0;
+        uncheckedSendHandle = 0;
     }
 }

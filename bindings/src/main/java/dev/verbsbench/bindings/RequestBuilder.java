@@ -12,7 +12,7 @@ import java.util.Set;
  * {@link #complete} or {@link #abort}. Each request in it is {@link #next}, an operation, then {@link #setBuffer} or
  * {@link #setInline}, and on UD {@link #setDestination} too.
  *
- * <p>Providers trust that order, so a call out of turn throws {@link IllegalStateException} and changes nothing. The
+ * <p>Providers trust that order, so a call out of order throws {@link IllegalStateException} and changes nothing. The
  * device's own refusals, such as a full queue, come from {@link #complete}.
  */
 public final class RequestBuilder {
@@ -62,7 +62,7 @@ public final class RequestBuilder {
         start = slot(ibv_qp_ex.wr_start$offset());
         complete = slot(ibv_qp_ex.wr_complete$offset());
         abort = slot(ibv_qp_ex.wr_abort$offset());
-        // Some providers fill every slot, whatever was asked for and so has room in the queue.
+        // Some providers fill every slot, but the send queue has room only for the operations that were asked for.
         send = operations.contains(Operation.SEND) ? slot(ibv_qp_ex.wr_send$offset()) : 0;
         write = operations.contains(Operation.WRITE) ? slot(ibv_qp_ex.wr_rdma_write$offset()) : 0;
         read = operations.contains(Operation.READ) ? slot(ibv_qp_ex.wr_rdma_read$offset()) : 0;
@@ -90,9 +90,9 @@ public final class RequestBuilder {
     /** {@code ibv_wr_start}. The send queue is locked until {@link #complete} or {@link #abort}. */
     public void start() {
         if (state != IDLE) {
-            throw outOfTurn("start");
+            throw outOfOrder("start");
         }
-        DataPath.end(START, filled(start, "ibv_wr_start"), nativeHandle());
+        DataPath.end(START, supported(start, "ibv_wr_start"), nativeHandle());
         state = BETWEEN_REQUESTS;
         pair.setBuilding(true);
     }
@@ -162,10 +162,10 @@ public final class RequestBuilder {
     /** {@code ibv_wr_set_ud_addr}, with {@link QueuePair#Q_KEY}. */
     public void setDestination(AddressHandle handle, int queuePair) {
         requireAwaited(DESTINATION, "setDestination");
-        long ah = handle.addressFor(pair.domain(), queuePair);
+        long ah = handle.handleFor(pair.domain(), queuePair);
         try {
             SET_DESTINATION.invokeExact(
-                    filled(setDestination, "ibv_wr_set_ud_addr"), qp, ah, queuePair, QueuePair.Q_KEY);
+                    supported(setDestination, "ibv_wr_set_ud_addr"), qp, ah, queuePair, QueuePair.Q_KEY);
         } catch (Throwable t) {
             throw DataPath.unchecked(t);
         }
@@ -175,11 +175,11 @@ public final class RequestBuilder {
     /** {@code ibv_wr_set_sge}: {@code size} bytes from {@code offset} in the region. */
     public void setBuffer(MemoryRegion region, long offset, long size) {
         requireAwaited(BUFFER, "setBuffer");
-        requireAnnounced(false);
+        requireInlineMatches(false);
         int key = region.localKey();
         long at = region.locate(offset, size);
         try {
-            SET_BUFFER.invokeExact(filled(setBuffer, "ibv_wr_set_sge"), qp, key, at, (int) size);
+            SET_BUFFER.invokeExact(supported(setBuffer, "ibv_wr_set_sge"), qp, key, at, (int) size);
         } catch (Throwable t) {
             throw DataPath.unchecked(t);
         }
@@ -189,18 +189,18 @@ public final class RequestBuilder {
     /** {@code ibv_wr_set_inline_data}, for a send or write that fits {@link QueuePair.Capacity#inlineBytes}. */
     public void setInline(MemoryRegion region, long offset, long size) {
         requireAwaited(OR_INLINE, "setInline");
-        requireAnnounced(true);
+        requireInlineMatches(true);
         region.requireHostMemory();
         long at = region.locate(offset, size);
         try {
-            SET_INLINE.invokeExact(filled(setInline, "ibv_wr_set_inline_data"), qp, at, size);
+            SET_INLINE.invokeExact(supported(setInline, "ibv_wr_set_inline_data"), qp, at, size);
         } catch (Throwable t) {
             throw DataPath.unchecked(t);
         }
         state &= DESTINATION;
     }
 
-    private void requireAnnounced(boolean inlined) {
+    private void requireInlineMatches(boolean inlined) {
         if (inline != inlined) {
             throw new IllegalStateException("next said that this request is "
                     + (inline ? "inline: use setInline" : "not inline: use setBuffer"));
@@ -210,7 +210,7 @@ public final class RequestBuilder {
     /** {@code ibv_wr_complete}: posts the batch. On failure the batch has ended and none of it was posted. */
     public void complete() {
         requireBetweenRequests("complete");
-        int status = (int) DataPath.read(COMPLETE, filled(complete, "ibv_wr_complete"), qp);
+        int status = (int) DataPath.read(COMPLETE, supported(complete, "ibv_wr_complete"), qp);
         ended();
         if (status != 0) {
             throw new VerbsException("ibv_wr_complete", status, pair.describeQueue());
@@ -220,9 +220,9 @@ public final class RequestBuilder {
     /** {@code ibv_wr_abort}: drops the batch. */
     public void abort() {
         if (state == IDLE) {
-            throw outOfTurn("abort");
+            throw outOfOrder("abort");
         }
-        DataPath.end(ABORT, filled(abort, "ibv_wr_abort"), qp);
+        DataPath.end(ABORT, supported(abort, "ibv_wr_abort"), qp);
         ended();
     }
 
@@ -240,7 +240,7 @@ public final class RequestBuilder {
         return function;
     }
 
-    private long filled(long function, String call) {
+    private long supported(long function, String call) {
         if (function == 0) {
             throw new VerbsException(call, Rdma.EOPNOTSUPP(), pair.describeQueue());
         }
@@ -249,17 +249,17 @@ public final class RequestBuilder {
 
     private void requireBetweenRequests(String call) {
         if (state != BETWEEN_REQUESTS) {
-            throw outOfTurn(call);
+            throw outOfOrder(call);
         }
     }
 
     private void requireAwaited(int part, String call) {
         if ((state & part) == 0) {
-            throw outOfTurn(call);
+            throw outOfOrder(call);
         }
     }
 
-    private IllegalStateException outOfTurn(String call) {
+    private IllegalStateException outOfOrder(String call) {
         pair.requireOpen();
         String expected = switch (state) {
             case IDLE -> "no batch is under way, so call start";

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Something native with one owner. Using it after {@link #close}, or closing it while something made from it is still
+ * A native object with one owner. Using it after {@link #close}, or closing it while something made from it is still
  * open, throws {@link IllegalStateException}.
  *
  * <p>A resource may pass between threads, but as in C it must not be closed while another thread is using it.
@@ -27,8 +27,8 @@ public abstract sealed class Resource implements AutoCloseable
                 StreamSocket,
                 QueuePair,
                 RequestList {
-    /** Guards who is made from whom, and is never held across a native call, which may block. */
-    private static final Object FAMILY = new Object();
+    /** Guards the lists of parents and children. It is never held across a native call, which may block. */
+    private static final Object OWNERSHIP_LOCK = new Object();
 
     /** Held while closing, so that a second close waits for the first. */
     private final Object closing = new Object();
@@ -41,7 +41,7 @@ public abstract sealed class Resource implements AutoCloseable
     Resource(long handle, List<Resource> parents) {
         this.handle = handle;
         this.parents = new ArrayList<>(parents);
-        synchronized (FAMILY) {
+        synchronized (OWNERSHIP_LOCK) {
             parents.forEach(parent -> parent.children.add(this));
         }
     }
@@ -67,11 +67,11 @@ public abstract sealed class Resource implements AutoCloseable
             if (handle == 0) {
                 return;
             }
-            synchronized (FAMILY) {
+            synchronized (OWNERSHIP_LOCK) {
                 requireNoChildren("close");
             }
             destroy(handle);
-            synchronized (FAMILY) {
+            synchronized (OWNERSHIP_LOCK) {
                 handle = 0;
                 parents.forEach(parent -> parent.children.remove(this));
             }
@@ -81,17 +81,17 @@ public abstract sealed class Resource implements AutoCloseable
     /** Keeps {@code parent} from being closed before this. */
     final void dependOn(Resource parent) {
         if (!parents.contains(parent)) {
-            synchronized (FAMILY) {
+            synchronized (OWNERSHIP_LOCK) {
                 parents.add(parent);
                 parent.children.add(this);
             }
         }
     }
 
-    /** Looks at what was made from this, none of which can be closed meanwhile. */
-    final <T> T withChildren(Function<List<Resource>, T> look) {
-        synchronized (FAMILY) {
-            return look.apply(children);
+    /** Applies a function to the children, none of which can be closed meanwhile. */
+    final <T> T withChildren(Function<List<Resource>, T> function) {
+        synchronized (OWNERSHIP_LOCK) {
+            return function.apply(children);
         }
     }
 

@@ -3,7 +3,7 @@ package dev.verbsbench.bindings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from a local port to another queue pair.
+ * The path from a local port to another queue pair.
  *
  * @param port the local port
  * @param mtu the path MTU in bytes, a power of two from 256 to 4096

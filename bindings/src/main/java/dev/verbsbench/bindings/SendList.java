@@ -11,12 +11,12 @@ public final class SendList extends RequestList {
     private static final long TARGET = ibv_send_wr.wr$offset();
 
     /** The requests that lack a destination, and that a provider would crash on if they were posted over UD. */
-    private final BitSet unaddressed;
+    private final BitSet withoutDestination;
 
     SendList(MemoryRegion region, int key, MemorySegment block, int length) {
         super(region, key, block, length, ibv_send_wr.sizeof());
-        unaddressed = new BitSet(length);
-        unaddressed.set(0, length);
+        withoutDestination = new BitSet(length);
+        withoutDestination.set(0, length);
         for (int i = 0; i < length; i++) {
             setInt(i, ibv_send_wr.opcode$offset(), Rdma.IBV_WR_SEND());
         }
@@ -62,19 +62,19 @@ public final class SendList extends RequestList {
 
     /** Makes the request a datagram with {@link QueuePair#Q_KEY}. The handle cannot be closed before this list. */
     public void setDestination(int index, AddressHandle handle, int queuePair) {
-        long ah = handle.addressFor(region().domain(), queuePair);
+        long ah = handle.handleFor(region().domain(), queuePair);
         setSend(index);
         dependOn(handle);
         setLong(index, TARGET + ibv_send_wr.wr.ud.ah$offset(), ah);
         setInt(index, TARGET + ibv_send_wr.wr.ud.remote_qpn$offset(), queuePair);
         setInt(index, TARGET + ibv_send_wr.wr.ud.remote_qkey$offset(), QueuePair.Q_KEY);
-        unaddressed.clear(index);
+        withoutDestination.clear(index);
     }
 
     void requireDestinations() {
-        if (!unaddressed.isEmpty()) {
+        if (!withoutDestination.isEmpty()) {
             throw new IllegalStateException("a UD queue pair needs a destination for each request: call setDestination("
-                    + unaddressed.nextSetBit(0) + ", ...)");
+                    + withoutDestination.nextSetBit(0) + ", ...)");
         }
     }
 
@@ -94,7 +94,7 @@ public final class SendList extends RequestList {
 
     private void setOneSided(int index, int opcode) {
         setInt(index, ibv_send_wr.opcode$offset(), opcode);
-        unaddressed.set(index);
+        withoutDestination.set(index);
     }
 
     private void setFlag(int index, int flag, boolean on) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * have run out.
  */
 public final class StreamSocket extends Resource {
-    private static final long NAP_NANOS = 1_000_000;
+    private static final long POLL_INTERVAL_NANOS = 1_000_000;
 
     private final Stack stack;
     private final Function<String, MemorySegment> library;
@@ -156,7 +156,7 @@ public final class StreamSocket extends Resource {
         return error.get(JAVA_INT, 0);
     }
 
-    /** An {@code rpoll} that times out can leave other threads' calls waiting for it, so this one only looks. */
+    /** An {@code rpoll} that times out can leave other threads' calls waiting, so this polls with a timeout of 0. */
     private boolean await(int events, Duration timeout) {
         long start = System.nanoTime();
         try (Arena arena = Arena.ofConfined()) {
@@ -168,7 +168,7 @@ public final class StreamSocket extends Resource {
                 if (System.nanoTime() - start >= TimeUnit.NANOSECONDS.convert(timeout)) {
                     return false;
                 }
-                LockSupport.parkNanos(NAP_NANOS);
+                LockSupport.parkNanos(POLL_INTERVAL_NANOS);
             }
             return true;
         }

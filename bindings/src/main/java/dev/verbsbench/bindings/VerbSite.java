@@ -9,13 +9,12 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
 
 /**
- * The place from which one verb is called. A device hands out its function pointers only at run time, yet a downcall is
+ * The call site of one verb. A device hands out its function pointers only at run time, yet a downcall is
  * cheapest when its target is a constant: the compiler then drops the checks of the target's segment and scope. So the
- * site links a handle for each function that it meets, behind a comparison of the pointer. Most programs meet one.
+ * site links a handle for each function pointer that it sees, guarded by a comparison. Most programs have one.
  */
 @SuppressWarnings("restricted")
 final class VerbSite extends MutableCallSite {
-
     private static final MethodHandle LINK;
     private static final MethodHandle SAME;
 
@@ -46,7 +45,6 @@ final class VerbSite extends MutableCallSite {
     }
 
     synchronized MethodHandle link(long function) {
-
         MethodHandle call = MethodHandles.dropArguments(
                 Linker.nativeLinker().downcallHandle(MemorySegment.ofAddress(function), descriptor, options),
                 0,

@@ -134,8 +134,12 @@ public final class Verbs {
 
     /** For calls that fail with the error number itself, or with -1 and errno. */
     void check(String call, String values, long... arguments) {
+        check(call, function(call), values, arguments);
+    }
+
+    static void check(String call, MemorySegment function, String values, long... arguments) {
         ControlPath path = new ControlPath();
-        int status = (int) path.call(function(call), arguments);
+        int status = (int) path.call(function, arguments);
         if (status != 0) {
             throw new VerbsException(call, status == -1 ? path.errno() : status, values);
         }

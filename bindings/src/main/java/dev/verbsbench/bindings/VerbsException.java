@@ -14,7 +14,7 @@ public final class VerbsException extends RuntimeException {
         this.errno = Math.abs(errno);
     }
 
-    /** The same failure, with more to say. */
+    /** The same failure, with {@code more} appended to its message. */
     VerbsException(VerbsException failure, String more) {
         super(failure.getMessage() + more);
         this.call = failure.call;

@@ -36,6 +36,6 @@ class CausesTest {
             ERR     | RTS  | 22  | create a new queue pair
             """)
     void aTransitionsCauseDependsOnBothStatesAndTheError(State from, State to, int errno, String words) {
-        assertThat(Transitions.causes(from, to, errno)).contains(words);
+        assertThat(TransitionCauses.causes(from, to, errno)).contains(words);
     }
 }

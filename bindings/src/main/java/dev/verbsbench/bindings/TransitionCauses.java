@@ -4,8 +4,8 @@ import dev.verbsbench.bindings.QueuePair.State;
 import java.util.List;
 
 /** The likely causes of a failed {@code ibv_modify_qp}. */
-final class Transitions {
-    private Transitions() {}
+final class TransitionCauses {
+    private TransitionCauses() {}
 
     static String causes(State from, State to, int errno) {
         List<State> sources = switch (to) {

@@ -10,9 +10,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A queue pair's attributes in words. It runs after a failure, which a failing query must not hide. */
-final class InForce {
-    private InForce() {}
+/** Describes a queue pair's attributes for an error message. A query that fails must not hide the original error. */
+final class QueuePairDescription {
+    private QueuePairDescription() {}
 
     static QueuePair.State state(QueuePair pair) {
         try {
@@ -30,29 +30,29 @@ final class InForce {
     static String of(QueuePair pair, Device device) {
         QueuePair.State state = state(pair);
         Transport transport = pair.transport();
-        List<String> words = new ArrayList<>(List.of(transport + " in " + state));
+        List<String> parts = new ArrayList<>(List.of(transport + " in " + state));
         try {
             MemorySegment attributes = pair.query(mask(transport));
             int number = Byte.toUnsignedInt(ibv_qp_attr.port_num(attributes));
             if (state == QueuePair.State.RESET || number == 0) {
-                return words.getFirst();
+                return parts.getFirst();
             }
             Port port = device.port(number);
-            words.add("port " + number + " " + port.state() + " with MTU " + port.mtu());
+            parts.add("port " + number + " " + port.state() + " with MTU " + port.mtu());
             if (transport == Transport.UD) {
-                words.add("Q_Key 0x" + Integer.toHexString(ibv_qp_attr.qkey(attributes)));
+                parts.add("Q_Key 0x" + Integer.toHexString(ibv_qp_attr.qkey(attributes)));
             } else if (transport != Transport.RAW_PACKET && ibv_qp_attr.dest_qp_num(attributes) != 0) {
-                words.add("path MTU " + pair.pathMtu());
-                words.add(path(device, port, ibv_qp_attr.ah_attr(attributes)));
-                words.add("remote QP " + ibv_qp_attr.dest_qp_num(attributes));
+                parts.add("path MTU " + pair.pathMtu());
+                parts.add(path(device, port, ibv_qp_attr.ah_attr(attributes)));
+                parts.add("remote QP " + ibv_qp_attr.dest_qp_num(attributes));
                 if (transport == Transport.RC && state != QueuePair.State.RTR) {
-                    words.add(retries(attributes));
+                    parts.add(retries(attributes));
                 }
             }
         } catch (VerbsException e) {
-            words.add("the rest unknown, since " + e.call() + " gave " + Errno.name(e.errno()));
+            parts.add("the rest unknown, since " + e.call() + " gave " + Errno.name(e.errno()));
         }
-        return String.join(", ", words);
+        return String.join(", ", parts);
     }
 
     /** Some drivers refuse to be asked for what a transport lacks. */
