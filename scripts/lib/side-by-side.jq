@@ -32,19 +32,17 @@ def series($measure; $column):
     | if length == $rounds then map(.[$measure.field] * scale)
       else error("\($measure.title) is missing for \($column) in some round") end;
 
-def best($measure): if $measure.metric == "primary" then min else max end;
-
-def cells($tool; $measure):
+def cells($tool):
     ([., $tool] | transpose | map(.[0] / .[1])) as $ratios
-    | "\(best($measure) | figure) | \(best($measure) / ($tool | best($measure)) | decimals(2)) | \($ratios | median | decimals(2)) (\($ratios | min | decimals(2)) to \($ratios | max | decimals(2)))";
+    | "\(median | figure) | \($ratios | median | decimals(2)) (\($ratios | min | decimals(2)) to \($ratios | max | decimals(2)))";
 
 . as $lines
-| "| C tool | ours | bytes | figure | C tool | `ffm` | ratio | by round | `c` | ratio | by round |",
-  "| --- | --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |",
+| "| C tool | ours | bytes | figure | C tool | `ffm` | ratio | `c` | ratio |",
+  "| --- | --- | ---: | --- | ---: | ---: | ---: | ---: | ---: |",
   (reduce .[].program as $each ([]; if index([$each]) then . else . + [$each] end) | .[] as $program
     | $lines | map(select(.program == $program))
     | ($program | measures) as $measure
     | series($measure; "tool") as $tool
-    | "| `\($program)` | `\(.[0].counterpart)` | \(.[0].size) | \($measure.title) | \($tool | best($measure) | figure) | "
-      + (series($measure; "ffm") | cells($tool; $measure)) + " | "
-      + (if .[0].counterpart == "pingpong" then " | |" else series($measure; "c") | cells($tool; $measure) end) + " |")
+    | "| `\($program)` | `\(.[0].counterpart)` | \(.[0].size) | \($measure.title) | \($tool | median | figure) | "
+      + (series($measure; "ffm") | cells($tool)) + " | "
+      + (if .[0].counterpart == "pingpong" then " |" else series($measure; "c") | cells($tool) end) + " |")
