@@ -7,14 +7,20 @@ import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
-import dev.verbsbench.bench.fork.Workload;
+import dev.verbsbench.bench.verbs.state.QueueWorkload;
+import dev.verbsbench.bindings.Device;
 import dev.verbsbench.bindings.DeviceAttributes;
+import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.link.Link;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -30,18 +36,61 @@ import org.openjdk.jmh.annotations.State;
  * tell how fast the peer and the device deliver and nothing about the binding.
  */
 public class CqTimestamp extends VerbsBenchmark {
+    /** A peer that sends a burst of messages before each invocation. */
+    @State(Scope.Thread)
+    public abstract static class Bursts extends QueueWorkload {
+        final Function<Binding, Invocation> bursts(Trial on, long stamps, Runnable after) {
+            Link link = link(on);
+            Queues queues = Queues.of(link.endpoint(), 1, true, false);
+            int completions = on.ops();
+            Runnable fill = () -> {
+                link.endpoint().postReceives(completions);
+                link.orderBurst(completions);
+                link.awaitPeer();
+                link.endpoint().requireNoSendCompletion();
+            };
+            return way -> {
+                QueueLoops loops = way.queueLoops(queues);
+                return new Invocation(fill, () -> on.countEmptyPolls(loops.pollExtended(completions, stamps)), after);
+            };
+        }
+
+        @Override
+        protected Shape shape(Adapter adapter, int ops) {
+            return new Shape(ops + 1, MESSAGE_SIZE, 0, Shape.ReceiveQueue.extended(adapter));
+        }
+
+        @Override
+        public Optional<String> unmet(Probe probe, int ops, int threads) {
+            Device device = probe.adapter().device();
+            return Probe.refusal(owner -> owner.own(device.createExtendedCompletionQueue(1, false)))
+                    .map(cause -> device.name() + " has no extended completion queues: " + cause)
+                    .or(() -> super.unmet(probe, ops, threads));
+        }
+    }
+
     /** Completions to read with their timestamps. */
     @State(Scope.Thread)
-    public static class Stamped extends EveryBinding {
+    public static class Stamped extends Bursts {
         private @Nullable Gaps gaps;
 
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            refuse(lacksTimestamps(on.adapter().device()));
             DeviceAttributes device = on.adapter().device().attributes();
             Gaps seen = new Gaps(device.timestampMask(), device.clockKhz());
             gaps = seen;
             MemorySegment stamps = Arena.global().allocate(JAVA_LONG, on.ops());
             return bursts(on, stamps.address(), () -> seen.addBurst(stamps));
+        }
+
+        @Override
+        public Optional<String> unmet(Probe probe, int ops, int threads) {
+            return lacksTimestamps(probe.adapter().device()).or(() -> super.unmet(probe, ops, threads));
+        }
+
+        private static Optional<String> lacksTimestamps(Device device) {
+            return when(device.attributes().timestampMask() == 0, device.name() + " has no completion timestamps");
         }
 
         @Override
@@ -57,36 +106,23 @@ public class CqTimestamp extends VerbsBenchmark {
 
     /** The same queue, stamping too where the device can, so that only the read differs. */
     @State(Scope.Thread)
-    public static class Unread extends EveryBinding {
+    public static class Unread extends Bursts {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
+        protected Function<Binding, Invocation> setUp(Trial on) {
             return bursts(on, 0, Invocation.NOTHING);
         }
     }
 
-    private static Function<Binding, Invocation> bursts(Trial on, long stamps, Runnable after) {
-
-        Link link = on.link(new Shape(on.depth(), Workload.MESSAGE_SIZE, 0, Shape.ReceiveQueue.extended(on.adapter())));
-        Queues queues = Queues.of(link.endpoint(), 1, true, false);
-        int completions = on.ops();
-        Runnable fill = () -> {
-            link.endpoint().postReceives(completions);
-            link.orderBurst(completions);
-            link.awaitPeer();
-            link.endpoint().requireNoSendCompletion();
-        };
-        return way -> {
-            QueueLoops loops = way.queueLoops(queues);
-            return new Invocation(fill, () -> on.countEmptyPolls(loops.pollExtended(completions, stamps)), after);
-        };
-    }
-
     @Benchmark
+    @Requires(peer = true, state = Stamped.class)
+    @Suites(quick = true)
     public void withRead(Stamped queue) {
         queue.invoke();
     }
 
     @Benchmark
+    @Requires(peer = true, state = Unread.class)
+    @Suites(quick = true)
     public void withoutRead(Unread queue) {
         queue.invoke();
     }

@@ -4,9 +4,16 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.verbs.state.QueueWorkload;
+import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.link.Link;
 import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -21,15 +28,38 @@ import org.openjdk.jmh.annotations.State;
 public class InlineSend extends VerbsBenchmark {
     /** The parameters of both benchmarks. */
     @State(Scope.Thread)
-    public abstract static class Messages extends EveryBinding {
+    public abstract static class Messages extends QueueWorkload {
+        /** Every device that has inline sends takes the 32 bytes of the quick suite. */
         @Param({"16", "64", "256", "512"})
+        @Values(
+                numbers = Values.Numbers.BYTES,
+                quick = "32",
+                full = "8,16,32,64,128,256,512,1024",
+                withInlineLimit = true)
         public long size;
 
         @Param({"true", "false"})
+        @Values(quick = "true,false")
         public boolean inline;
 
+        @Override
+        protected long size() {
+            return size;
+        }
+
+        @Override
+        protected Shape shape(Adapter adapter, int ops) {
+            return new Shape(ops + 1, size, size, Shape.ReceiveQueue.PLAIN);
+        }
+
+        @Override
+        public Optional<String> unmet(Probe probe, int ops, int threads) {
+            String limit = probe.adapter().device().name() + " grants at most " + probe.maxInline() + " inline bytes";
+            return when(size > probe.maxInline(), limit).or(() -> super.unmet(probe, ops, threads));
+        }
+
         final Function<Binding, Invocation> sending(Trial on, boolean waiting) {
-            Link link = on.link(new Shape(on.depth(), size, size, Shape.ReceiveQueue.PLAIN));
+            Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), 1, true, inline);
             int calls = on.ops();
             Runnable drain = () -> drainSends(link, calls, waiting ? 0 : calls);
@@ -45,7 +75,7 @@ public class InlineSend extends VerbsBenchmark {
     @State(Scope.Thread)
     public static class Posted extends Messages {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
+        protected Function<Binding, Invocation> setUp(Trial on) {
             return sending(on, false);
         }
     }
@@ -54,19 +84,22 @@ public class InlineSend extends VerbsBenchmark {
     @State(Scope.Thread)
     public static class Completed extends Messages {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
+        protected Function<Binding, Invocation> setUp(Trial on) {
             return sending(on, true);
         }
     }
 
     /** Timed: {@code ibv_post_send} alone. Not timed: the completions and the peer's receiving. */
     @Benchmark
+    @Requires(peer = true, state = Posted.class)
+    @Suites(quick = true)
     public void post(Posted messages) {
         messages.invoke();
     }
 
     /** Timed: the post and polling until its completion, which on a NIC takes the peer's acknowledgement. */
     @Benchmark
+    @Requires(peer = true, state = Completed.class)
     public void complete(Completed messages) {
         messages.invoke();
     }

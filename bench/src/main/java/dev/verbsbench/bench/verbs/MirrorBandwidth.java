@@ -1,16 +1,47 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.tools.mirror.MirrorWorkload;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
+import dev.verbsbench.bench.tools.mirror.Mirror;
+import dev.verbsbench.bench.verbs.state.MirrorWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
 
 /**
- * Syncs of a copy a second, and the bytes that they bring.
+ * Syncs of a copy a second, and the bytes that they bring. The peer makes no call.
  *
  * <p>Each sync waits for the one before, so small ones stay far below {@link ReadBandwidth}, which keeps many reads in flight.
  */
+@OperationsPerInvocation(256)
 public class MirrorBandwidth extends BandwidthBenchmark {
+    /** Reads no clock between syncs. */
+    @State(Scope.Thread)
+    public static class Copy extends MirrorWorkload {
+        @Override
+        protected Invocation invocation(Mirror mirror, int syncs) {
+            Runnable timed = () -> {
+                for (int i = 0; i < syncs; i++) {
+                    mirror.sync();
+                }
+            };
+            return new Invocation(Invocation.NOTHING, timed, Invocation.NOTHING);
+        }
+
+        @Override
+        protected void report(Metrics metrics) {
+            super.report(metrics);
+            metrics.bandwidth(size);
+        }
+    }
+
     @Benchmark
-    public void sync(MirrorWorkload.Counted copy) {
+    @Requires(peer = true, state = Copy.class)
+    @Suites(fullVariations = "sync=range")
+    public void sync(Copy copy) {
         copy.invoke();
     }
 }

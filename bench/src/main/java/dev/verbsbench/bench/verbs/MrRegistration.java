@@ -4,8 +4,14 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.RegionLoops;
 import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
-import dev.verbsbench.bench.fork.Workload;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.verbs.state.CheckedWorkload;
+import dev.verbsbench.bindings.Device;
+import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -23,16 +29,24 @@ import org.openjdk.jmh.annotations.State;
  */
 @OperationsPerInvocation(1)
 public class MrRegistration extends VerbsBenchmark {
+    /** The launcher registers small regions several to an invocation, to make the clock's own cost small. */
+    private static final long INVOCATION_BYTES = 1 << 20;
+
+    private static final int MOST_REGIONS = 32;
+
     /** The parameters of all four benchmarks. Registration blocks, so there is no critical call of it. */
     @State(Scope.Thread)
-    public abstract static class Memory extends Workload {
+    public abstract static class Memory extends CheckedWorkload {
         @Param({"c", "jni", "jna", "jextract", "ffm"})
+        @Values(quick = "c,jni,ffm")
         public String binding;
 
         @Param({"4096", "1048576", "1073741824"})
+        @Values(numbers = Values.Numbers.BYTES, full = "4096,32768,262144,2097152,16777216,134217728,1073741824")
         public long size;
 
         @Param({"touched", "fresh"})
+        @Values(oneOf = "touched,fresh")
         public String pages;
 
         abstract Invocation invocation(Runnable preparePages, RegionLoops loops);
@@ -42,7 +56,7 @@ public class MrRegistration extends VerbsBenchmark {
         }
 
         @Override
-        protected final Function<Binding, Invocation> build(Trial on) {
+        protected final Function<Binding, Invocation> setUp(Trial on) {
             Regions regions = Regions.allocate(on.owner(), on.adapter().domain(), size, on.ops(), onDemand());
             if (onDemand()) {
                 on.noteOnDemand();
@@ -53,6 +67,33 @@ public class MrRegistration extends VerbsBenchmark {
             }
             Runnable preparePages = fresh ? regions.memory()::discard : Invocation.NOTHING;
             return way -> invocation(preparePages, way.regionLoops(regions));
+        }
+
+        @Override
+        public Optional<String> conflict() {
+            return when(
+                            binding.equals("ffm-critical"),
+                            "registration blocks in the kernel, so it must never be a critical call")
+                    .or(() -> when(size == 0, "a region cannot be empty"));
+        }
+
+        @Override
+        public int preferredOps(Probe probe) {
+            return probe.wantedOps().orElse(Math.clamp(INVOCATION_BYTES / size, 1, MOST_REGIONS));
+        }
+
+        @Override
+        public Optional<String> unmet(Probe probe, int ops, int threads) {
+            Device device = probe.adapter().device();
+            return when(
+                            onDemand() && !device.attributes().hasOnDemandPaging(),
+                            device.name() + " has no on-demand paging")
+                    .or(() -> probe.cannotRegister(size, (long) ops * threads, onDemand()));
+        }
+
+        @Override
+        public long lockedBytes() {
+            return onDemand() ? 0 : size;
         }
     }
 
@@ -97,21 +138,26 @@ public class MrRegistration extends VerbsBenchmark {
     }
 
     @Benchmark
+    @Requires(peer = false, state = Unregistered.class)
+    @Suites(quick = true)
     public void register(Unregistered memory) {
         memory.invoke();
     }
 
     @Benchmark
+    @Requires(peer = false, state = Registered.class)
     public void deregister(Registered memory) {
         memory.invoke();
     }
 
     @Benchmark
+    @Requires(peer = false, state = UnregisteredOnDemand.class)
     public void onDemandRegister(UnregisteredOnDemand memory) {
         memory.invoke();
     }
 
     @Benchmark
+    @Requires(peer = false, state = RegisteredOnDemand.class)
     public void onDemandDeregister(RegisteredOnDemand memory) {
         memory.invoke();
     }

@@ -2,7 +2,12 @@ package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.verbs.state.EveryBinding;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -20,16 +25,29 @@ public class NativeCall extends VerbsBenchmark {
     @State(Scope.Thread)
     public static class Nothing extends EveryBinding {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
+        protected Function<Binding, Invocation> setUp(Trial on) {
             int calls = on.ops();
             return way -> {
                 IntConsumer loop = way.emptyCalls();
                 return new Invocation(Invocation.NOTHING, () -> loop.accept(calls), Invocation.NOTHING);
             };
         }
+
+        @Override
+        public int preferredOps(Probe probe) {
+            return probe.wantedOps().orElse(OPS);
+        }
+
+        /** Every binding calls the function in the bundled C. */
+        @Override
+        public Optional<String> unmet(Probe probe, int ops, int threads) {
+            return probe.twinsProblem();
+        }
     }
 
     @Benchmark
+    @Requires(peer = false, state = Nothing.class)
+    @Suites(quick = true)
     public void empty(Nothing nothing) {
         nothing.invoke();
     }

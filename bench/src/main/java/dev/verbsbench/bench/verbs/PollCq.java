@@ -4,12 +4,13 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import dev.verbsbench.fixtures.internal.link.Link;
-import dev.verbsbench.fixtures.internal.link.Shape;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
@@ -17,14 +18,10 @@ import org.openjdk.jmh.annotations.State;
 public class PollCq extends VerbsBenchmark {
     /** A connected queue pair on which nothing happens. */
     @State(Scope.Thread)
-    public static class Empty extends EveryBinding {
-        @Param({"1", "16"})
-        public int batch;
-
+    public static class Empty extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
-            Queues queues =
-                    Queues.of(on.link(Shape.plain(on.depth(), MESSAGE_SIZE)).endpoint(), batch, true, false);
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            Queues queues = Queues.of(link(on).endpoint(), batch, true, false);
             int calls = on.ops();
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
@@ -35,15 +32,12 @@ public class PollCq extends VerbsBenchmark {
 
     /** A queue full of the completions of sends that the peer has received. */
     @State(Scope.Thread)
-    public static class Ready extends EveryBinding {
-        @Param({"1", "16"})
-        public int batch;
-
+    public static class Ready extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
-            Link link = on.link(Shape.plain(on.depth(), MESSAGE_SIZE));
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), batch, true, false);
-            int completions = on.calls(batch) * batch;
+            int completions = on.ops();
             Runnable fill = () -> {
                 link.endpoint().postSends(completions);
                 link.orderCollect(completions);
@@ -58,12 +52,15 @@ public class PollCq extends VerbsBenchmark {
 
     /** Timed: a call that finds nothing. Here one op is one call, whatever the batch. */
     @Benchmark
+    @Requires(peer = true, state = Empty.class)
     public void empty(Empty queue) {
         queue.invoke();
     }
 
     /** Timed, per completion: the calls and the check of each status. Not timed: the sends, and waiting for them. */
     @Benchmark
+    @Requires(peer = true, state = Ready.class)
+    @Suites(quick = true)
     public void ready(Ready queue) {
         queue.invoke();
     }

@@ -4,12 +4,16 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import dev.verbsbench.fixtures.internal.link.Endpoint;
 import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
@@ -23,15 +27,12 @@ import org.openjdk.jmh.annotations.State;
 public class PostPoll extends VerbsBenchmark {
     /** A self-connected queue pair with a receive posted for every message. */
     @State(Scope.Thread)
-    public static class Loopback extends EveryBinding {
-        @Param({"1", "16"})
-        public int batch;
-
+    public static class Loopback extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
-            Endpoint endpoint = on.selfConnected(Shape.plain(on.depth(), MESSAGE_SIZE));
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            Endpoint endpoint = on.selfConnected(shape(on.adapter(), on.ops()));
             Queues queues = Queues.of(endpoint, batch, true, false);
-            int calls = on.calls(batch);
+            int calls = on.ops() / batch;
             Runnable fill = () -> endpoint.postReceives(on.ops());
             Runnable drain = () -> endpoint.awaitReceives(on.ops());
             return way -> {
@@ -39,9 +40,16 @@ public class PostPoll extends VerbsBenchmark {
                 return new Invocation(fill, () -> loops.postPoll(calls), drain);
             };
         }
+
+        @Override
+        protected Optional<String> cannotBuild(Probe probe, Shape shape, int threads) {
+            return probe.cannotCreate(shape, threads);
+        }
     }
 
     @Benchmark
+    @Requires(peer = false, state = Loopback.class)
+    @Suites(quick = true)
     public void postAndPoll(Loopback loopback) {
         loopback.invoke();
     }

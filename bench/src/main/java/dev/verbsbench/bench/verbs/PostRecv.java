@@ -4,12 +4,13 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import dev.verbsbench.fixtures.internal.link.Link;
-import dev.verbsbench.fixtures.internal.link.Shape;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
@@ -22,15 +23,12 @@ import org.openjdk.jmh.annotations.State;
 public class PostRecv extends VerbsBenchmark {
     /** An empty receive queue. */
     @State(Scope.Thread)
-    public static class Receives extends EveryBinding {
-        @Param({"1", "16"})
-        public int batch;
-
+    public static class Receives extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
-            Link link = on.link(Shape.plain(on.depth(), MESSAGE_SIZE));
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), batch, true, false);
-            int calls = on.calls(batch);
+            int calls = on.ops() / batch;
             Runnable useUp = () -> {
                 link.orderBurst(on.ops());
                 link.endpoint().awaitReceives(on.ops());
@@ -44,6 +42,8 @@ public class PostRecv extends VerbsBenchmark {
     }
 
     @Benchmark
+    @Requires(peer = true, state = Receives.class)
+    @Suites(quick = true)
     public void post(Receives receives) {
         receives.invoke();
     }

@@ -4,9 +4,12 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import dev.verbsbench.fixtures.internal.link.Link;
-import dev.verbsbench.fixtures.internal.link.Shape;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -22,21 +25,24 @@ import org.openjdk.jmh.annotations.State;
 public class PostSend extends VerbsBenchmark {
     /** An empty send queue, and a peer with a receive posted for every message. */
     @State(Scope.Thread)
-    public static class Sends extends EveryBinding {
+    public static class Sends extends BatchedQueueWorkload {
         @Param({"64", "4096"})
+        @Values(numbers = Values.Numbers.BYTES, full = "16,64,256,1024,4096")
         public long size;
-
-        @Param({"1", "16"})
-        public int batch;
 
         @Param({"true", "false"})
         public boolean signalled;
 
         @Override
-        protected Function<Binding, Invocation> build(Trial on) {
-            Link link = on.link(Shape.plain(on.depth(), size));
+        protected long size() {
+            return size;
+        }
+
+        @Override
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), batch, signalled, false);
-            int calls = on.calls(batch);
+            int calls = on.ops() / batch;
             Runnable drain = signalled
                     ? () -> drainSends(link, on.ops(), on.ops())
                     : () -> {
@@ -52,6 +58,8 @@ public class PostSend extends VerbsBenchmark {
     }
 
     @Benchmark
+    @Requires(peer = true, state = Sends.class)
+    @Suites(quick = true)
     public void post(Sends sends) {
         sends.invoke();
     }

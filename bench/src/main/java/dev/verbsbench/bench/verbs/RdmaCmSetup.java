@@ -1,46 +1,146 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.verbs.cm.SetupWorkload;
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.TimesEveryOperation;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.verbs.state.FfmOnlyWorkload;
+import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import dev.verbsbench.fixtures.internal.setup.Phase;
+import dev.verbsbench.fixtures.internal.setup.SetupClient;
+import dev.verbsbench.fixtures.internal.setup.SetupService;
+import java.util.Optional;
+import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
 /**
- * The phases of one connection through rdma_cm, like {@code cmtime -c 1}.
+ * The phases of one connection through rdma_cm, like {@code cmtime -c 1}. The peer accepts each and frees its end.
  *
  * <p>Timed: the call in the name, and the wait for its event. Not timed: creating the id, the phases before, and freeing
  * it all. Every connection goes to the same peer, so the kernel's neighbour and path caches are warm, and connections
  * never overlap: this is no rate at which a server accepts them.
  */
 @OperationsPerInvocation(1)
+@TimesEveryOperation
 public class RdmaCmSetup extends VerbsBenchmark {
-    /** A new id, taken up to the phase. */
+    /** An invocation is one new connection, of which one phase is on the clock. */
     @State(Scope.Thread)
-    public static class Connection extends SetupWorkload {}
+    public abstract static class Connection extends FfmOnlyWorkload {
+        private final Phase timed;
+
+        Connection(Phase timed) {
+            this.timed = timed;
+        }
+
+        @Override
+        protected Function<Binding, Invocation> setUp(Trial on) {
+            SetupClient client = on.peer().connect(on.owner(), control -> {
+                on.waitWith(new PollDeadline(control));
+                return new SetupClient(
+                        on.owner(), on.adapter().choice(), control, on.role().threads());
+            });
+            on.note("route", client.route());
+            return _ -> new Invocation(() -> client.prepare(timed), client::step, client::finish);
+        }
+
+        @Override
+        public int preferredOps(Probe probe) {
+            return 1;
+        }
+
+        @Override
+        public int validOps(int wanted) {
+            return 1;
+        }
+
+        /** rdma_cm needs a kernel module and an address at both ends, so one connection is tried. */
+        @Override
+        public Optional<String> unmet(Probe probe, int ops, int threads) {
+            return when(probe.adapter().isBuiltin(), "the built-in device has no rdma_cm; use a NIC or Soft-RoCE")
+                    .or(() -> probe.pastPeersLimits(SetupService.DEMAND, threads))
+                    .or(() -> probe.once(
+                            Connection.class,
+                            () -> probe.cannotConnect(SetupService.NAME, (owner, control) -> {
+                                SetupClient client =
+                                        new SetupClient(owner, probe.adapter().choice(), control, 1);
+                                client.prepare(Phase.DISCONNECT);
+                                client.finish();
+                            })));
+        }
+    }
+
+    /** Times {@code rdma_resolve_addr}. */
+    @State(Scope.Thread)
+    public static class NewId extends Connection {
+        public NewId() {
+            super(Phase.RESOLVE_ADDRESS);
+        }
+    }
+
+    /** Times {@code rdma_resolve_route}. */
+    @State(Scope.Thread)
+    public static class WithAddress extends Connection {
+        public WithAddress() {
+            super(Phase.RESOLVE_ROUTE);
+        }
+    }
+
+    /** Times {@code rdma_create_qp}. */
+    @State(Scope.Thread)
+    public static class WithRoute extends Connection {
+        public WithRoute() {
+            super(Phase.CREATE_QP);
+        }
+    }
+
+    /** Times {@code rdma_connect}. */
+    @State(Scope.Thread)
+    public static class WithQueuePair extends Connection {
+        public WithQueuePair() {
+            super(Phase.CONNECT);
+        }
+    }
+
+    /** Times {@code rdma_disconnect}. */
+    @State(Scope.Thread)
+    public static class Established extends Connection {
+        public Established() {
+            super(Phase.DISCONNECT);
+        }
+    }
 
     @Benchmark
-    public void resolveAddress(Connection connection) {
+    @Requires(peer = true, state = NewId.class)
+    public void resolveAddress(NewId connection) {
         connection.invoke();
     }
 
     @Benchmark
-    public void resolveRoute(Connection connection) {
+    @Requires(peer = true, state = WithAddress.class)
+    public void resolveRoute(WithAddress connection) {
         connection.invoke();
     }
 
     @Benchmark
-    public void createQp(Connection connection) {
+    @Requires(peer = true, state = WithRoute.class)
+    public void createQp(WithRoute connection) {
         connection.invoke();
     }
 
     @Benchmark
-    public void connect(Connection connection) {
+    @Requires(peer = true, state = WithQueuePair.class)
+    public void connect(WithQueuePair connection) {
         connection.invoke();
     }
 
     @Benchmark
-    public void disconnect(Connection connection) {
+    @Requires(peer = true, state = Established.class)
+    public void disconnect(Established connection) {
         connection.invoke();
     }
 }

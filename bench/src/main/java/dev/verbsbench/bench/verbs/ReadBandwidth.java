@@ -1,7 +1,16 @@
 package dev.verbsbench.bench.verbs;
 
-import dev.verbsbench.bench.verbs.traffic.BandwidthWorkload;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.verbs.state.BandwidthWorkload;
+import dev.verbsbench.bench.verbs.state.Requests;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
@@ -13,15 +22,49 @@ import org.openjdk.jmh.annotations.State;
 public class ReadBandwidth extends BandwidthBenchmark {
     /** A buffer of the peer's. */
     @State(Scope.Thread)
-    public static class Reads extends BandwidthWorkload {}
+    public abstract static class Reads extends BandwidthWorkload {
+        @Param({"2", "4096", "65536"})
+        @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)
+        public long size;
+
+        @Override
+        protected Runnable timed(TrafficLink link, TrafficLoops loops, int each) {
+            return () -> {
+                link.startPeer(each);
+                loops.stream(each, 0);
+                link.awaitPeer();
+            };
+        }
+    }
+
+    /** The peer makes no call. */
+    @State(Scope.Thread)
+    public static class OneWay extends Reads {
+        @Override
+        protected Requests requests() {
+            return Requests.of(Operation.READ, Traffic.Flow.ONE_WAY, size);
+        }
+    }
+
+    /** The peer reads as much from us, from C. */
+    @State(Scope.Thread)
+    public static class BothWays extends Reads {
+        @Override
+        protected Requests requests() {
+            return Requests.of(Operation.READ, Traffic.Flow.BOTH_WAYS, size);
+        }
+    }
 
     @Benchmark
-    public void oneWay(Reads reads) {
+    @Requires(peer = true, state = OneWay.class)
+    @Suites(fullVariations = {"depth=16", "batch=16", "qps=4", "threads=2", "api=wr", ON_DEMAND})
+    public void oneWay(OneWay reads) {
         reads.invoke();
     }
 
     @Benchmark
-    public void bothWays(Reads reads) {
+    @Requires(peer = true, state = BothWays.class)
+    public void bothWays(BothWays reads) {
         reads.invoke();
     }
 }

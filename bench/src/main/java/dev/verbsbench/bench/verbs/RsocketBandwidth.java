@@ -2,7 +2,9 @@ package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
-import dev.verbsbench.bench.verbs.cm.StreamWorkload;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.verbs.state.SocketWorkload;
 import dev.verbsbench.fixtures.internal.stream.StreamLink;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
@@ -15,12 +17,19 @@ import org.openjdk.jmh.annotations.State;
  * <p>Both ends run Java and copy every byte. Between two processes of one host, TCP never reaches the NIC.
  */
 public class RsocketBandwidth extends BandwidthBenchmark {
+    private static final int STREAM_OPS = 8192;
+
     /** A peer that receives a message at a time. */
     @State(Scope.Thread)
-    public static class Sends extends StreamWorkload {
+    public static class Sends extends SocketWorkload {
         @Override
         protected Invocation invocation(StreamLink link, int ops) {
             return new Invocation(Invocation.NOTHING, () -> link.stream(ops), Invocation.NOTHING);
+        }
+
+        @Override
+        public int preferredOps(Probe probe) {
+            return opsUpTo(STREAM_OPS, probe);
         }
 
         @Override
@@ -30,6 +39,7 @@ public class RsocketBandwidth extends BandwidthBenchmark {
     }
 
     @Benchmark
+    @Requires(peer = true, state = Sends.class)
     public void oneWay(Sends sends) {
         sends.invoke();
     }

@@ -2,8 +2,10 @@ package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Samples;
-import dev.verbsbench.bench.verbs.cm.StreamWorkload;
+import dev.verbsbench.bench.verbs.state.SocketWorkload;
 import dev.verbsbench.fixtures.internal.stream.StreamLink;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
@@ -19,7 +21,7 @@ import org.openjdk.jmh.annotations.State;
 public class RsocketLatency extends LatencyBenchmark {
     /** A peer that answers every message with one of the same size. */
     @State(Scope.Thread)
-    public static class Exchange extends StreamWorkload {
+    public static class Exchange extends SocketWorkload {
         private Samples samples = new Samples();
 
         @Override
@@ -31,6 +33,17 @@ public class RsocketLatency extends LatencyBenchmark {
                 }
             };
             return new Invocation(() -> link.startEcho(stamps.length), () -> link.ping(stamps), keep);
+        }
+
+        @Override
+        public int preferredOps(Probe probe) {
+            return opsUpTo(OPS, probe);
+        }
+
+        /** A round trip is two ops, and a sample is the time between two sends. */
+        @Override
+        public int validOps(int wanted) {
+            return Math.max(multipleOf(2, wanted), 4);
         }
 
         @Override
@@ -46,6 +59,7 @@ public class RsocketLatency extends LatencyBenchmark {
     }
 
     @Benchmark
+    @Requires(peer = true, state = Exchange.class)
     public void halfRoundTrip(Exchange exchange) {
         exchange.invoke();
     }

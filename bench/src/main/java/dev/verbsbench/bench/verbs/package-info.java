@@ -1,6 +1,8 @@
 /**
- * The benchmarks. Their names and parameters are public contract; the classes are for JMH to call, and only the launcher
- * can set them up.
+ * The benchmarks, one file each. Their names and parameters are public contract; the classes are for JMH to call.
+ *
+ * <p>A benchmark's state returns an {@code Invocation}, whose middle step is timed. The benchmark method runs that step,
+ * and pairing runs the same one through C.
  */
 @NullMarked
 package dev.verbsbench.bench.verbs;

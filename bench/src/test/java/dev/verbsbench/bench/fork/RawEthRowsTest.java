@@ -7,12 +7,10 @@ import dev.verbsbench.bench.binding.FlowRules;
 import dev.verbsbench.bench.binding.RuleLoops;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.tools.raweth.Capture;
 import dev.verbsbench.bench.tools.raweth.End;
 import dev.verbsbench.bench.tools.raweth.RawPackets;
-import dev.verbsbench.bench.verbs.raweth.FrameStream;
-import dev.verbsbench.bench.verbs.raweth.Rules;
+import dev.verbsbench.bench.verbs.RawEthRule;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.Completions;
@@ -49,14 +47,9 @@ class RawEthRowsTest {
     void aStreamIsItsCountOfFramesToTheirOwnSource(String binding) throws IOException {
         Path pcap = folder.resolve("seen.pcap");
         End sniffer = End.start("--server --sniffer -n 202 --pcap " + pcap);
-        FrameStream stream = new FrameStream();
-        stream.size = 300;
-        stream.depth = 128;
-        stream.batch = 1;
-        stream.inline = "false";
-        PlannedRow row =
-                TrafficRows.select("RawEthSend -p binding=" + binding, false).getFirst();
-        Workload state = stream;
+        PlannedRow row = TrafficRows.select("RawEthSend -p size=300 -p binding=" + binding, false)
+                .getFirst();
+        Workload state = (Workload) Declaration.of(row.benchmark()).requirements(row.params());
         try {
             TrafficRows.open(
                     state,
@@ -90,8 +83,8 @@ class RawEthRowsTest {
             receives.setBuffer(0, 0, 2048);
             receives.setBuffer(1, 2048, 2048);
             pair.post(receives);
-            RuleLoops loops =
-                    Bindings.named(binding).ruleLoops(new FlowRules(owner, pair, 2, Rules.steerings("udp4", 0, 3)));
+            RuleLoops loops = Bindings.named(binding)
+                    .ruleLoops(new FlowRules(owner, pair, 2, RawEthRule.Rules.steerings("udp4", 0, 3)));
 
             sendToTheLastRule(101);
             loops.create();
@@ -136,8 +129,9 @@ class RawEthRowsTest {
     })
     void aRowIsSizedOrSkippedWithItsReason(String arguments, String outcome) {
         try (Adapter adapter = Adapter.open(DeviceChoice.builtin())) {
-            Fit fit = new Probe(adapter, null, adapter.maxDepth(), 1, null, Optional.empty())
-                    .fit(TrafficRows.select(arguments, false).getFirst());
+            Fit fit = TrafficRows.select(arguments, false)
+                    .getFirst()
+                    .fit(new Probe(adapter, null, adapter.maxDepth(), 1, null, Optional.empty()));
             assertThat(fit.toString()).contains(outcome);
         }
     }

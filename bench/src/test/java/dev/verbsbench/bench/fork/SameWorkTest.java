@@ -12,6 +12,7 @@ import dev.verbsbench.bench.verbs.PollCq;
 import dev.verbsbench.bench.verbs.PostPoll;
 import dev.verbsbench.bench.verbs.PostRecv;
 import dev.verbsbench.bench.verbs.PostSend;
+import dev.verbsbench.bench.verbs.state.EveryBinding;
 import dev.verbsbench.bindings.Device;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import java.nio.file.Path;
@@ -165,6 +166,7 @@ class SameWorkTest {
         MrRegistration.Unregistered unregistered = new MrRegistration.Unregistered();
         MrRegistration.Registered registered = new MrRegistration.Registered();
         for (MrRegistration.Memory memory : List.of(unregistered, registered)) {
+            memory.binding = binding;
             memory.size = 5000;
             memory.pages = fresh ? "fresh" : "touched";
         }
@@ -212,6 +214,9 @@ class SameWorkTest {
         Map<Counter, Long> expected = new EnumMap<>(Counter.class);
         for (Counter counter : Counter.values()) {
             expected.put(counter, work.getOrDefault(counter, 0).longValue());
+        }
+        if (state instanceof EveryBinding every) {
+            every.binding = binding;
         }
         try {
             state.open(

@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.bench.soak.Footprint;
 import dev.verbsbench.bench.tools.mirror.Layout;
 import dev.verbsbench.bench.tools.mirror.OverTcp;
 import dev.verbsbench.bench.tools.mirror.Part;
-import dev.verbsbench.bench.verbs.traffic.TrafficRow;
 import dev.verbsbench.bindings.StreamSocket;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -84,8 +82,7 @@ class ServerFaultsTest {
                 yield () -> link.orderCollect(1);
             }
             case "traffic" -> {
-                Traffic traffic = TrafficRow.of("SendLatency.halfRoundTrip", Map.of("size", String.valueOf(size)))
-                        .traffic(4);
+                Traffic traffic = TrafficRows.traffic("SendLatency -p size=" + size, 4);
                 var link =
                         peer.connect(client, control -> TrafficLink.connect(client, adapter, control, traffic, 0, 0));
                 yield () -> link.startPeer(2);
@@ -225,8 +222,9 @@ class ServerFaultsTest {
     })
     void aRowPastTheLimitsIsSkippedWithTheReason(String arguments, int threads, String option) {
         Probe probe = new Probe(adapter, server(new ServerLimits(MIB, 8, 2)), 1024, threads, null, Optional.empty());
-        assertThat(probe.fit(
-                        TrafficRows.select(arguments + " -p binding=ffm", false).getFirst()))
+        assertThat(TrafficRows.select(arguments + " -p binding=ffm", false)
+                        .getFirst()
+                        .fit(probe))
                 .isInstanceOfSatisfying(
                         Fit.Skipped.class,
                         skipped -> assertThat(skipped.reason()).contains("at the peer, the run needs", option));
@@ -250,7 +248,7 @@ class ServerFaultsTest {
         Probe probe = new Probe(adapter, server(small), adapter.maxDepth(), 1, null, Optional.empty());
         List<Fit> fits = TrafficRows.select("-e MrRegistration -e RawEth -p binding=ffm", true).stream()
                 .filter(PlannedRow::needsPeer)
-                .map(probe::fit)
+                .map(row -> row.fit(probe))
                 .toList();
         assertThat(fits).hasSizeGreaterThan(100).noneMatch(fit -> fit.toString().contains("the server allows"));
     }

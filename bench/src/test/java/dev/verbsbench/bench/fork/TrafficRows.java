@@ -2,17 +2,16 @@ package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
-import dev.verbsbench.bench.verbs.traffic.TrafficWorkload;
+import dev.verbsbench.bench.verbs.state.TrafficWorkload;
 import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Runs latency and bandwidth rows without JMH, whose cost per row would be most of a test's time. It also runs in the guest. */
 public final class TrafficRows {
@@ -30,7 +29,7 @@ public final class TrafficRows {
             rows.addAll(select(TRAFFIC + " -p size=100 -p memory=odp -p binding=ffm", false));
             rows.addAll(select(TRAFFIC + " -e Atomic -p size=300000 -p binding=ffm", false));
             for (PlannedRow row : rows) {
-                switch (probe.fit(row)) {
+                switch (row.fit(probe)) {
                     case Fit.Skipped(String reason) -> skipped.put(row.toString(), reason);
                     case Fit.Runs(int ops) -> run(settings, row, ops);
                 }
@@ -70,18 +69,11 @@ public final class TrafficRows {
     }
 
     static TrafficWorkload stateOf(PlannedRow row) {
-        int dot = row.benchmark().lastIndexOf('.');
-        try {
-            return Stream.of(Class.forName(row.benchmark().substring(0, dot)).getMethods())
-                    .filter(method -> method.getName().equals(row.benchmark().substring(dot + 1)))
-                    .findFirst()
-                    .orElseThrow()
-                    .getParameterTypes()[0]
-                    .asSubclass(TrafficWorkload.class)
-                    .getConstructor()
-                    .newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        return (TrafficWorkload) Declaration.of(row.benchmark()).requirements(row.params());
+    }
+
+    /** What the first row that the arguments select asks of both ends. */
+    public static Traffic traffic(String arguments, int ops) {
+        return stateOf(select(arguments, false).getFirst()).traffic(ops);
     }
 }

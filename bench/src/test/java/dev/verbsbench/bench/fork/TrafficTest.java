@@ -7,9 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
-import dev.verbsbench.bench.verbs.traffic.TrafficRow;
-import dev.verbsbench.bench.verbs.traffic.TrafficWorkload;
+import dev.verbsbench.bench.verbs.state.TrafficWorkload;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
@@ -212,11 +210,17 @@ class TrafficTest {
             SendBandwidth.oneWay -p size=2 -p depth=16384 -p batch=2  | 16384
             """)
     void anInvocationHoldsWholeGroupsAndFitsTheQueues(String arguments, int ops) {
-        PlannedRow row = TrafficRows.select(arguments, false).getFirst();
-        TrafficRow asked = TrafficRow.of(ThreadRole.shortName(row.benchmark()), row.params());
-
-        assertThat(asked.size() > 1 << 20 ? new Fit.Runs(asked.wholeOps(asked.usualOps())) : fit(arguments, server))
-                .isEqualTo(new Fit.Runs(ops));
+        TrafficWorkload state =
+                TrafficRows.stateOf(TrafficRows.select(arguments, false).getFirst());
+        if (state.lockedBytes() < 1 << 20) {
+            assertThat(fit(arguments, server)).isEqualTo(new Fit.Runs(ops));
+            return;
+        }
+        // Trying would take gigabytes.
+        try (Adapter adapter = Adapter.open(DeviceChoice.builtin())) {
+            Probe probe = new Probe(adapter, null, adapter.maxDepth(), 1, null, Optional.empty());
+            assertThat(state.validOps(state.preferredOps(probe))).isEqualTo(ops);
+        }
     }
 
     @Test
@@ -230,8 +234,9 @@ class TrafficTest {
 
     private static Fit fit(String arguments, LocalPeer with) {
         try (Adapter adapter = Adapter.open(DeviceChoice.builtin())) {
-            return new Probe(adapter, with.peer(), adapter.maxDepth(), 1, null, Optional.empty())
-                    .fit(TrafficRows.select(arguments, false).getFirst());
+            return TrafficRows.select(arguments, false)
+                    .getFirst()
+                    .fit(new Probe(adapter, with.peer(), adapter.maxDepth(), 1, null, Optional.empty()));
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.soak;
 
+import dev.verbsbench.bench.fork.TrafficRows;
 import dev.verbsbench.bench.tools.mirror.Layout;
 import dev.verbsbench.bench.tools.mirror.OverTcp;
 import dev.verbsbench.bench.tools.mirror.Part;
-import dev.verbsbench.bench.verbs.traffic.TrafficRow;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
@@ -16,7 +16,6 @@ import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -54,10 +53,8 @@ public final class Soak {
         switch (made % 3) {
             case 0 -> peer.link(owner, adapter, Shape.plain(1024, SIZE));
             case 1 -> {
-                Traffic traffic = TrafficRow.of(
-                                "WriteBandwidth.oneWay",
-                                Map.of("size", String.valueOf(SIZE), "qps", "4", "depth", "128", "batch", "64"))
-                        .traffic(1024);
+                Traffic traffic =
+                        TrafficRows.traffic("WriteBandwidth.oneWay -p qps=4 -p batch=64 -p size=" + SIZE, 1024);
                 peer.connect(owner, control -> TrafficLink.connect(owner, adapter, control, traffic, 0, 0))
                         .prepare();
             }

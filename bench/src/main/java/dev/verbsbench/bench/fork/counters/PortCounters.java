@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork.counters;
 
+import dev.verbsbench.bench.fork.Declaration;
 import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -26,7 +27,6 @@ public record PortCounters(String name, Path folder) {
     /** The kernel keeps time in ticks, of 10 ms at most. */
     private static final long TICK_MILLIS = 10;
 
-    private static final String RAW_ETHERNET = "dev.verbsbench.bench.verbs.RawEth";
     private static final String LIFESPAN = "lifespan";
 
     /** Takes a choice that has been made. Like libibverbs, it looks for sysfs at {@code SYSFS_PATH}. */
@@ -39,7 +39,7 @@ public record PortCounters(String name, Path folder) {
 
     /** Those of the port that a benchmark of that full name uses, which for raw Ethernet may not be the run's. */
     public static PortCounters of(DeviceChoice run, String benchmark) {
-        if (!benchmark.startsWith(RAW_ETHERNET)) {
+        if (!Declaration.of(benchmark).requires().ethernet()) {
             return of(run);
         }
         try (Owner owner = new Owner()) {

@@ -1,10 +1,10 @@
 package dev.verbsbench.bench.launcher.doctor;
 
 import dev.verbsbench.bench.binding.Twins;
+import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.run.DiskSpace;
 import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.fixtures.internal.Owner;
@@ -130,7 +130,7 @@ final class TrialRun {
         Map<String, List<String>> skipped = new LinkedHashMap<>();
         int runnable = 0;
         for (PlannedRow row : rows) {
-            if (probe.fit(row) instanceof Fit.Skipped(String reason)) {
+            if (row.fit(probe) instanceof Fit.Skipped(String reason)) {
                 skipped.computeIfAbsent(reason, _ -> new ArrayList<>()).add(row.toString());
             } else {
                 runnable++;

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.plan;
 
 import dev.verbsbench.bench.fork.ForkProfiler;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -52,6 +53,22 @@ public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<Plann
         int group = IntStream.of(jmh.getThreadGroups().orElse(new int[] {1})).sum();
         return Math.ceilDiv(threads == Threads.MAX ? Runtime.getRuntime().availableProcessors() : threads, group)
                 * group;
+    }
+
+    /** The rows, and those that the sweeps of the larger suites gain from the device's inline limit. */
+    public List<PlannedRow> rowsWith(long maxInline) {
+        if (suite == Suite.QUICK || maxInline == 0) {
+            return rows;
+        }
+        List<PlannedRow> all = new ArrayList<>(rows);
+        for (PlannedRow row : rows) {
+            row.declaration().params().forEach((name, param) -> {
+                if (param.withInlineLimit() && !jmh.getParameter(name).hasValue()) {
+                    all.add(row.with(name, String.valueOf(maxInline)));
+                }
+            });
+        }
+        return all.stream().distinct().toList();
     }
 
     /** The most threads of any row. */

@@ -1,7 +1,14 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.bench.fork.Declaration;
+import dev.verbsbench.bench.fork.DeclaredParam;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.ThreadRole;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.annotations.Mode;
 
@@ -14,11 +21,6 @@ import org.openjdk.jmh.annotations.Mode;
  * @param ownThreads the threads of a suite's row that varies them, or 0 for the run's
  */
 public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> params, int ownThreads) {
-    static final String BINDING = "binding";
-
-    /** In a variation, this stands for JMH's {@code -t}. */
-    static final String THREADS = "threads";
-
     /** From here on an invocation takes a millisecond or more, even on a fast link. */
     private static final long BULKY_BYTES = 16 << 20;
 
@@ -28,7 +30,7 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
 
     /** Whether its invocations are so long that the paired phase overruns. */
     boolean isBulky(int ops) {
-        return number("size", 0) >= BULKY_BYTES / ops;
+        return Long.parseLong(params.getOrDefault("size", "0")) >= BULKY_BYTES / ops;
     }
 
     /** Class and method. */
@@ -36,37 +38,58 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
         return ThreadRole.shortName(benchmark);
     }
 
-    /** The class. */
-    String family() {
-        return family(benchmark);
-    }
-
-    static String family(String benchmark) {
-        String owner = benchmark.substring(0, benchmark.lastIndexOf('.'));
-        return owner.substring(owner.lastIndexOf('.') + 1);
-    }
-
     public String binding() {
-        return params.getOrDefault(BINDING, "");
-    }
-
-    long number(String name, long otherwise) {
-        String value = params.get(name);
-        return value == null ? otherwise : Long.parseLong(value);
+        return params.getOrDefault(DeclaredParam.BINDING, "");
     }
 
     public boolean needsPeer() {
-        return Family.of(family()).needsPeer(this);
+        return declaration().requires().peer();
     }
 
     /** The least that it registers at one end, without what the device's queues take. */
     public long lockedBytes() {
-        return Family.of(family()).lockedBytes(this) * threads(1);
+        return declaration().requirements(params).lockedBytes() * threads(1);
     }
 
     /** Whether its samples are the means of invocations, whose percentiles say little. */
     public boolean samplesMeans() {
-        return mode == Mode.SampleTime && !Family.of(family()).samplesOperations(this);
+        return mode == Mode.SampleTime && !declaration().timesEveryOperation();
+    }
+
+    /** Whether it can run here. An invocation that the device or the peer refuses is halved until they take it. */
+    public Fit fit(Probe probe) {
+        Requirements needs = declaration().requirements(params);
+        Optional<String> conflict = probe.twinsProblem()
+                .filter(_ -> Set.of("c", "jni", "jna").contains(binding()))
+                .or(needs::conflict);
+        if (conflict.isPresent()) {
+            return new Fit.Skipped(conflict.get());
+        }
+        int threads = threads(probe.threads());
+        int fewest = needs.validOps(1);
+        int ops = needs.validOps(needs.preferredOps(probe));
+        while (needs.unmet(probe, ops, threads).isPresent()) {
+            // If not even the smallest invocation fits, the sizes in between need not be tried.
+            Optional<String> hopeless = needs.unmet(probe, fewest, threads);
+            if (hopeless.isPresent()) {
+                return new Fit.Skipped(hopeless.get());
+            }
+            ops = needs.validOps(ops / 2);
+            if (ops <= fewest) {
+                return new Fit.Runs(fewest);
+            }
+        }
+        return new Fit.Runs(ops);
+    }
+
+    Declaration declaration() {
+        return Declaration.of(benchmark);
+    }
+
+    PlannedRow with(String name, String value) {
+        SortedMap<String, String> changed = new TreeMap<>(params);
+        changed.put(name, value);
+        return new PlannedRow(benchmark, mode, changed, ownThreads);
     }
 
     /** The row without its binding. Rows that share it are compared, and so run side by side. */
@@ -75,7 +98,7 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
                 + (mode == Mode.AverageTime ? "" : " " + mode.shortLabel())
                 + (ownThreads == 0 ? "" : " threads=" + ownThreads)
                 + params.entrySet().stream()
-                        .filter(param -> !param.getKey().equals(BINDING))
+                        .filter(param -> !param.getKey().equals(DeclaredParam.BINDING))
                         .map(param -> " " + param.getKey() + "=" + param.getValue())
                         .collect(Collectors.joining());
     }

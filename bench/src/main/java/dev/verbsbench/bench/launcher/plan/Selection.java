@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.fork.Declaration;
+import dev.verbsbench.bench.fork.DeclaredParam;
 import dev.verbsbench.bench.fork.ThreadRole;
 import dev.verbsbench.results.BadInputException;
 import java.util.ArrayList;
@@ -8,12 +9,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -29,76 +28,79 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The rows that the user's patterns and parameters select. JMH would ignore a misspelt name; this refuses it. */
 public final class Selection {
-    private static final Allowed BINDINGS = Allowed.oneOf(Bindings.names().toArray(String[]::new));
-
     private Selection() {}
 
     /** With {@code varied}, the suite's variations come too, unless they vary a parameter that the user has given. */
     public static List<PlannedRow> of(List<String> jmhArguments, Suite suite, boolean varied) {
         JmhArguments jmh = JmhArguments.parse(jmhArguments);
+        Set<BenchmarkListEntry> entries = benchmarks(jmh, suite);
+        Set<String> given = givenParameters(jmh, entries);
+        Set<PlannedRow> rows = new LinkedHashSet<>();
+        for (BenchmarkListEntry entry : entries) {
+            Declaration declared = Declaration.of(entry.getUsername());
+            List<Map<String, String>> variations = new ArrayList<>(List.of(Map.of()));
+            if (varied) {
+                variations.addAll(suite.variationsOf(declared));
+            }
+            variations.removeIf(variation -> !Collections.disjoint(variation.keySet(), given));
+            for (Mode mode : modes(jmh, entry)) {
+                for (Map<String, String> variation : variations) {
+                    int threads = Integer.parseInt(variation.getOrDefault(Declaration.THREADS, "0"));
+                    PlannedRow bare = new PlannedRow(entry.getUsername(), mode, new TreeMap<>(), threads);
+                    rows.addAll(combinations(bare, values(declared, jmh, suite, variation)));
+                }
+            }
+        }
+        return List.copyOf(rows);
+    }
+
+    private static Set<BenchmarkListEntry> benchmarks(JmhArguments jmh, Suite suite) {
         Set<BenchmarkListEntry> entries = new TreeSet<>(find(jmh.patterns(), jmh.getExcludes()));
         if (entries.isEmpty()) {
             throw new BadInputException("no benchmark matches " + jmh.patterns()
                     + (jmh.getExcludes().isEmpty() ? "" : " without " + jmh.getExcludes())
                     + "; choose from: "
                     + find(List.of(), List.of()).stream()
-                            .map(entry -> PlannedRow.family(entry.getUsername()))
+                            .map(entry -> className(entry.getUsername()))
                             .distinct()
                             .sorted()
                             .collect(Collectors.joining(", "))
                     + " (--help lists the commands)");
         }
-        // The quick suite would take a parameter of a benchmark that it leaves out, and do nothing with it.
-        entries.removeIf(entry -> jmh.patterns().isEmpty()
-                && suite == Suite.QUICK
-                && !Family.of(PlannedRow.family(entry.getUsername()))
-                        .isQuick(ThreadRole.shortName(entry.getUsername())));
-        List<String> matched =
-                entries.stream().map(BenchmarkListEntry::getUsername).toList();
+        if (jmh.patterns().isEmpty() && suite == Suite.QUICK) {
+            entries.removeIf(entry -> !Declaration.of(entry.getUsername()).isQuick());
+        }
+        if (entries.isEmpty()) {
+            throw new BadInputException("-e leaves nothing of the quick suite; give a REGEX, or another --suite");
+        }
+        String first = entries.iterator().next().getUsername();
         entries.removeIf(entry -> !isNamedIfItMustBe(entry.getUsername(), jmh.patterns()));
         if (entries.isEmpty()) {
-            throw new BadInputException(
-                    matched.isEmpty()
-                            ? "-e leaves nothing of the quick suite; give a REGEX, or another --suite"
-                            : ThreadRole.shortName(matched.getFirst())
-                                    + " can disturb a network, so it runs only when named; use the pattern "
-                                    + PlannedRow.family(matched.getFirst()));
+            throw new BadInputException(ThreadRole.shortName(first)
+                    + " can disturb a network, so it runs only when named; use the pattern " + className(first));
         }
+        return entries;
+    }
+
+    /** The names that the user has set, each of which some selected benchmark must have. */
+    private static Set<String> givenParameters(JmhArguments jmh, Set<BenchmarkListEntry> entries) {
         Set<String> known = new TreeSet<>();
-        entries.forEach(entry -> known.addAll(annotated(entry).keySet()));
-        Set<String> given = new HashSet<>();
-        for (String name : JmhArguments.parameterNames(jmhArguments)) {
+        entries.forEach(entry -> known.addAll(entry.getParams().orElse(Map.of()).keySet()));
+        Set<String> given = new TreeSet<>(jmh.parameters().keySet());
+        for (String name : given) {
             if (!known.contains(name)) {
                 throw new BadInputException("the selected benchmarks have no parameter '" + name + "'; choose from: "
                         + String.join(", ", known));
             }
-            given.add(name);
         }
         if (jmh.getThreads().hasValue() || jmh.getThreadGroups().hasValue()) {
-            given.add(PlannedRow.THREADS);
+            given.add(Declaration.THREADS);
         }
-        List<PlannedRow> rows = new ArrayList<>();
-        for (BenchmarkListEntry entry : entries) {
-            String benchmark = ThreadRole.shortName(entry.getUsername());
-            Family family = Family.of(PlannedRow.family(entry.getUsername()));
+        return given;
+    }
 
-            List<Map<String, String>> settings = new ArrayList<>(List.of(Map.of()));
-            if (varied) {
-                settings.addAll(family.variations(suite, benchmark));
-            }
-            settings.removeIf(setting -> !Collections.disjoint(setting.keySet(), given));
-            for (Mode mode : modes(jmh, entry)) {
-                for (Map<String, String> setting : settings) {
-                    combinations(values(entry, jmh, suite, setting))
-                            .forEach(params -> rows.add(new PlannedRow(
-                                    entry.getUsername(),
-                                    mode,
-                                    params,
-                                    Integer.parseInt(setting.getOrDefault(PlannedRow.THREADS, "0")))));
-                }
-            }
-        }
-        return rows.stream().distinct().toList();
+    private static String className(String benchmark) {
+        return ThreadRole.shortName(benchmark).split("\\.", 2)[0];
     }
 
     /** The benchmarks that the patterns of {@code -wmb} select, each as a pattern that matches no other. */
@@ -114,9 +116,8 @@ public final class Selection {
     }
 
     private static boolean isNamedIfItMustBe(String benchmark, List<String> patterns) {
-        String className = PlannedRow.family(benchmark);
-        return Family.of(className)
-                .onlyWhenNamed(className)
+        return Declaration.of(benchmark)
+                .onlyWhenNamed()
                 .map(word -> patterns.stream().anyMatch(pattern -> spellsOut(pattern, word, benchmark)))
                 .orElse(true);
     }
@@ -153,10 +154,6 @@ public final class Selection {
         }
     }
 
-    private static Map<String, String[]> annotated(BenchmarkListEntry entry) {
-        return entry.getParams().orElse(Map.of());
-    }
-
     private static Collection<Mode> modes(JmhArguments jmh, BenchmarkListEntry entry) {
         if (jmh.getBenchModes().contains(Mode.All)) {
             return EnumSet.complementOf(EnumSet.of(Mode.All));
@@ -164,42 +161,34 @@ public final class Selection {
         return jmh.getBenchModes().isEmpty() ? List.of(entry.getMode()) : EnumSet.copyOf(jmh.getBenchModes());
     }
 
-    /** The values of each parameter: the user's, else the variation's, else the suite's. */
+    /** The values of each parameter: the user's, else the variation's, else the suite's. The binding comes last. */
     private static Map<String, Collection<String>> values(
-            BenchmarkListEntry entry, JmhArguments jmh, Suite suite, Map<String, String> variation) {
-        String className = PlannedRow.family(entry.getUsername());
-        Family family = Family.of(className);
+            Declaration declared, JmhArguments jmh, Suite suite, Map<String, String> variation) {
         Map<String, Collection<String>> values =
-                new TreeMap<>(Comparator.<String, Boolean>comparing(PlannedRow.BINDING::equals)
+                new TreeMap<>(Comparator.<String, Boolean>comparing(DeclaredParam.BINDING::equals)
                         .thenComparing(Comparator.naturalOrder()));
-        annotated(entry).forEach((name, annotated) -> {
-            List<String> usual = family.values(suite, className, name, List.of(annotated));
-            if (!variation.isEmpty() && !name.equals(PlannedRow.BINDING)) {
-                usual = List.of(variation.getOrDefault(name, annotated[0]));
-            }
-            Allowed allowed = name.equals(PlannedRow.BINDING)
-                    ? BINDINGS
-                    : Objects.requireNonNull(family.parameters().get(name), name);
+        declared.params().forEach((name, param) -> {
+            List<String> usual = variation.isEmpty() || (param.isBinding() && !variation.containsKey(name))
+                    ? suite.valuesOf(param)
+                    : List.of(variation.getOrDefault(name, param.standard().getFirst()));
             Collection<String> chosen = jmh.getParameter(name).orElse(usual);
-            chosen.forEach(value -> allowed.check(name, value));
+            for (String value : chosen) {
+                param.objection(value).ifPresent(objection -> {
+                    throw new BadInputException(objection);
+                });
+            }
             values.put(name, chosen);
         });
         return values;
     }
 
-    private static List<SortedMap<String, String>> combinations(Map<String, Collection<String>> values) {
-        List<SortedMap<String, String>> all = List.of(new TreeMap<>());
-        for (Map.Entry<String, Collection<String>> parameter : values.entrySet()) {
-            List<SortedMap<String, String>> longer = new ArrayList<>();
-            for (SortedMap<String, String> partial : all) {
-                for (String value : parameter.getValue()) {
-                    SortedMap<String, String> params = new TreeMap<>(partial);
-                    params.put(parameter.getKey(), value);
-                    longer.add(params);
-                }
-            }
-            all = longer;
+    private static List<PlannedRow> combinations(PlannedRow bare, Map<String, Collection<String>> values) {
+        List<PlannedRow> rows = List.of(bare);
+        for (Map.Entry<String, Collection<String>> param : values.entrySet()) {
+            rows = rows.stream()
+                    .flatMap(row -> param.getValue().stream().map(value -> row.with(param.getKey(), value)))
+                    .toList();
         }
-        return all;
+        return rows;
     }
 }

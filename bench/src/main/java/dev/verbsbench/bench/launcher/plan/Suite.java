@@ -1,8 +1,10 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.bench.fork.Declaration;
+import dev.verbsbench.bench.fork.DeclaredParam;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.LongStream;
+import java.util.Map;
 
 /** How much a run covers, and how long it looks at each row. JMH's own options override every part of it. */
 public enum Suite {
@@ -35,10 +37,20 @@ public enum Suite {
         return effort;
     }
 
-    static List<String> powers(long first, long last, int factor) {
-        return LongStream.iterate(first, value -> value <= last, value -> value * factor)
-                .mapToObj(String::valueOf)
-                .toList();
+    List<String> valuesOf(DeclaredParam param) {
+        return switch (this) {
+            case QUICK -> param.quick();
+            case STANDARD -> param.standard();
+            case FULL -> param.full();
+        };
+    }
+
+    List<Map<String, String>> variationsOf(Declaration benchmark) {
+        return switch (this) {
+            case QUICK -> List.of();
+            case STANDARD -> benchmark.standardVariations();
+            case FULL -> benchmark.fullVariations();
+        };
     }
 
     @Override

@@ -2,14 +2,13 @@ package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.ForkSettings;
+import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.bench.launcher.contention.DeviceContention;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
-import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -296,16 +295,14 @@ final class RunEnvironment {
         Fit fit = needed > cpusOfBoth() || row.ownThreads() > Cpus.allowed().size()
                 ? new Fit.Skipped("its threads" + (peerIsHere() ? " and the peer's" : "") + " need " + needed
                         + " CPUs; -t runs them on fewer")
-                : probe.fit(row);
+                : row.fit(probe);
         checkPeer();
         return fit;
     }
 
     /** The plan's rows, and those that a sweep gains from the device's limits. */
     List<PlannedRow> rows(Plan plan) {
-        boolean sweeps =
-                plan.suite() != Suite.QUICK && !plan.jmh().getParameter("size").hasValue();
-        return sweeps ? probe.withInlineLimit(plan.rows()) : plan.rows();
+        return plan.rowsWith(probe.maxInline());
     }
 
     Map<String, String> device() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.binding.CPeerLoops;
+import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
@@ -55,7 +56,7 @@ class ProbeTest {
         "128, 4096, 1, 127"
     })
     void anInvocationHoldsWholeBatchesAndFitsTheQueues(int maxDepth, @Nullable Integer wanted, int batch, int ops) {
-        assertThat(probe(maxDepth, wanted).fit(row("PostSend -p batch=" + batch)))
+        assertThat(row("PostSend -p batch=" + batch).fit(probe(maxDepth, wanted)))
                 .isEqualTo(new Fit.Runs(ops));
     }
 
@@ -69,7 +70,7 @@ class ProbeTest {
         "MrRegistration -p size=999999999999999, half of the available memory"
     })
     void whatCannotRunIsSkippedWithItsReason(String arguments, String reason) {
-        assertThat(probe(128, null).fit(row(arguments)))
+        assertThat(row(arguments).fit(probe(128, null)))
                 .isInstanceOfSatisfying(
                         Fit.Skipped.class,
                         skipped -> assertThat(skipped.reason()).contains(reason));
@@ -102,15 +103,15 @@ class ProbeTest {
             Probe refused = probeOf(owner, ServerLimits.defaults(), _ -> {
                 throw new FixtureException("no room");
             });
-            assertThat(refused.fit(row))
+            assertThat(row.fit(refused))
                     .isInstanceOfSatisfying(
                             Fit.Skipped.class,
                             skipped -> assertThat(skipped.reason()).contains("no room"));
             Probe lost = probeOf(owner, ServerLimits.defaults(), Server::close);
-            assertThatThrownBy(() -> lost.fit(row))
+            assertThatThrownBy(() -> row.fit(lost))
                     .isInstanceOf(FixtureException.class)
                     .hasMessageContaining("the peer at");
-            assertThatThrownBy(() -> lost.fit(row("PostSend"))).hasMessageContaining("the peer at");
+            assertThatThrownBy(() -> row("PostSend").fit(lost)).hasMessageContaining("the peer at");
         }
     }
 
@@ -121,14 +122,15 @@ class ProbeTest {
             Probe broken = probeOf(owner, new ServerLimits(1 << 30, 1, 8), _ -> {
                 throw new FixtureException("no route");
             });
-            assertThatThrownBy(() -> broken.fit(row("RsocketLatency -p binding=ffm -p stack=tcp")))
+            assertThatThrownBy(() ->
+                            row("RsocketLatency -p binding=ffm -p stack=tcp").fit(broken))
                     .hasMessageContaining("2 queue pairs");
         }
     }
 
     @Test
     void theLargestInlineSizeStillRuns() {
-        assertThat(probe(128, null).fit(row("InlineSend -p size=512"))).isEqualTo(new Fit.Runs(127));
+        assertThat(row("InlineSend -p size=512").fit(probe(128, null))).isEqualTo(new Fit.Runs(127));
     }
 
     @Test
@@ -137,8 +139,8 @@ class ProbeTest {
         List<PlannedRow> rows = Selection.of(List.of("PostPoll|NativeCall", "-p", "batch=1"), Suite.STANDARD, false);
         assertThat(rows).hasSize(12);
         assertThat(rows)
-                .filteredOn(row -> !probe.fit(row).equals(new Fit.Skipped("no C")))
-                .extracting(row -> row.family() + " " + row.binding())
+                .filteredOn(row -> !row.fit(probe).equals(new Fit.Skipped("no C")))
+                .extracting(row -> row.shortName().split("\\.", -1)[0] + " " + row.binding())
                 .containsExactly("PostPoll jextract", "PostPoll ffm", "PostPoll ffm-critical");
     }
 }

@@ -13,6 +13,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.openjdk.jmh.annotations.Mode;
 
 class SelectionTest {
+    private static String className(PlannedRow row) {
+        return row.shortName().split("\\.", -1)[0];
+    }
+
     private static List<PlannedRow> select(String arguments, Suite suite) {
         return Selection.of(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")), suite, true);
     }
@@ -21,7 +25,7 @@ class SelectionTest {
     @ValueSource(strings = {"QUICK", "STANDARD", "FULL"})
     void everySuiteCoversEveryBenchmarkThroughTheMainBindings(Suite suite) {
         assertThat(select("", suite).stream()
-                        .map(row -> row.family() + " " + row.binding())
+                        .map(row -> className(row) + " " + row.binding())
                         .distinct())
                 .containsAll(Stream.of(
                                 "PostSend",
@@ -32,7 +36,7 @@ class SelectionTest {
                                 "MrRegistration",
                                 "PostPoll",
                                 "NativeCall")
-                        .flatMap(family -> Stream.of(family + " c", family + " jni", family + " ffm"))
+                        .flatMap(name -> Stream.of(name + " c", name + " jni", name + " ffm"))
                         .toList());
     }
 
@@ -76,7 +80,7 @@ class SelectionTest {
     @Test
     void rawFramesAreSentOnlyWhenAskedForByName() {
         assertThat(select("", Suite.FULL))
-                .map(PlannedRow::family)
+                .map(SelectionTest::className)
                 .contains("RawEthRule")
                 .doesNotContain("RawEthSend");
     }
@@ -99,7 +103,7 @@ class SelectionTest {
             """)
     void aPatternNamesRawFramesOnlyIfItMatchesThemByThatName(String patterns, boolean sent) {
         assertThat(select(patterns, Suite.STANDARD).stream()
-                        .anyMatch(row -> row.family().equals("RawEthSend")))
+                        .anyMatch(row -> className(row).equals("RawEthSend")))
                 .isEqualTo(sent);
     }
 

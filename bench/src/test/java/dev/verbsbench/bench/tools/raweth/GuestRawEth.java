@@ -3,9 +3,9 @@ package dev.verbsbench.bench.tools.raweth;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.plan.Probe;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.fixtures.internal.device.Adapter;
@@ -44,7 +44,7 @@ public final class GuestRawEth {
         try (Adapter adapter = Adapter.open(new DeviceChoice("rxe0", null, null))) {
             Probe probe = new Probe(adapter, null, adapter.maxDepth(), 1, null, Optional.empty());
             for (PlannedRow row : Selection.of(List.of("RawEth", "-p", "binding=ffm"), Suite.QUICK, false)) {
-                require(row.toString(), probe.fit(row) instanceof Fit.Skipped(String why) ? why : "runs", reason);
+                require(row.toString(), row.fit(probe) instanceof Fit.Skipped(String why) ? why : "runs", reason);
             }
         }
     }

@@ -1,12 +1,15 @@
-package dev.verbsbench.bench.verbs.traffic;
+package dev.verbsbench.bench.verbs.state;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Samples;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.fixtures.internal.traffic.Pipeline;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
 import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.util.function.Function;
@@ -19,13 +22,21 @@ import org.openjdk.jmh.annotations.State;
  */
 @State(Scope.Thread)
 public abstract class LatencyWorkload extends TrafficWorkload {
+    /** From 2 bytes to 8 MiB, perftest's range. */
+    public static final String FULL_SIZES = "2,8,32,128,512,2048,4096,8192,32768,131072,524288,2097152,8388608";
+
+    private static final int DEPTH = 16;
+
     private Samples samples = new Samples();
 
+    /** What is on the clock: that many round trips, with their times stored from the address {@code stamps} on. */
+    protected abstract Runnable timed(TrafficLoops loops, int trips, long stamps);
+
     @Override
-    final Function<TrafficLoops, Invocation> invocations(TrafficRow row, TrafficLink link, Trial on) {
-        int trips = row.each(on.ops());
+    final Function<TrafficLoops, Invocation> invocations(TrafficLink link, Trial on) {
+        int senders = requests().senders();
+        int trips = on.ops() / senders;
         long stamps = link.trafficEnd().nativeCopy(new long[trips]);
-        int senders = row.senders();
         Runnable after = () -> {
             link.awaitPeer();
             count(trips + 1);
@@ -39,12 +50,29 @@ public abstract class LatencyWorkload extends TrafficWorkload {
                 link.startPeer(trips + 1);
                 loops.ping(1, stamps);
             };
-            return new Invocation(before, () -> loops.ping(trips, stamps), after);
+            return new Invocation(before, timed(loops, trips, stamps), after);
         };
     }
 
     private static long stamp(long stamps, int index) {
         return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, stamps + (long) index * Long.BYTES);
+    }
+
+    @Override
+    final Pipeline pipeline(int ops) {
+        return new Pipeline(1, DEPTH, 1, 1, requests().operation() == Operation.SEND ? DEPTH : 0);
+    }
+
+    @Override
+    public final int preferredOps(Probe probe) {
+        return probe.wantedOps().orElse(Math.clamp(INVOCATION_BYTES / requests().size(), 1, OPS));
+    }
+
+    /** A sample is the time between two posts, so it takes two round trips. */
+    @Override
+    public final int validOps(int wanted) {
+        int senders = requests().senders();
+        return Math.max(multipleOf(senders, wanted), 2 * senders);
     }
 
     @Override

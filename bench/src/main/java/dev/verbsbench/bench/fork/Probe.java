@@ -1,7 +1,8 @@
-package dev.verbsbench.bench.launcher.plan;
+package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.bench.fork.Workload;
+import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -9,21 +10,20 @@ import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
 import dev.verbsbench.fixtures.internal.control.Message;
 import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.host.HostFacts;
 import dev.verbsbench.fixtures.internal.link.Demand;
+import dev.verbsbench.fixtures.internal.link.Endpoint;
 import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.PollDeadline;
 import dev.verbsbench.fixtures.internal.link.Shape;
 import dev.verbsbench.fixtures.internal.peer.Peer;
 import dev.verbsbench.fixtures.internal.peer.ServerLimits;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -68,44 +68,38 @@ public final class Probe {
         this.maxInline = findMaxInline();
     }
 
-    public Fit fit(PlannedRow row) {
-        if (twinsProblem.isPresent() && Set.of("c", "jni", "jna").contains(row.binding())) {
-            return new Fit.Skipped(twinsProblem.get());
-        }
-        return Family.of(row.family()).fit(row, this);
-    }
-
     public long maxInline() {
         return maxInline;
     }
 
-    Adapter adapter() {
+    public Adapter adapter() {
         return adapter;
     }
 
-    int maxDepth() {
+    public int maxDepth() {
         return maxDepth;
     }
 
-    int threads() {
+    /** The run's threads. A variation may have others. */
+    public int threads() {
         return threads;
     }
 
-    Optional<Integer> wantedOps() {
+    public Optional<Integer> wantedOps() {
         return Optional.ofNullable(wantedOps);
     }
 
-    Optional<String> twinsProblem() {
+    public Optional<String> twinsProblem() {
         return twinsProblem;
     }
 
     /** Remembers the answer, since the rows of several bindings ask the same question. */
-    Optional<String> once(Object question, Supplier<Optional<String>> ask) {
+    public Optional<String> once(Object question, Supplier<Optional<String>> ask) {
         return answers.computeIfAbsent(question, _ -> ask.get());
     }
 
     /** Why the peer cannot do something, asked of one of its services over a connection of its own. */
-    Optional<String> askPeer(String service, Function<Control, Optional<String>> ask) {
+    public Optional<String> askPeer(String service, Function<Control, Optional<String>> ask) {
         try (Owner owner = new Owner()) {
             Peer.Visit visit = Objects.requireNonNull(peer).visit(owner);
             return lack(visit.welcome(), service)
@@ -113,8 +107,14 @@ public final class Probe {
         }
     }
 
-    Optional<String> lacksService(String service) {
-        return lack(welcome(), service);
+    /** Why an attempt to use one of the peer's services fails, if it does. */
+    public Optional<String> cannotConnect(String service, BiConsumer<Owner, Control> attempt) {
+        return lack(welcome(), service)
+                .or(() -> failureWithPeer((owner, tried) -> tried.connect(owner, control -> {
+                            attempt.accept(owner, control);
+                            return control;
+                        }))
+                        .map(e -> String.valueOf(e.getMessage())));
     }
 
     private static Optional<String> lack(Message welcome, String service) {
@@ -134,7 +134,7 @@ public final class Probe {
     }
 
     /** What failed an attempt that needs the peer. If the peer or the path is lost this throws, since that says nothing of a row. */
-    Optional<RuntimeException> failureWithPeer(BiConsumer<Owner, Peer> attempt) {
+    private Optional<RuntimeException> failureWithPeer(BiConsumer<Owner, Peer> attempt) {
         Peer tried = Objects.requireNonNull(peer);
         try (Owner watch = new Owner()) {
             // The attempt's own connection ends with a refusal as it does with the peer. This one asks for nothing.
@@ -153,18 +153,42 @@ public final class Probe {
         }
     }
 
-    /** Why every thread cannot have a link of that shape, as when the peer may not lock that much. */
-    Optional<String> cannotLink(Shape shape) {
+    /** Why that many regions cannot be registered here. */
+    public Optional<String> cannotRegister(long size, long count, boolean onDemand) {
+        return once(
+                List.of(size, count, onDemand),
+                () -> HostFacts.cannotLock(Regions.stride(size), count)
+                        .or(() -> refusal(owner -> {
+                            for (long i = 0; i < count; i++) {
+                                HostMemory memory = owner.own(HostMemory.allocate(size));
+                                owner.own(adapter.domain().register(memory, Regions.access(onDemand)));
+                            }
+                        })));
+    }
+
+    /** Why that many queue pairs of that shape cannot be created here. */
+    public Optional<String> cannotCreate(Shape shape, int count) {
+        return once(
+                List.of(shape, count),
+                () -> refusal(owner -> {
+                    for (int i = 0; i < count; i++) {
+                        Endpoint _ = new Endpoint(owner, adapter, shape, null, new PollDeadline(null));
+                    }
+                }));
+    }
+
+    /** Why that many threads cannot have a link of that shape, as when the peer may not lock that much. */
+    public Optional<String> cannotLink(Shape shape, int count) {
         Peer tried = peer;
         if (tried == null) {
             return Optional.empty();
         }
         return once(
-                List.of(tried.address(), shape),
-                () -> refusalOfLinks(tried, shape).flatMap(_ -> {
+                List.of(tried.address(), shape, count),
+                () -> refusalOfLinks(tried, shape, count).flatMap(_ -> {
                     // The peer may still have held the memory of the attempt before, which it frees in its own time.
                     LockSupport.parkNanos(nanosToFree);
-                    return refusalOfLinks(tried, shape);
+                    return refusalOfLinks(tried, shape, count);
                 }));
     }
 
@@ -177,10 +201,10 @@ public final class Probe {
     }
 
     /** What either end refuses. A link that connects and then does not work is left to fail its row. */
-    private Optional<String> refusalOfLinks(Peer tried, Shape shape) {
+    private Optional<String> refusalOfLinks(Peer tried, Shape shape, int count) {
         long start = System.nanoTime();
         Optional<RuntimeException> failure = failureWithPeer((owner, _) -> {
-            for (int i = 0; i < threads; i++) {
+            for (int i = 0; i < count; i++) {
                 Link _ = tried.link(owner, adapter, shape);
             }
         });
@@ -193,27 +217,14 @@ public final class Probe {
                 .map(e -> String.valueOf(e.getMessage()).replace(refused, "at the peer, "));
     }
 
-    /** Why the limits that the peer states do not let every thread have that much. */
-    Optional<String> pastPeersLimits(Demand each) {
+    /** Why the limits that the peer states do not let that many threads have that much. */
+    public Optional<String> pastPeersLimits(Demand each, int count) {
         if (peer == null) {
             return Optional.empty();
         }
         return ServerLimits.statedIn(welcome())
-                .flatMap(limits -> limits.exceededBy(each.times(threads)))
+                .flatMap(limits -> limits.exceededBy(each.times(count)))
                 .map(reason -> "at the peer, " + reason);
-    }
-
-    /** Adds InlineSend at the device's own limit, which is rarely a power of two. */
-    public List<PlannedRow> withInlineLimit(List<PlannedRow> rows) {
-        List<PlannedRow> longer = new ArrayList<>(rows);
-        for (PlannedRow row : rows) {
-            if (row.family().equals("InlineSend") && maxInline > 0) {
-                SortedMap<String, String> params = new TreeMap<>(row.params());
-                params.put("size", String.valueOf(maxInline));
-                longer.add(new PlannedRow(row.benchmark(), row.mode(), params, row.ownThreads()));
-            }
-        }
-        return longer.stream().distinct().toList();
     }
 
     /** No query gives the limit, so it is the largest size that creating a queue pair accepts. */
@@ -241,7 +252,7 @@ public final class Probe {
     }
 
     /** The message of the verb that fails the attempt, if one does. */
-    static Optional<String> refusal(Consumer<Owner> attempt) {
+    public static Optional<String> refusal(Consumer<Owner> attempt) {
         try (Owner owner = new Owner()) {
             attempt.accept(owner);
             return Optional.empty();

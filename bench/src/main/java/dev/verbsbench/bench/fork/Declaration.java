@@ -1,0 +1,138 @@
+package dev.verbsbench.bench.fork;
+
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What a benchmark's annotations say of it. Missing or contradictory ones are refused, so nothing is ever guessed. */
+public final class Declaration {
+    /** In a variation, this stands for JMH's {@code -t}. */
+    public static final String THREADS = "threads";
+
+    private final Method method;
+    private final Requires requires;
+    private final Optional<Suites> suites;
+    private final SortedMap<String, DeclaredParam> params;
+
+    Declaration(Method method) {
+        this.method = method;
+        requires = Optional.ofNullable(method.getAnnotation(Requires.class))
+                .orElseThrow(() -> mistake("it has no @Requires"));
+        suites = Optional.ofNullable(method.getAnnotation(Suites.class));
+        params = DeclaredParam.allOf(requires.state());
+        check();
+    }
+
+    /** Takes JMH's full name of a benchmark. */
+    public static Declaration of(String benchmark) {
+        int dot = benchmark.lastIndexOf('.');
+        try {
+            return Stream.of(Class.forName(benchmark.substring(0, dot)).getMethods())
+                    .filter(method -> method.getName().equals(benchmark.substring(dot + 1)))
+                    .findFirst()
+                    .map(Declaration::new)
+                    .orElseThrow(NoSuchMethodException::new);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(benchmark + " is no public method of a top-level class", e);
+        }
+    }
+
+    public Requires requires() {
+        return requires;
+    }
+
+    public SortedMap<String, DeclaredParam> params() {
+        return params;
+    }
+
+    public boolean isQuick() {
+        return suites.map(Suites::quick).orElse(false);
+    }
+
+    public Optional<String> onlyWhenNamed() {
+        return suites.map(Suites::onlyWhenNamed).filter(word -> !word.isEmpty());
+    }
+
+    public boolean timesEveryOperation() {
+        return method.getDeclaringClass().isAnnotationPresent(TimesEveryOperation.class);
+    }
+
+    /** Each as the parameters that differ from their first values. */
+    public List<Map<String, String>> standardVariations() {
+        return variations(Suites::standardVariations).toList();
+    }
+
+    public List<Map<String, String>> fullVariations() {
+        return Stream.concat(variations(Suites::standardVariations), variations(Suites::fullVariations))
+                .toList();
+    }
+
+    /** A new state with these values in its {@code @Param} fields, as JMH would make it. */
+    public Requirements requirements(Map<String, String> values) {
+        try {
+            Requirements state = requires.state().getConstructor().newInstance();
+            for (Map.Entry<String, DeclaredParam> param : params.entrySet()) {
+                param.getValue().set(state, Objects.requireNonNull(values.get(param.getKey()), param.getKey()));
+            }
+            return state;
+        } catch (ReflectiveOperationException e) {
+            throw mistake("its state, constructor and parameters must be public (" + e + ")");
+        }
+    }
+
+    private Stream<Map<String, String>> variations(Function<Suites, String[]> element) {
+        return suites.map(element).stream().flatMap(Stream::of).map(this::parse);
+    }
+
+    private Map<String, String> parse(String variation) {
+        Map<String, String> settings = new TreeMap<>();
+        for (String setting : variation.split(" ", -1)) {
+            String[] parts = setting.split("=", 2);
+            if (parts.length != 2 || settings.put(parts[0], parts[1]) != null) {
+                throw mistake("the variation '" + variation + "' must set each name once, as name=value");
+            }
+        }
+        return settings;
+    }
+
+    private void check() {
+        if (!List.of(method.getParameterTypes()).equals(List.of(requires.state()))) {
+            throw mistake("its one argument must be the state that @Requires names");
+        }
+        if (!params.containsKey(DeclaredParam.BINDING)) {
+            throw mistake("its state has no parameter 'binding'");
+        }
+        params.forEach((name, param) -> Stream.of(param.standard(), param.quick(), param.full())
+                .flatMap(List::stream)
+                .forEach(value -> checkValue(name, value)));
+        fullVariations().forEach(variation -> variation.forEach(this::checkValue));
+        if (onlyWhenNamed().filter(word -> isQuick() || !name().contains(word)).isPresent()) {
+            throw mistake("onlyWhenNamed must be a part of its name, and rules out the quick suite");
+        }
+    }
+
+    private void checkValue(String name, String value) {
+        DeclaredParam param = params.get(name);
+        if (param != null) {
+            param.objection(value).ifPresent(objection -> {
+                throw mistake(objection);
+            });
+        } else if (!name.equals(THREADS) || !value.matches(DeclaredParam.COUNT_FORM)) {
+            throw mistake("a variation sets " + name + "=" + value + ", which is no parameter and no thread count");
+        }
+    }
+
+    private String name() {
+        return method.getDeclaringClass().getSimpleName() + "." + method.getName();
+    }
+
+    private IllegalStateException mistake(String what) {
+        return new IllegalStateException(name() + " is declared wrongly: " + what);
+    }
+}

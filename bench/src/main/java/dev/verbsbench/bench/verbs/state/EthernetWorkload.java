@@ -1,0 +1,37 @@
+package dev.verbsbench.bench.verbs.state;
+
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.tools.raweth.RawPackets;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** The state of a raw Ethernet benchmark, which runs on the device's Ethernet port whichever port the others use. */
+@State(Scope.Thread)
+public abstract class EthernetWorkload extends CheckedWorkload {
+    @Param({"c", "jni", "ffm"})
+    public String binding;
+
+    protected static Adapter ethernetPort(Trial on) {
+        Adapter adapter = RawPackets.beside(on.owner(), on.adapter());
+        on.note("port", adapter.port().number());
+        return adapter;
+    }
+
+    /** Why there is no such port, or why the attempt fails on it. */
+    protected static Optional<String> refusal(Probe probe, Object question, BiConsumer<Owner, Adapter> attempt) {
+        return probe.once(question, () -> {
+            try {
+                return Probe.refusal(owner -> attempt.accept(owner, RawPackets.beside(owner, probe.adapter())));
+            } catch (FixtureException e) {
+                return Optional.of(String.valueOf(e.getMessage()));
+            }
+        });
+    }
+}

@@ -1,0 +1,14 @@
+package dev.verbsbench.bench.verbs.state;
+
+import dev.verbsbench.bench.fork.Values;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** The state of a benchmark that all six bindings can run. */
+@State(Scope.Thread)
+public abstract class EveryBinding extends CheckedWorkload {
+    @Param({"c", "jni", "jna", "jextract", "ffm", "ffm-critical"})
+    @Values(quick = "c,jni,ffm,ffm-critical")
+    public String binding;
+}

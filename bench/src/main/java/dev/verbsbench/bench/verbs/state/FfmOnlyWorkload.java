@@ -1,0 +1,23 @@
+package dev.verbsbench.bench.verbs.state;
+
+import java.util.Optional;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** The state of a benchmark that is written in FFM alone, and so has no C twin to be paired with. */
+@State(Scope.Thread)
+public abstract class FfmOnlyWorkload extends CheckedWorkload {
+    @Param("ffm")
+    public String binding;
+
+    @Override
+    protected final boolean hasTwin() {
+        return false;
+    }
+
+    @Override
+    public Optional<String> conflict() {
+        return when(!binding.equals("ffm"), "this benchmark has only the ffm binding");
+    }
+}

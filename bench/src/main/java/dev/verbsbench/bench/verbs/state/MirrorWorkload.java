@@ -1,0 +1,119 @@
+package dev.verbsbench.bench.verbs.state;
+
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.fork.CpuShare;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.tools.mirror.Layout;
+import dev.verbsbench.bench.tools.mirror.Mirror;
+import dev.verbsbench.bench.tools.mirror.OverTcp;
+import dev.verbsbench.bench.tools.mirror.Part;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** Syncs, one at a time, of a region that stands still. The copy is cleared before each iteration and checked after it. */
+@State(Scope.Thread)
+public abstract class MirrorWorkload extends FfmOnlyWorkload {
+    private static final long RING_ELEMENTS = 4;
+    private static final long INVOCATION_BYTES = 16 << 20;
+
+    @Param({"64", "4096", "1048576"})
+    @Values(numbers = Values.Numbers.BYTES, full = "64,256,1024,4096,16384,65536,262144,1048576,4194304,16777216")
+    public long size;
+
+    @Param({"whole", "newest"})
+    @Values(oneOf = "whole,range,newest")
+    public String sync;
+
+    private final CpuShare cpu = new CpuShare();
+    private @Nullable Mirror mirror;
+    private int threads;
+
+    protected abstract Invocation invocation(Mirror of, int syncs);
+
+    @Override
+    protected final Function<Binding, Invocation> setUp(Trial on) {
+        threads = on.role().threads();
+        Adapter adapter = on.adapter();
+        Mirror built = on.peer()
+                .connect(on.owner(), control -> OverTcp.connect(on.owner(), adapter, control, layout(), part()));
+        on.waitWith(built.pollDeadline());
+        built.facts().forEach(on::note);
+        mirror = built;
+        return _ -> invocation(built, on.ops());
+    }
+
+    /** A range is the second half of its region. */
+    private Layout layout() {
+        return new Layout(sync.equals("range") ? 2 * size : size, sync.equals("newest") ? RING_ELEMENTS : 0, 0, 0);
+    }
+
+    private Part part() {
+        return switch (sync) {
+            case "range" -> new Part.Range(size, size);
+            case "newest" -> new Part.Newest();
+            default -> new Part.Whole();
+        };
+    }
+
+    @Setup(Level.Iteration)
+    public final void prepare() {
+        run(Objects.requireNonNull(mirror)::clear);
+        cpu.start();
+    }
+
+    @TearDown(Level.Iteration)
+    public final void verify() {
+        cpu.stop();
+        run(() -> {
+            if (Objects.requireNonNull(mirror).check() != Mirror.Verdict.INTACT) {
+                throw new FixtureException("the copy could not be checked; run the same release on both hosts");
+            }
+        });
+    }
+
+    @Override
+    protected void report(Metrics metrics) {
+        cpu.report(metrics, threads);
+    }
+
+    @Override
+    public final Optional<String> conflict() {
+        return when(!binding.equals("ffm"), "the mirror is written with ffm only")
+                .or(() -> when(size == 0, "a sync needs at least one byte, which is then checked"));
+    }
+
+    @Override
+    public final int preferredOps(Probe probe) {
+        return probe.wantedOps().orElse(Math.clamp(INVOCATION_BYTES / size, 1, OPS));
+    }
+
+    @Override
+    public final Optional<String> unmet(Probe probe, int ops, int count) {
+        Layout layout = layout();
+        return probe.once(
+                List.of(layout, count),
+                () -> layout.unmet(2 * count)
+                        .or(() -> probe.askPeer(
+                                OverTcp.SERVICE, control -> OverTcp.unmetAtPeer(control, layout, count))));
+    }
+
+    @Override
+    public final long lockedBytes() {
+        return layout().length();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.verbsbench.bench.verbs.state;
+
+import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requirements;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.link.Link;
+import dev.verbsbench.fixtures.internal.link.LinkResponder;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import java.util.Optional;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** The state of a single verb on one RC queue pair, whose queues hold a whole invocation. */
+@State(Scope.Thread)
+public abstract class QueueWorkload extends EveryBinding {
+    /** The work requests or completions in one call. */
+    protected int batch() {
+        return 1;
+    }
+
+    protected long size() {
+        return MESSAGE_SIZE;
+    }
+
+    /** One slot stays free for the signalled send that ends a run of unsignalled ones. */
+    protected Shape shape(Adapter adapter, int ops) {
+        return Shape.plain(ops + 1, size());
+    }
+
+    /** Connects a queue pair of that shape to the peer. */
+    protected final Link link(Trial on) {
+        return on.link(shape(on.adapter(), on.ops()));
+    }
+
+    /** Lets the peer take the messages just posted, and frees their send slots. */
+    protected static void drainSends(Link link, int messages, int completions) {
+        link.orderCollect(messages);
+        link.endpoint().awaitSends(completions);
+        link.awaitPeer();
+    }
+
+    @Override
+    public final int preferredOps(Probe probe) {
+        return Math.min(probe.wantedOps().orElse(OPS), Math.min(probe.maxDepth(), Shape.MAX_DEPTH) - 1);
+    }
+
+    @Override
+    public final int validOps(int wanted) {
+        return multipleOf(batch(), wanted);
+    }
+
+    @Override
+    public final long lockedBytes() {
+        return Requirements.bufferPair(size());
+    }
+
+    @Override
+    public Optional<String> unmet(Probe probe, int ops, int threads) {
+        long largest = Math.min(Shape.MAX_SIZE, probe.adapter().port().maxMessageSize());
+        int room = preferredOps(probe);
+        return when(size() > largest, "a message is at most " + largest + " bytes here")
+                .or(() -> probe.cannotRegister(Math.max(2 * size(), Regions.PAGE), threads, false))
+                .or(() -> when(
+                        batch() > room,
+                        "a batch cannot exceed the " + room
+                                + " operations of an invocation; -opi sets those, up to the queues' size"))
+                .or(() -> cannotBuild(probe, shape(probe.adapter(), ops), threads));
+    }
+
+    /** Room in a queue is counted in bytes on some devices, and against the memlock limit, so only trying tells. */
+    protected Optional<String> cannotBuild(Probe probe, Shape shape, int threads) {
+        return probe.pastPeersLimits(LinkResponder.demand(shape), threads)
+                .or(() -> probe.cannotCreate(shape, threads))
+                .or(() -> probe.cannotLink(shape, threads));
+    }
+}

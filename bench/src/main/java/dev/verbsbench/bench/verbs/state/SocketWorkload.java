@@ -1,0 +1,94 @@
+package dev.verbsbench.bench.verbs.state;
+
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requirements;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bindings.StreamSocket;
+import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.internal.stream.StreamLink;
+import dev.verbsbench.fixtures.internal.stream.StreamService;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** A connected socket of either stack. Each iteration sends new bytes, which are checked when its clock has stopped. */
+@State(Scope.Thread)
+public abstract class SocketWorkload extends FfmOnlyWorkload {
+    @Param({"rsocket", "tcp"})
+    @Values(oneOf = "rsocket,tcp", quick = "rsocket,tcp")
+    public String stack;
+
+    @Param({"64", "4096", "65536"})
+    @Values(numbers = Values.Numbers.BYTES, full = "64,256,1024,4096,16384,65536,262144,1048576")
+    public long size;
+
+    private @Nullable StreamLink link;
+
+    protected abstract Invocation invocation(StreamLink over, int ops);
+
+    /** The user's ops, or else as many up to {@code most} as leave an iteration room for several invocations. */
+    protected final int opsUpTo(int most, Probe probe) {
+        return probe.wantedOps().orElse(Math.clamp(TrafficWorkload.INVOCATION_BYTES / size, 1, most));
+    }
+
+    @Override
+    protected final Function<Binding, Invocation> setUp(Trial on) {
+        StreamLink built = on.peer()
+                .connect(on.owner(), control -> new StreamLink(on.owner(), on.adapter(), control, stack(), size));
+        link = built;
+        on.waitWith(built.pollDeadline());
+        on.note("route", built.route());
+        return _ -> invocation(built, on.ops());
+    }
+
+    private StreamSocket.Stack stack() {
+        return StreamSocket.Stack.valueOf(stack.toUpperCase(Locale.ROOT));
+    }
+
+    @Setup(Level.Iteration)
+    public final void prepare() {
+        run(Objects.requireNonNull(link)::prepare);
+    }
+
+    @TearDown(Level.Iteration)
+    public final void verify() {
+        run(Objects.requireNonNull(link)::verify);
+    }
+
+    @Override
+    public final Optional<String> conflict() {
+        return super.conflict()
+                .or(() -> when(
+                        size < 1 || size > Shape.MAX_SIZE, "a message has from 1 to " + Shape.MAX_SIZE + " bytes"));
+    }
+
+    /** rsockets need a kernel module and an address at both ends, so one connection is tried. */
+    @Override
+    public final Optional<String> unmet(Probe probe, int ops, int threads) {
+        return when(
+                        stack() == StreamSocket.Stack.RSOCKET && probe.adapter().isBuiltin(),
+                        "rsockets need rdma_cm, which the built-in device lacks; use a NIC or Soft-RoCE")
+                .or(() -> probe.pastPeersLimits(StreamService.demand(stack(), size), threads))
+                .or(() -> probe.once(
+                        stack(),
+                        () -> probe.cannotConnect(StreamService.NAME, (owner, control) -> {
+                            StreamLink _ = new StreamLink(owner, probe.adapter(), control, stack(), 1);
+                        })));
+    }
+
+    @Override
+    public final long lockedBytes() {
+        return Requirements.bufferPair(size);
+    }
+}

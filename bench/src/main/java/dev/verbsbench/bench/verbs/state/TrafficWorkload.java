@@ -1,0 +1,136 @@
+package dev.verbsbench.bench.verbs.state;
+
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.fork.CpuShare;
+import dev.verbsbench.bench.fork.Invocation;
+import dev.verbsbench.bench.fork.Metrics;
+import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.Requirements;
+import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.fixtures.internal.traffic.Needs;
+import dev.verbsbench.fixtures.internal.traffic.Pipeline;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import dev.verbsbench.fixtures.internal.traffic.TrafficService;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/**
+ * The state of a latency or bandwidth benchmark. Each iteration sends new bytes, and both ends check them when its clock
+ * has stopped. All combinations of the settings would take days, so the suites vary one at a time.
+ */
+@State(Scope.Thread)
+public abstract class TrafficWorkload extends CheckedWorkload {
+    /** Large messages make an invocation of fewer ops, so that an iteration still holds several. */
+    static final long INVOCATION_BYTES = 64 << 20;
+
+    @Param({"c", "jni", "ffm"})
+    public String binding;
+
+    @Param("post")
+    @Values(oneOf = "post,wr")
+    public String api;
+
+    @Param("pinned")
+    @Values(oneOf = "pinned,odp")
+    public String memory;
+
+    private final CpuShare cpu = new CpuShare();
+    private @Nullable TrafficLink link;
+    private int threads;
+    private int requestsMade;
+
+    /** What the benchmark sends. */
+    protected abstract Requests requests();
+
+    /** The queues for an invocation of that many ops. */
+    abstract Pipeline pipeline(int ops);
+
+    /** Returns how to make an invocation from a binding's loops. */
+    abstract Function<TrafficLoops, Invocation> invocations(TrafficLink over, Trial on);
+
+    /** What both ends are to do in an invocation of that many ops. */
+    public Traffic traffic(int ops) {
+        return requests()
+                .with(Traffic.Feature.BUILDER, api.equals("wr"))
+                .with(Traffic.Feature.ON_DEMAND, memory.equals("odp"))
+                .with(Traffic.Feature.EVENTS, sleeps())
+                .through(pipeline(ops));
+    }
+
+    /** Whether it waits for completion events, instead of polling. */
+    protected boolean sleeps() {
+        return false;
+    }
+
+    @Override
+    protected final Function<Binding, Invocation> setUp(Trial on) {
+        threads = on.role().threads();
+        TrafficLink built = on.traffic(traffic(on.ops()));
+        link = built;
+        built.prepare();
+        Function<TrafficLoops, Invocation> invocations = invocations(built, on);
+        return way -> invocations.apply(way.trafficLoops(built.trafficEnd()));
+    }
+
+    final TrafficLink link() {
+        return Objects.requireNonNull(link);
+    }
+
+    /** Counts the client's requests, since the word of a fetch-and-add must show them all. */
+    final void count(int made) {
+        requestsMade += made;
+    }
+
+    @Setup(Level.Iteration)
+    public final void prepare() {
+        run(link()::prepare);
+        requestsMade = 0;
+        cpu.start();
+    }
+
+    @TearDown(Level.Iteration)
+    public final void verify() {
+        cpu.stop();
+        run(() -> link().verify(requestsMade));
+    }
+
+    @Override
+    protected void report(Metrics metrics) {
+        cpu.report(metrics, threads);
+    }
+
+    @Override
+    public final Optional<String> conflict() {
+        return when(requests().size() == 0, "a message needs at least one byte, which is then checked")
+                .or(() -> Bindings.whyNot(binding, Bindings.kindOf(traffic(0))))
+                .or(() -> pipeline(0).conflict());
+    }
+
+    @Override
+    public final Optional<String> unmet(Probe probe, int ops, int count) {
+        Traffic traffic = traffic(ops);
+        return probe.once(
+                List.of(traffic, count),
+                () -> Needs.unmet(probe.adapter(), traffic, count)
+                        .or(() -> probe.askPeer(
+                                TrafficService.NAME, control -> TrafficLink.unmetAtPeer(control, traffic, count))));
+    }
+
+    @Override
+    public final long lockedBytes() {
+        return Requirements.bufferPair(requests().size());
+    }
+}
