@@ -50,7 +50,7 @@ final class NoiseMonitor {
         if (clockSpread.orElse(1) > CLOCK_TOLERANCE) {
             warnings.add(String.format(
                     Locale.ROOT,
-                    "the clock speed changed by %.0f%% between forks; trust ratios to C more than times",
+                    "the clock speed changed by %.0f%% between forks, so their results may differ too",
                     100 * (clockSpread.orElse(1) - 1)));
         }
         if (!governor.equals("performance") && !governor.equals("none")) {
