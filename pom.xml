@@ -32,6 +32,12 @@
     <jmh.version>1.37</jmh.version>
     <!-- The lint profile turns the C compiler's warnings into errors. -->
     <c.werror/>
+    <!-- Tests tagged "guest" need Soft-RoCE, and those tagged "deadline" have an execution of their own. -->
+    <excludedGroups>guest,deadline</excludedGroups>
+    <deadline.tests.skip>${skipTests}</deadline.tests.skip>
+    <skipTests>false</skipTests>
+    <!-- A test's JVM ends before the second compiler would pay. -->
+    <test.jvm.options>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -115,7 +121,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
@@ -125,10 +131,33 @@
               </configurationParameters>
             </properties>
           </configuration>
+          <executions>
+            <!-- Tests that wait for a deadline to pass get the shortest one. -->
+            <execution>
+              <id>deadline</id>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <groups>deadline</groups>
+                <excludedGroups>guest</excludedGroups>
+                <skipTests>${deadline.tests.skip}</skipTests>
+                <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+                <reportNameSuffix>deadline</reportNameSuffix>
+                <environmentVariables>
+                  <VERBSBENCH_TIMEOUT>3</VERBSBENCH_TIMEOUT>
+                </environmentVariables>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.9.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -187,6 +216,19 @@
       </properties>
       <build>
         <plugins>
+          <!-- The compiler, and Error Prone with it, would pass over classes that are already built. -->
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>lint</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
@@ -200,6 +242,7 @@
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated(-sources)?/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.verbsbench,com.example -XepOpt:NullAway:UnannotatedSubPackages=dev.verbsbench.bindings.generated -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.Parameters</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>
+                <arg>-J-XX:+UseSerialGC</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>

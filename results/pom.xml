@@ -58,7 +58,6 @@
       <!-- The report inlines one file of ECharts. As a dependency, its jar would add 9 MB to every class path. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.9.0</version>
         <executions>
           <execution>
             <phase>generate-resources</phase>

@@ -18,7 +18,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** Clients that vanish in the services that need rdma_cm. It runs in the guest, which has no test library. */
+/** Clients that vanish in the services that need rdma_cm. It needs Soft-RoCE. */
 public final class LostCmClients {
     private LostCmClients() {}
 

@@ -21,7 +21,6 @@ class ClusterIT extends WithJar {
         jar.launcher.addAll(List.of(("mpirun --oversubscribe --allow-run-as-root --mca plm isolated"
                         + " --mca oob_tcp_if_include lo --host localhost -n " + ranks)
                 .split(" ", -1)));
-        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
         jar.environment.put("TMPDIR", jar.folder.resolve("tmp").toString());
         Jar.Launch launch = jar.start(words);
         jar.launcher.clear();
@@ -75,7 +74,6 @@ class ClusterIT extends WithJar {
     void ranksWithoutACommonLoopbackReachEachOther() throws IOException {
         jar.launcher.addAll(List.of("unshare", "--map-root-user", "--net", "--uts", "--mount", "bash"));
         jar.launcher.add(Path.of("src/test/sh/two-networks.sh").toAbsolutePath().toString());
-        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
 
         jar.start(ROW + " -f 0 --pairs all --out run").exits(0);
 

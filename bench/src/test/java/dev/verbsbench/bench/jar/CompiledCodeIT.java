@@ -13,6 +13,7 @@ class CompiledCodeIT extends WithJar {
 
     @Test
     void theTunedBindingsAllocateNothing() throws IOException {
+        jar.startQuickly = false;
         jar.start(POST_POLL + " -p binding=jni,ffm,ffm-critical -jvmArgsAppend -Xbatch")
                 .exits(0);
         assertThat(jar.csv("run/overhead.csv"))
@@ -34,6 +35,7 @@ class CompiledCodeIT extends WithJar {
 
     @Test
     void pairingLeavesTheBindingsCompiledLoopAlone() throws IOException {
+        jar.startQuickly = false;
         jar.start(POST_POLL + " -p binding=ffm -jvmArgsAppend", "-Xbatch -XX:+PrintCompilation")
                 .exits(0);
         String log = jar.text("run/jmh.log");

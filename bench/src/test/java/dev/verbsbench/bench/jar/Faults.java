@@ -100,7 +100,7 @@ final class Faults {
         for (Path folder : List.of(jar.folder, jar.folder.resolve("tmp"))) {
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         }
-        Files.setPosixFilePermissions(jar.folder.resolve("copy.jar"), PosixFilePermissions.fromString("rw-r--r--"));
+        Files.setPosixFilePermissions(jar.folder.resolve(Jar.NAME), PosixFilePermissions.fromString("rw-r--r--"));
         for (Path above = Jar.JDK; above != null; above = above.getParent()) {
             if (!Files.getPosixFilePermissions(above).contains(PosixFilePermission.OTHERS_EXECUTE)) {
                 jar.jdk = jar.folder.resolve("jdk");

@@ -13,7 +13,6 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,11 +23,6 @@ class HostIT extends WithJar {
 
     private static final String HIDE_LIBIBVERBS =
             "for file in $(/sbin/ldconfig -p | sed -n 's/.*libibverbs.so.1 .*=> //p'); do mount --bind /dev/null $file; done;";
-
-    @BeforeEach
-    void startQuickly() {
-        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
-    }
 
     @Test
     void anOrdinaryGermanUserWithLittleLockedMemoryGetsDecimalPoints() throws IOException {

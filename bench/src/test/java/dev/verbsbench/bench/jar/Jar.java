@@ -1,85 +1,83 @@
 package dev.verbsbench.bench.jar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.verbsbench.bench.launcher.cli.Execution;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
 /** A copy of benchmarks.jar in a folder of its own, which is also where it runs and keeps its temporary files and JMH's lock. */
-final class Jar implements AutoCloseable {
-    static final Path JDK = Path.of(System.getProperty("java.home"));
+public final class Jar implements AutoCloseable {
+    public static final Path JDK = Path.of(System.getProperty("java.home"));
+
+    static final String NAME = "benchmarks.jar";
 
     /** The shortest run of a row. */
     static final String BRIEFLY = " --device builtin -wi 0 -i 1 -r 5ms";
 
-    static final Pattern JVM_NOISE = Pattern.compile("WARNING|VM warning|Exception|\tat ");
-
-    private static final Duration LIMIT = Duration.ofMinutes(4);
+    /** The jar's classes, parsed and verified ahead of time, if scripts/test has archived them. */
+    private static final String ARCHIVE = System.getProperty("verbsbench.test.archive");
 
     final Path folder;
     final Map<String, String> environment = new HashMap<>();
     final List<String> jvmOptions = new ArrayList<>();
     final List<String> launcher = new ArrayList<>();
     Path jdk = JDK;
+
+    /** Forks inherit these options. A test that is about the JVM's own defaults turns them off. */
+    boolean startQuickly = true;
+
     private final List<Process> started = new ArrayList<>();
 
     /**
-     * A process of the jar.
+     * A process.
      *
      * @param process itself
      * @param outFile its standard output
      * @param errFile its standard error
      */
-    record Launch(Process process, Path outFile, Path errFile) {
-        String out() {
+    public record Launch(Process process, Path outFile, Path errFile) implements Execution {
+        @Override
+        public String out() {
             return read(outFile);
         }
 
-        String err() {
+        @Override
+        public String err() {
             return read(errFile);
         }
 
-        int status() {
+        @Override
+        public int status() {
             return process.onExit()
-                    .orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .orTimeout(Execution.LIMIT.toSeconds(), TimeUnit.SECONDS)
                     .join()
                     .exitValue();
         }
 
-        /** Whatever the status, users see neither a JVM's warning nor a stack trace. */
-        Launch exits(int status) {
-            assertThat(status()).as(() -> out() + err()).isEqualTo(status);
-            assertThat(out() + err()).doesNotContainPattern(JVM_NOISE);
-            return this;
+        @Override
+        public boolean isAlive() {
+            return process.isAlive();
         }
 
-        void await(BooleanSupplier condition) {
-            long end = System.nanoTime() + LIMIT.toNanos();
-            while (!condition.getAsBoolean()) {
-                assertThat(process.isAlive() && System.nanoTime() < end)
-                        .as(this::err)
-                        .isTrue();
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
-            }
+        public Launch exits(int status) {
+            requireStatus(status);
+            return this;
         }
 
         Optional<ProcessHandle> child(String mainClass) {
@@ -92,7 +90,8 @@ final class Jar implements AutoCloseable {
 
     Jar(Path folder) throws IOException {
         this.folder = folder;
-        Files.copy(Path.of(System.getProperty("verbsbench.jar")), folder.resolve("copy.jar"));
+        // The archive of classes fits only a jar with the same name and time.
+        Files.copy(Path.of(System.getProperty("verbsbench.jar")), folder.resolve(NAME), StandardCopyOption.COPY_ATTRIBUTES);
         Files.createDirectory(folder.resolve("tmp"));
         // A loaded machine must not fail a test.
         environment.put("VERBSBENCH_TIMEOUT", "60");
@@ -103,8 +102,14 @@ final class Jar implements AutoCloseable {
         List<String> command = new ArrayList<>(
                 List.of(jdk.resolve("bin/java").toString(), "-Djava.io.tmpdir=" + folder.resolve("tmp")));
         command.addAll(0, launcher);
+        if (startQuickly) {
+            command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+            if (ARCHIVE != null && jdk.equals(JDK)) {
+                command.addAll(List.of("-XX:SharedArchiveFile=" + ARCHIVE, "-Xlog:cds*=off,aot*=off"));
+            }
+        }
         command.addAll(jvmOptions);
-        command.addAll(List.of("-jar", "copy.jar"));
+        command.addAll(List.of("-jar", NAME));
         command.addAll(List.of(words.split(" ")));
         Stream.of(whole).map(String::valueOf).forEach(command::add);
         Path out = folder.resolve(started.size() + ".out");
@@ -142,7 +147,7 @@ final class Jar implements AutoCloseable {
                 .toList();
     }
 
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             return new String(Files.readAllBytes(file), UTF_8);
         } catch (IOException e) {
@@ -156,7 +161,7 @@ final class Jar implements AutoCloseable {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly()
                     .onExit()
-                    .orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .orTimeout(Execution.LIMIT.toSeconds(), TimeUnit.SECONDS)
                     .join();
         }
     }

@@ -22,6 +22,7 @@ class JdksIT extends WithJar {
 
     @Test
     void twoJdksGiveAFileEachAndOneMatrix() throws IOException {
+        jar.startQuickly = false;
         Jar.Launch run = jar.start(
                         "PostPoll -p binding=ffm -p batch=1 -f 2 --out run --baseline-jdk second" + Jar.BRIEFLY,
                         "--jdk",
@@ -46,11 +47,12 @@ class JdksIT extends WithJar {
                 .map(line -> line.get("jdk"))
                 .containsExactlyInAnyOrder("first", "second");
         assertThat(jar.text("run/report.html")).contains("first", "second", "PostPoll");
-        assertThat(jar.text("run/jmh.log")).doesNotContainPattern(Jar.JVM_NOISE);
+        assertThat(jar.text("run/jmh.log")).doesNotContainPattern(Jar.Launch.JVM_NOISE);
     }
 
     @Test
     void aVariantsOptionsReachOnlyItsOwnForks() throws IOException {
+        jar.startQuickly = false;
         jar.start(
                         "NativeCall -p binding=c -f 1 --out run --jvm-variant plain=" + Jar.BRIEFLY,
                         "--jvm-variant",
@@ -124,6 +126,7 @@ class JdksIT extends WithJar {
     @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("oldJavas")
     void anOlderJavaRerunsTheJarOnANewerOne(Path home) throws IOException {
+        jar.startQuickly = false;
         jar.jdk = home;
         jar.environment.put("JAVA_HOME", Jar.JDK.toString());
         assertThat(jar.start("PostPoll -p binding=fmm").exits(2).err())

@@ -15,7 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PeerIT extends WithJar {
@@ -36,11 +35,6 @@ class PeerIT extends WithJar {
             assertThat(taken.join()).as(err).isLessThan(Duration.ofSeconds(15));
             return err;
         }
-    }
-
-    @BeforeEach
-    void startQuickly() {
-        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
     }
 
     @Test
@@ -67,7 +61,7 @@ class PeerIT extends WithJar {
                     .hasSizeGreaterThan(4)
                     .noneMatch(file -> Jar.read(file).contains(token));
         }
-        assertThat(server.err()).doesNotContainPattern(Jar.JVM_NOISE);
+        assertThat(server.err()).doesNotContainPattern(Jar.Launch.JVM_NOISE);
     }
 
     /** Three runs and a doctor wait side by side. */

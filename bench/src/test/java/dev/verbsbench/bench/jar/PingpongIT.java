@@ -25,8 +25,8 @@ class PingpongIT extends WithJar {
     private static final Pattern LISTENING = Pattern.compile("Listening on port (\\d+)\\.");
 
     @BeforeEach
-    void startQuickly() {
-        jar.jvmOptions.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.language=de"));
+    void useDecimalCommas() {
+        jar.jvmOptions.add("-Duser.language=de");
     }
 
     private Jar.Launch client(int port, String flags) throws IOException {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
-/** What needs no kernel device. scripts/lib/guest-cm has the rest. */
+/** What needs no kernel device. RdmaCmGuestTest has the rest. */
 class RdmaCmIT extends WithJar {
     @Test
     void theBuiltInDeviceRunsTheTcpRowsAndSkipsTheRestWithTheReason() throws IOException {

@@ -13,16 +13,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ResumeIT extends WithJar {
     private static final List<String> ALL = List.of("NativeCall.empty c", "PollCq.empty c", "PostPoll.postAndPoll c");
-
-    @BeforeEach
-    void startQuickly() {
-        jar.jvmOptions.add("-XX:TieredStopAtLevel=1");
-    }
 
     @Test
     void ctrlCLeavesOnlyTheFinishedRowsAndResumingRunsTheRest() throws IOException {

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunIT extends WithJar {
     @Test
     void jmhsOptionsWorkAndTheRunFolderIsWhole() throws IOException {
+        jar.startQuickly = false;
         Jar.Launch run = jar.start(
                         "PostSend -p binding=ffm -p size=64 -p batch=4 -p signalled=true -f 2 -t 2 -opi 1000 -bm thrpt -prof gc -rf scsv -rff mine.txt --out run"
                                 + Jar.BRIEFLY,
@@ -44,7 +45,7 @@ class RunIT extends WithJar {
                 .allSatisfy(line ->
                         assertThat(line).containsEntry("device", "builtin").containsEntry("forks", "2"));
         assertThat(jar.text("run/report.html")).contains("my label");
-        assertThat(jar.text("run/jmh.log")).contains("Iteration").doesNotContainPattern(Jar.JVM_NOISE);
+        assertThat(jar.text("run/jmh.log")).contains("Iteration").doesNotContainPattern(Jar.Launch.JVM_NOISE);
         assertThat(jar.folder.resolve("tmp")).isDirectoryNotContaining("glob:**/verbsbench-run*");
     }
 
@@ -103,6 +104,7 @@ class RunIT extends WithJar {
     @ParameterizedTest
     @CsvSource({"-Xmx4m, Java heap space", "-XX:MaxMetaspaceSize=4m -v SILENT, Metaspace"})
     void aForkWithoutMemoryEndsWithThatCause(String options, String memory) throws IOException {
+        jar.startQuickly = false;
         jar.start("PostPoll -p binding=ffm -p batch=1 -f 1 --out run -jvmArgsAppend " + options + Jar.BRIEFLY)
                 .exits(3);
 
@@ -132,6 +134,7 @@ class RunIT extends WithJar {
 
     @Test
     void theRunsOwnPeerIgnoresTheUsersJvmOptions() throws IOException {
+        jar.startQuickly = false;
         jar.environment.put("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
         jar.start("PostRecv -p binding=c -p batch=1 -f 0" + Jar.BRIEFLY).exits(0);
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** A run of the installed ibv_rc_pingpong. It needs no test library, so that the guest can use it too. */
+/** A run of the installed ibv_rc_pingpong. */
 public final class Stock implements AutoCloseable {
     private static final long LIMIT_SECONDS = 120;
 

@@ -1,10 +1,11 @@
 package dev.verbsbench.bench.guest;
 
-import static dev.verbsbench.bench.guest.GuestChecks.same;
 import static dev.verbsbench.bindings.ConnectionEvent.Type.CONNECT_REQUEST;
 import static dev.verbsbench.bindings.ConnectionEvent.Type.DISCONNECTED;
 import static dev.verbsbench.bindings.ConnectionEvent.Type.ESTABLISHED;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
@@ -30,67 +31,50 @@ import dev.verbsbench.fixtures.internal.link.PollDeadline;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
-import java.util.function.Consumer;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The API of librdmacm on Soft-RoCE, with one thread playing both ends. The guest has no network beyond itself. */
-final class CmApiCheck {
-    static final InetAddress HERE = InetAddress.ofLiteral("192.0.2.1");
-
-    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(HERE, 0);
+class CmApiGuestTest extends GuestTestBase {
+    private static final InetAddress ADDRESS = InetAddress.ofLiteral(HERE);
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(ADDRESS, 0);
     private static final Duration LIMIT = Deadline.limit();
     private static final QueuePair.Capacity SMALL = new QueuePair.Capacity(2, 2, 0);
 
-    private final Owner owner;
-    private final EventChannel channel;
-    private final ProtectionDomain domain;
-    private final CompletionQueue queue;
+    private final Owner owner = new Owner();
+    private final EventChannel channel = owner.own(ConnectionManager.system().createEventChannel());
+    private final Device device = owner.own(ConnectionManager.system().open("rxe0"));
+    private final ProtectionDomain domain = owner.own(device.allocateProtectionDomain());
+    private final CompletionQueue queue = owner.own(device.createCompletionQueue(8));
 
-    private CmApiCheck(Owner owner) {
-        this.owner = owner;
-        channel = owner.own(ConnectionManager.system().createEventChannel());
-        Device device = owner.own(ConnectionManager.system().open("rxe0"));
-        domain = owner.own(device.allocateProtectionDomain());
-        queue = owner.own(device.createCompletionQueue(8));
+    @AfterEach
+    void close() {
+        owner.close();
     }
 
-    static void run() {
-        List<Consumer<CmApiCheck>> checks = List.of(
-                check -> check.connects(PortSpace.TCP, false),
-                check -> check.connects(PortSpace.IB, false),
-                check -> check.connects(PortSpace.TCP, true),
-                CmApiCheck::nobodyListens,
-                CmApiCheck::rejected,
-                CmApiCheck::uninvited,
-                CmApiCheck::unanswered,
-                CmApiCheck::badAddresses,
-                CmApiCheck::misuse,
-                CmApiCheck::rsockets);
-        for (Consumer<CmApiCheck> check : checks) {
-            try (Owner owner = new Owner()) {
-                check.accept(new CmApiCheck(owner));
-            }
-        }
-    }
-
-    private void connects(PortSpace space, boolean attach) {
+    @ParameterizedTest
+    @CsvSource({"TCP, false", "IB, false", "TCP, true"})
+    void twoIdsConnectReadAndDisconnect(PortSpace space, boolean attach) {
         ConnectionId listener = listening(space);
         ConnectionId client = resolved(space, listener.localAddress());
-        same("the id's device", owner.own(client.openDevice()).name(), "rxe0");
+        assertThat(owner.own(client.openDevice()).name()).as("the id's device").isEqualTo("rxe0");
         QueuePair pair = pairOf(client, attach);
         client.connect(ConnectionParameters.DEFAULT.withReads(2, 2).withPrivateData("hello".getBytes(US_ASCII)));
         ConnectionEvent request = listener.await(CONNECT_REQUEST, LIMIT);
         ConnectionId server = owner.own(request.id());
-        same("the request's private data", text(request), "hello");
-        same("the caller", server.remoteAddress(), client.localAddress());
+        assertThat(text(request)).as("the request's private data").isEqualTo("hello");
+        assertThat(server.remoteAddress()).as("the caller").isEqualTo(client.localAddress());
         pairOf(server, attach);
         server.accept(ConnectionParameters.DEFAULT.withPrivateData("welcome".getBytes(US_ASCII)));
         // The client's event comes first, and must be kept for it.
         server.await(ESTABLISHED, LIMIT);
-        same("the answer's private data", text(client.await(ESTABLISHED, LIMIT)), "welcome");
+        assertThat(text(client.await(ESTABLISHED, LIMIT))).as("the answer's private data").isEqualTo("welcome");
         read(pair);
         client.disconnect();
-        same("a disconnected queue pair", pair.state(), QueuePair.State.ERR);
+        assertThat(pair.state()).as("a disconnected queue pair").isEqualTo(QueuePair.State.ERR);
         server.await(DISCONNECTED, LIMIT);
         server.disconnect();
         client.await(DISCONNECTED, LIMIT);
@@ -110,34 +94,38 @@ final class CmApiCheck {
             pollDeadline.idle();
         }
         done.requireSuccess(1);
-        same("what was read", memory.segment().getString(0), "far bytes");
+        assertThat(memory.segment().getString(0)).as("what was read").isEqualTo("far bytes");
     }
 
-    private void nobodyListens() {
+    @Test
+    void aPortWhereNobodyListensRefuses() {
         ConnectionId bound = owner.own(channel.createId(PortSpace.TCP));
         bound.bind(ANY_PORT);
         ConnectionId client = calling(bound);
         fails(() -> client.await(ESTABLISHED, LIMIT), "ECONNREFUSED", "REJECTED, status 8", "nobody listens");
     }
 
-    private void rejected() {
+    @Test
+    void aRejectionCarriesItsReason() {
         ConnectionId listener = listening(PortSpace.TCP);
         ConnectionId client = calling(listener);
         owner.own(listener.await(CONNECT_REQUEST, LIMIT).id()).reject("full".getBytes(US_ASCII));
         ConnectionEvent answer = client.awaitEvent(LIMIT).orElseThrow();
-        same("the reason", text(answer), "full");
+        assertThat(text(answer)).as("the reason").isEqualTo("full");
         fails(() -> answer.require(ESTABLISHED), "REJECTED, status 28", "refused");
     }
 
-    private void uninvited() {
+    @Test
+    void aCallWithoutThePasswordIsRejected() {
         ConnectionId listener = owner.own(channel.createId(PortSpace.TCP));
-        ListenAddress invitation = ListenAddress.listen(listener, HERE);
+        ListenAddress invitation = ListenAddress.listen(listener, ADDRESS);
         ConnectionId client = calling(listener);
-        same("a call without the password", invitation.admits(listener.await(CONNECT_REQUEST, LIMIT)), false);
+        assertThat(invitation.admits(listener.await(CONNECT_REQUEST, LIMIT))).as("a call without the password").isFalse();
         fails(() -> client.await(ESTABLISHED, LIMIT), "REJECTED");
     }
 
-    private void unanswered() {
+    @Test
+    void anUnansweredCallTimesOut() {
         ConnectionId listener = listening(PortSpace.TCP);
         ConnectionId client = calling(listener);
         fails(() -> client.await(ESTABLISHED, Duration.ofMillis(200)), "ETIMEDOUT", "no event ESTABLISHED");
@@ -146,7 +134,8 @@ final class CmApiCheck {
         fails(() -> client.await(ESTABLISHED, LIMIT), "REJECTED");
     }
 
-    private void badAddresses() {
+    @Test
+    void badAddressesAreExplained() {
         InetSocketAddress unrouted = new InetSocketAddress(InetAddress.ofLiteral("198.51.100.1"), 1);
         fails(() -> resolved(PortSpace.TCP, unrouted), "rdma_resolve_addr", "ENETUNREACH", "no route");
         InetSocketAddress silent = new InetSocketAddress(InetAddress.ofLiteral("192.0.2.77"), 1);
@@ -162,7 +151,8 @@ final class CmApiCheck {
         fails(() -> owner.own(channel.createId(PortSpace.TCP)).bind(taken), "EADDRINUSE", "choose another");
     }
 
-    private void misuse() {
+    @Test
+    void misuseIsExplained() {
         fails(owner.own(channel.createId(PortSpace.TCP))::openDevice, "resolve its address first");
         ProtectionDomain foreign =
                 owner.own(owner.own(Verbs.system().open("rxe0")).allocateProtectionDomain());
@@ -174,20 +164,21 @@ final class CmApiCheck {
         fails(() -> id.connect(ConnectionParameters.DEFAULT.withPrivateData(new byte[57])), "57 bytes of private data");
     }
 
-    private void rsockets() {
+    @Test
+    void rsocketsCarryBytesAndEnd() {
         StreamSocket listener = owner.own(StreamSocket.listen(StreamSocket.Stack.RSOCKET, ANY_PORT, 1, 0));
         InetSocketAddress address = listener.localAddress();
-        same("a connection that nobody made", listener.accept(Duration.ZERO).isPresent(), false);
+        assertThat(listener.accept(Duration.ZERO).isPresent()).as("a connection that nobody made").isFalse();
         StreamSocket client = owner.own(StreamSocket.connect(StreamSocket.Stack.RSOCKET, null, address, 0, LIMIT));
         StreamSocket server = owner.own(listener.accept(LIMIT).orElseThrow());
         HostMemory memory = owner.own(HostMemory.allocate(64));
-        same("bytes before any were sent", server.receive(memory, 32, 32), 0L);
+        assertThat(server.receive(memory, 32, 32)).as("bytes before any were sent").isEqualTo(0L);
         memory.segment().setString(0, "ping");
-        same("bytes sent", client.send(memory, 0, 4), 4L);
-        same("bytes received", receive(server, memory), 4L);
-        same("what arrived", memory.segment().getString(32), "ping");
+        assertThat(client.send(memory, 0, 4)).as("bytes sent").isEqualTo(4L);
+        assertThat(receive(server, memory)).as("bytes received").isEqualTo(4L);
+        assertThat(memory.segment().getString(32)).as("what arrived").isEqualTo("ping");
         client.close();
-        same("the stream's end", receive(server, memory), -1L);
+        assertThat(receive(server, memory)).as("the stream's end").isEqualTo(-1L);
         server.close();
         listener.close();
         fails(
@@ -238,15 +229,7 @@ final class CmApiCheck {
         return new String(event.privateData(), US_ASCII).replace("\0", "");
     }
 
-    private static void fails(Runnable step, String... words) {
-        String message = "no failure";
-        try {
-            step.run();
-        } catch (RuntimeException e) {
-            message = String.valueOf(e.getMessage());
-        }
-        for (String word : words) {
-            same("'" + word + "' in '" + message + "'", message.contains(word), true);
-        }
+    private static void fails(ThrowingCallable step, String... words) {
+        assertThatThrownBy(step).hasMessageContainingAll(words);
     }
 }

@@ -1,0 +1,73 @@
+package dev.verbsbench.bench.guest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.bench.fork.LostCmClients;
+import dev.verbsbench.bench.jar.Jar;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RdmaCmGuestTest extends GuestTestBase {
+    /** The run starts its own peer, which listens on loopback and must find the device's address by itself. */
+    @Test
+    void benchmarksConnectThroughRdmaCm() throws IOException {
+        measure("RdmaCm|Rsocket|PostPoll|PollCq.ready|fetchAddRoundTrip|(Send|Read)Bandwidth.bothWays --rdma-cm"
+                        + " --peer-cpu none --no-pairing -f 0 -opi 16 -p binding=ffm -p size=4096 -p batch=2"
+                        + " -p signalEvery=2 -p qps=2 -p transport=RC,UC,UD")
+                .exits(0);
+
+        JsonNode environment = environment();
+        assertThat(environment.path("status").asText()).isEqualTo("complete");
+        assertThat(environment.at("/device/connection").asText()).isEqualTo("rdma_cm");
+        assertThat(environment.at("/device/mtu").asInt()).isEqualTo(1024);
+        assertThat(environment.path("rows")).allSatisfy(row -> {
+            if (name(row).matches("(Rsocket|RdmaCm).*")) {
+                assertThat(row.path("route").asText()).isEqualTo(HERE + " to " + HERE);
+            } else {
+                assertThat(row.path("connection").asText()).isEqualTo("rdma_cm");
+            }
+        });
+        assertThat(environment.path("skipped"))
+                .allSatisfy(row -> assertThat(row.path("reason").asText()).contains("only RC"))
+                .map(row -> name(row, "transport"))
+                .containsExactlyInAnyOrder(
+                        "SendBandwidth.bothWays transport=UC", "SendBandwidth.bothWays transport=UD");
+        assertThat(scored("transport", "stack"))
+                .containsExactlyInAnyOrder(
+                        "AtomicLatency.fetchAddRoundTrip",
+                        "PollCq.ready",
+                        "PostPoll.postAndPoll",
+                        "RdmaCmSetup.connect",
+                        "RdmaCmSetup.createQp",
+                        "RdmaCmSetup.disconnect",
+                        "RdmaCmSetup.resolveAddress",
+                        "RdmaCmSetup.resolveRoute",
+                        "ReadBandwidth.bothWays",
+                        "RsocketBandwidth.oneWay stack=rsocket",
+                        "RsocketBandwidth.oneWay stack=tcp",
+                        "RsocketLatency.halfRoundTrip stack=rsocket",
+                        "RsocketLatency.halfRoundTrip stack=tcp",
+                        "SendBandwidth.bothWays transport=RC");
+    }
+
+    @Test
+    void theServerGetsOverClientsThatVanish() throws IOException {
+        LostCmClients.check(new DeviceChoice("rxe0", null, null));
+    }
+
+    /** Takes the messages that go one way before the direction turns, and how often it turns back. */
+    @ParameterizedTest
+    @CsvSource({"1, 8, 7471", "16, 1, 7472"})
+    void rstreamRunsWithTheFlagsThatMatchOurRows(int messages, int turns, int port) throws IOException {
+        String flags = HERE + " -S 4096 -C " + messages + " -I " + turns + " -p " + port;
+        Jar.Launch server = program("rstream -b " + flags);
+        server.await(() -> program("rdma resource show cm_id").exits(0).out().matches("(?s).*LISTEN.*:" + port + ".*"));
+
+        assertThat(program("rstream -s " + flags).exits(0).out()).containsPattern("(?m)^custom +4k .*[1-9]");
+        server.exits(0);
+    }
+}
