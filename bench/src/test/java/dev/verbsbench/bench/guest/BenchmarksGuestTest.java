@@ -47,7 +47,9 @@ class BenchmarksGuestTest extends GuestTestBase {
                         .contains(name(row).contains("onDemand") ? "no on-demand paging" : "no completion timestamps"))
                 .map(row -> name(row, PARAMS))
                 .containsExactlyInAnyOrderElementsOf(withEveryBinding(
-                        "CqTimestamp.withRead", "MrRegistration.onDemandDeregister", "MrRegistration.onDemandRegister"));
+                        "CqTimestamp.withRead",
+                        "MrRegistration.onDemandDeregister",
+                        "MrRegistration.onDemandRegister"));
     }
 
     @Test
@@ -74,7 +76,12 @@ class BenchmarksGuestTest extends GuestTestBase {
     void everySettingOfLatencyAndBandwidthDeliversItsBytes() throws IOException {
         Peer peer = new Peer(PeerAddress.parse(SharedServer.address()), Token.fromEnvironment(), "guest");
         ForkSettings settings = new ForkSettings(
-                run.getParent(), new DeviceChoice("rxe0", null, null), peer, List.of(), new Vectors(List.of(1), List.of(1)), false);
+                run.getParent(),
+                new DeviceChoice("rxe0", null, null),
+                peer,
+                List.of(),
+                new Vectors(List.of(1), List.of(1)),
+                false);
 
         assertThat(TrafficRows.runAll(settings, "c,jni,ffm"))
                 .as("the skipped rows")

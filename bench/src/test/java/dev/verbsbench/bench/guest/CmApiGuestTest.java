@@ -71,7 +71,9 @@ class CmApiGuestTest extends GuestTestBase {
         server.accept(ConnectionParameters.DEFAULT.withPrivateData("welcome".getBytes(US_ASCII)));
         // The client's event comes first, and must be kept for it.
         server.await(ESTABLISHED, LIMIT);
-        assertThat(text(client.await(ESTABLISHED, LIMIT))).as("the answer's private data").isEqualTo("welcome");
+        assertThat(text(client.await(ESTABLISHED, LIMIT)))
+                .as("the answer's private data")
+                .isEqualTo("welcome");
         read(pair);
         client.disconnect();
         assertThat(pair.state()).as("a disconnected queue pair").isEqualTo(QueuePair.State.ERR);
@@ -120,7 +122,9 @@ class CmApiGuestTest extends GuestTestBase {
         ConnectionId listener = owner.own(channel.createId(PortSpace.TCP));
         ListenAddress invitation = ListenAddress.listen(listener, ADDRESS);
         ConnectionId client = calling(listener);
-        assertThat(invitation.admits(listener.await(CONNECT_REQUEST, LIMIT))).as("a call without the password").isFalse();
+        assertThat(invitation.admits(listener.await(CONNECT_REQUEST, LIMIT)))
+                .as("a call without the password")
+                .isFalse();
         fails(() -> client.await(ESTABLISHED, LIMIT), "REJECTED");
     }
 
@@ -168,11 +172,15 @@ class CmApiGuestTest extends GuestTestBase {
     void rsocketsCarryBytesAndEnd() {
         StreamSocket listener = owner.own(StreamSocket.listen(StreamSocket.Stack.RSOCKET, ANY_PORT, 1, 0));
         InetSocketAddress address = listener.localAddress();
-        assertThat(listener.accept(Duration.ZERO).isPresent()).as("a connection that nobody made").isFalse();
+        assertThat(listener.accept(Duration.ZERO).isPresent())
+                .as("a connection that nobody made")
+                .isFalse();
         StreamSocket client = owner.own(StreamSocket.connect(StreamSocket.Stack.RSOCKET, null, address, 0, LIMIT));
         StreamSocket server = owner.own(listener.accept(LIMIT).orElseThrow());
         HostMemory memory = owner.own(HostMemory.allocate(64));
-        assertThat(server.receive(memory, 32, 32)).as("bytes before any were sent").isEqualTo(0L);
+        assertThat(server.receive(memory, 32, 32))
+                .as("bytes before any were sent")
+                .isEqualTo(0L);
         memory.segment().setString(0, "ping");
         assertThat(client.send(memory, 0, 4)).as("bytes sent").isEqualTo(4L);
         assertThat(receive(server, memory)).as("bytes received").isEqualTo(4L);

@@ -60,7 +60,12 @@ abstract class GuestTestBase {
             Path err = Files.createTempFile(run.getParent(), "program", ".log");
             ProcessBuilder builder = new ProcessBuilder(words.split(" "));
             builder.command().addAll(List.of(whole));
-            return new Jar.Launch(builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
+            return new Jar.Launch(
+                    builder.redirectOutput(out.toFile())
+                            .redirectError(err.toFile())
+                            .start(),
+                    out,
+                    err);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -26,7 +26,9 @@ class MirrorGuestTest extends GuestTestBase {
                     InProcess.start(client + " --watch --sync range --offset 100 --size 5000"));
             for (InProcess watch : watches) {
                 watch.await(() -> REALLOCATED.matcher(watch.out()).results().count() >= 2);
-                assertThat(watch.out()).doesNotContainPattern("\"checked\" ?: ?0").contains("\"checked\"");
+                assertThat(watch.out())
+                        .doesNotContainPattern("\"checked\" ?: ?0")
+                        .contains("\"checked\"");
             }
             assertThat(server.err()).doesNotContain("Dropped");
         } finally {

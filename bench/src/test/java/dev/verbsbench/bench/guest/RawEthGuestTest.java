@@ -33,7 +33,9 @@ class RawEthGuestTest extends GuestTestBase {
     }
 
     private void refused(String reason) throws IOException {
-        assertThat(InProcess.start("raw-eth --server -d rxe0 -B 02:00:00:00:00:02 --wait 1").exits(2).err())
+        assertThat(InProcess.start("raw-eth --server -d rxe0 -B 02:00:00:00:00:02 --wait 1")
+                        .exits(2)
+                        .err())
                 .contains(reason);
         measure("RawEth --suite quick -p binding=ffm -f 0").exits(3);
         assertThat(rows()).isEmpty();

@@ -22,7 +22,8 @@ final class SharedServer implements BeforeEachCallback, AfterEachCallback {
     /** Starts the server if no test has needed it yet. */
     static String address() throws IOException {
         if (server == null) {
-            List<String> command = new ArrayList<>(List.of(Jar.JDK.resolve("bin/java").toString()));
+            List<String> command =
+                    new ArrayList<>(List.of(Jar.JDK.resolve("bin/java").toString()));
             command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
             command.addAll(List.of("-jar", System.getProperty("verbsbench.jar")));
             command.addAll(List.of("server --bind 127.0.0.1 --port 0 --device rxe0 --cpu none".split(" ")));

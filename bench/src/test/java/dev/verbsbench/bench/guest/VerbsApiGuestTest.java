@@ -80,16 +80,26 @@ class VerbsApiGuestTest extends GuestTestBase {
                 receive.setId(0, id);
                 pair.post(receive);
                 receives.requestNotification();
-                assertThat(channel.awaitEvent(BRIEF)).as("an event before any message").isEmpty();
+                assertThat(channel.awaitEvent(BRIEF))
+                        .as("an event before any message")
+                        .isEmpty();
                 pair.post(send);
-                assertThat(channel.awaitEvent(Deadline.limit())).as("the queue with news").isEqualTo(Optional.of(receives));
-                assertThat(receives.poll(completions)).as("completions after the event").isEqualTo(1);
+                assertThat(channel.awaitEvent(Deadline.limit()))
+                        .as("the queue with news")
+                        .isEqualTo(Optional.of(receives));
+                assertThat(receives.poll(completions))
+                        .as("completions after the event")
+                        .isEqualTo(1);
                 completions.requireSuccess(1);
                 assertThat(completions.id(0)).as("the completion's id").isEqualTo(id);
                 assertThat(completions.byteLength(0)).as("its length").isEqualTo(100L);
-                assertThat(channel.awaitEvent(BRIEF)).as("an event that nobody asked for").isEmpty();
+                assertThat(channel.awaitEvent(BRIEF))
+                        .as("an event that nobody asked for")
+                        .isEmpty();
             }
-            assertThatThrownBy(channel::close).isInstanceOf(IllegalStateException.class).hasMessageContaining("CompletionQueue first");
+            assertThatThrownBy(channel::close)
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("CompletionQueue first");
         }
     }
 

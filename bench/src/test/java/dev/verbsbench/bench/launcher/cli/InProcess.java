@@ -58,9 +58,9 @@ public final class InProcess implements Execution {
 
     /** Takes words with spaces between them, and then arguments that may hold spaces. */
     public static InProcess start(String words, Object... whole) {
-        return new InProcess(Stream.concat(
-                        Stream.of(words.split(" +")), Stream.of(whole).map(String::valueOf))
-                .toArray(String[]::new));
+        return new InProcess(
+                Stream.concat(Stream.of(words.split(" +")), Stream.of(whole).map(String::valueOf))
+                        .toArray(String[]::new));
     }
 
     public InProcess exits(int expected) {
