@@ -38,6 +38,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +126,7 @@ class ServerFaultsTest {
                 .startsWith("The run has ended"));
     }
 
+    @Tag("deadline")
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aClientThatIsKilledOrFrozenInAnyServiceLeavesNothingBehind(boolean frozen) throws IOException {

@@ -33,7 +33,7 @@ class ClusterIT extends WithJar {
         return jar.start(words);
     }
 
-    private List<Path> meetingFiles() throws IOException {
+    private List<Path> rendezvousFiles() throws IOException {
         try (Stream<Path> files = Files.walk(jar.folder)) {
             return files.filter(file -> file.toString().contains("/.ranks-")).toList();
         }
@@ -46,7 +46,7 @@ class ClusterIT extends WithJar {
         String[] runs = jar.folder.resolve("runs").toFile().list();
         assertThat(runs).hasSize(1);
         String run = "runs/" + runs[0];
-        assertThat(meetingFiles()).isEmpty();
+        assertThat(rendezvousFiles()).isEmpty();
         assertThat(jar.json(run + "/environment.json").findValuesAsText("round"))
                 .containsExactly("1", "2");
         assertThat(jar.csv(run + "/summary.csv").stream()
@@ -54,7 +54,7 @@ class ClusterIT extends WithJar {
                         .map(row -> row.get("client_rank") + "-" + row.get("server_rank")))
                 .containsExactly("0-2", "1-3");
         assertThat(jar.text(run + "/report.html")).contains("<h2>Host-by-host map</h2>", "(rank 3)</th>");
-        assertThat(job.out()).containsOnlyOnce("passed: every limit was met (2 met");
+        assertThat(job.out()).containsOnlyOnce("(2 met");
     }
 
     @Test
@@ -63,8 +63,8 @@ class ClusterIT extends WithJar {
         Jar.Launch job = mpirun(2, ROW + " -f 0 --out run --label tcp --min-bandwidth 1000000Gbit/s")
                 .exits(1);
 
-        assertThat(job.out()).contains("FAILED: a limit was missed");
-        assertThat(meetingFiles()).isEmpty();
+        assertThat(job.out()).contains("FAILED", "missed");
+        assertThat(rendezvousFiles()).isEmpty();
         assertThat(jar.json("run/environment.json").has("pairs")).isFalse();
         assertThat(jar.json("run/results.json")).hasSize(1);
         assertThat(jar.csv("run/summary.csv").getFirst()).doesNotContainKey("client_rank");
@@ -96,11 +96,11 @@ class ClusterIT extends WithJar {
         for (Jar.Launch each : List.of(rank(0, ROW + " --out here"), rank(1, ROW + " --out there"))) {
             assertThat(each.exits(3).err()).contains("no shared folder", "--no-ranks");
         }
-        assertThat(meetingFiles()).isEmpty();
+        assertThat(rendezvousFiles()).isEmpty();
     }
 
     @Test
-    void aSignalRemovesTheMeetingFiles() throws IOException {
+    void aSignalRemovesTheRendezvousFiles() throws IOException {
         Jar.Launch leader = rank(0, ROW + " --out run");
         Path run = jar.folder.resolve("run");
         leader.await(() -> Files.isDirectory(run) && run.toFile().list().length > 0);

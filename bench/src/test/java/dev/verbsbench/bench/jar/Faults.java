@@ -119,9 +119,9 @@ final class Faults {
         }
     }
 
-    /** Later starts take only each other for company, whatever else runs on this machine. */
+    /** Later starts contend only with each other, whatever else runs on this machine. */
     static void apartFromOtherRuns(Jar jar) throws IOException {
-        jar.jvmOptions.add("-D" + DeviceContention.PROPERTY + "=" + Files.createFile(jar.folder.resolve("company")));
+        jar.jvmOptions.add("-D" + DeviceContention.PROPERTY + "=" + Files.createFile(jar.folder.resolve("contention")));
     }
 
     /** Later starts have JMH's lock to themselves. */

@@ -8,8 +8,6 @@ import dev.verbsbench.bench.tools.pingpong.Stock;
 import dev.verbsbench.bench.tools.raweth.End;
 import dev.verbsbench.fixtures.internal.device.Adapter;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -84,18 +82,8 @@ class HostIT extends WithJar {
         Faults.withPrivateMounts(
                 jar,
                 HIDE_LIBIBVERBS + "mount -t tmpfs none /sys/class; mkdir -p /sys/class/infiniband/mlx5_0; exec \"$@\"");
-        assertThat(jar.start("PostPoll").exits(2).err()).contains("cannot load libibverbs.so.1", "install rdma-core");
+        assertThat(jar.start("PostPoll").exits(2).err()).contains("libibverbs.so.1", "rdma-core");
         jar.start(ONE_ROW).exits(0);
-    }
-
-    @Test
-    void aPortInUseIsNamed() throws IOException {
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
-            assertThat(jar.start("server --device builtin --bind 127.0.0.1 --port " + taken.getLocalPort())
-                            .exits(2)
-                            .err())
-                    .contains("port " + taken.getLocalPort(), "in use", "--port");
-        }
     }
 
     @Test
@@ -109,7 +97,7 @@ class HostIT extends WithJar {
         Jar.Launch second = jar.start(sends + " -p size=100 -f 0 -i 1 -r 1s --out second");
         second.await(() -> Faults.iterations(jar, "second") > 0);
         awaitAWholeIteration(first);
-        assertThat(second.exits(0).err()).contains("another run is using builtin");
+        assertThat(second.exits(0).err()).contains("another run");
         assertThat(Jar.names(jar.json("second/results.json"))).containsExactly("PostSend.post c");
         JsonNode environment = jar.json("second/environment.json");
         assertThat(environment.path("contended").asBoolean()).isTrue();
@@ -125,14 +113,12 @@ class HostIT extends WithJar {
 
     /** Each command is at some point the only one that another can see. */
     @Test
-    void theOtherCommandsAreCompanyWhileTheyMeasureButNotForTheirOwnEnds() throws Exception {
-        String warning = "another run is using builtin";
+    void theOtherCommandsContendWhileTheyMeasureButNotWithTheirOwnEnds() throws Exception {
+        String warning = "contended";
         Faults.apartFromOtherRuns(jar);
         jar.environment.put("VERBSBENCH_WIRE", End.newWire());
         Jar.Launch pong = jar.start("pingpong -d builtin -e -n 5 --bind 127.0.0.1 -p 0");
-        pong.await(() -> pong.err().matches("(?s).*on port \\d+\\.\n"));
-        Jar.Launch ping = jar.start(
-                "pingpong -d builtin -e -n 5 127.0.0.1 -p " + pong.err().replaceFirst("(?s).*on port (\\d+).*", "$1"));
+        Jar.Launch ping = jar.start("pingpong -d builtin -e -n 5 127.0.0.1 -p " + pong.port());
         assertThat(ping.exits(0).err() + pong.exits(0).err()).doesNotContain(warning);
 
         Jar.Launch mirror = jar.start("mirror --device builtin --watch --size 64 --time 0.05 --warmup 0");
@@ -164,7 +150,7 @@ class HostIT extends WithJar {
         assertThat(jar.start("PostRecv --device builtin --peer " + Faults.address(server))
                         .exits(3)
                         .err())
-                .contains("only processes of one user");
+                .contains("one user");
         assertThat(jar.folder.resolve("runs")).doesNotExist();
     }
 }

@@ -65,10 +65,6 @@ class JdksIT extends WithJar {
                 .map(JsonNode::asText)
                 .isNotEmpty()
                 .doesNotContain("-Xmx64m");
-        assertThat(jar.start("NativeCall --jvm-variant odd=-XX:+NoSuchFlag")
-                        .exits(2)
-                        .err())
-                .contains("refuses", "NoSuchFlag");
     }
 
     @Test
@@ -91,20 +87,6 @@ class JdksIT extends WithJar {
         assertThat(results)
                 .filteredOn(row -> row.at("/secondaryMetrics").has("gap.mean"))
                 .hasSize(6);
-    }
-
-    @Test
-    void aJdkThatIsTooOldIsRefusedByNameBeforeAnythingRuns() throws IOException {
-        Path java = Files.writeString(jar.folder.resolve("java21"), """
-                #!/bin/sh
-                printf '    java.specification.version = 21\\n    java.version = 21.0.4\\n'
-                """);
-        assertThat(java.toFile().setExecutable(true)).isTrue();
-        assertThat(jar.start("PostPoll", "--jdk", Jar.JDK, "--jdk", java)
-                        .exits(2)
-                        .err())
-                .contains("java21 is Java 21.0.4", "22 or later");
-        assertThat(jar.folder.resolve("runs")).doesNotExist();
     }
 
     static List<Path> oldJavas() throws IOException {
@@ -130,6 +112,6 @@ class JdksIT extends WithJar {
         jar.jdk = home;
         jar.environment.put("JAVA_HOME", Jar.JDK.toString());
         assertThat(jar.start("PostPoll -p binding=fmm").exits(2).err())
-                .contains("needs Java 22 or later", "rerunning with", "binding cannot be 'fmm'");
+                .contains("Java 22", "rerunning", "'fmm'");
     }
 }

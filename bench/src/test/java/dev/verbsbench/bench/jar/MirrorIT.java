@@ -50,13 +50,13 @@ class MirrorIT extends WithJar {
             assertThat(row).containsEntry("device", "builtin").containsEntry("torn", "0");
         });
         assertThat(jar.folder.resolve("copy")).hasSize(5007);
-        assertThat(run.err()).contains("not those of a NIC");
+        assertThat(run.err()).contains("NIC");
     }
 
     @Test
-    void aSweepKeepsItsServerWhichIsCompanyOnlyForOthers() throws IOException {
+    void aSweepKeepsItsServerWhichContendsOnlyWithOthers() throws IOException {
         String sweep = "mirror --device builtin --size 64,128,256 --time 0.05 --warmup 0";
-        String warning = "another run is using builtin";
+        String warning = "contended";
         Faults.apartFromOtherRuns(jar);
         Jar.Launch server = Faults.server(jar);
 

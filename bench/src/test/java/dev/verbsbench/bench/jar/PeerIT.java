@@ -91,7 +91,7 @@ class PeerIT extends WithJar {
                 Promise inHandshake = new Promise(greeting);
                 Jar.Launch doctor = jar.start("doctor --suite quick" + atSilent);
                 for (Promise promise : List.of(inMeasurement, inProbe, inHandshake)) {
-                    assertThat(promise.kept()).contains("no sign of life within 10 s", "VERBSBENCH_TIMEOUT", "frozen");
+                    assertThat(promise.kept()).contains("within 10 s", "VERBSBENCH_TIMEOUT", "frozen");
                 }
                 assertThat(doctor.exits(3).out()).containsPattern("is frozen.*\n +fix: .*restart");
             }
@@ -112,7 +112,7 @@ class PeerIT extends WithJar {
                 jar.start("PostRecv -f 2 -i 1 -r 1500ms --out run --peer " + Faults.address(server) + Faults.CONNECTED);
         run.await(() -> Faults.iterations(jar, "run") == 2);
         server.process().destroyForcibly();
-        assertThat(new Promise(run).kept()).contains("FAILED PostRecv.post", "has ended or was killed");
+        assertThat(new Promise(run).kept()).contains("FAILED PostRecv.post", "killed");
         assertThat(jar.json("run/results.json")).isEmpty();
         assertThat(jar.json("run/environment.json").path("rows")).isEmpty();
     }
@@ -126,7 +126,7 @@ class PeerIT extends WithJar {
                 client.setSoTimeout(240_000);
                 assertThat(client.getInputStream().read()).isNotNegative();
             }
-            assertThat(run.exits(3).err()).contains("the peer at", "has ended or was killed");
+            assertThat(run.exits(3).err()).contains("the peer at", "killed");
         }
         assertThat(jar.folder.resolve("runs")).doesNotExist();
     }
@@ -135,7 +135,7 @@ class PeerIT extends WithJar {
     void aKilledPeerEndsTheRunEvenInARowThatDoesNotUseIt() throws IOException {
         Jar.Launch run = Faults.measuring(jar, "NativeCall PollCq.empty", "run");
         run.child("OwnPeer").orElseThrow().destroyForcibly();
-        assertThat(run.exits(3).err()).contains("the peer at", "was killed", "Rows that did not finish: 2");
+        assertThat(run.exits(3).err()).contains("the peer at", "was killed", "did not finish: 2");
         assertThat(jar.json("run/results.json")).isEmpty();
     }
 

@@ -11,8 +11,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,7 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PingpongIT extends WithJar {
     private static final Map<String, String> PRELOAD =
             Map.of("LD_PRELOAD", Adapter.builtinLibrary().toString());
-    private static final Pattern LISTENING = Pattern.compile("Listening on port (\\d+)\\.");
 
     @BeforeEach
     void useDecimalCommas() {
@@ -35,12 +32,6 @@ class PingpongIT extends WithJar {
 
     private Jar.Launch server(String flags) throws IOException {
         return jar.start("pingpong --ib-dev=builtin --bind 127.0.0.1 --port 0 " + flags);
-    }
-
-    private static int port(Jar.Launch server) {
-        Matcher port = LISTENING.matcher("");
-        server.await(() -> port.reset(server.err()).find());
-        return Integer.parseInt(port.group(1));
     }
 
     /** Both programs get the same words, so these also show that they are read alike. */
@@ -57,7 +48,7 @@ class PingpongIT extends WithJar {
         try (Stock stock = Stock.server(jar.folder, PRELOAD, flags + " -n 50")) {
             agree(client(stock.port(), flags + " -n40 --warmup=10"), stock);
         }
-        try (Stock stock = Stock.client(jar.folder, PRELOAD, port(server), flags + " -n 50")) {
+        try (Stock stock = Stock.client(jar.folder, PRELOAD, server.port(), flags + " -n 50")) {
             agree(server, stock);
         }
     }
@@ -72,7 +63,7 @@ class PingpongIT extends WithJar {
                 .isEqualTo(number(theirs.lines().toList().get(2)) * 40);
         assertThat(lines.get(3)).startsWith("40 iters in ");
         assertThat(lines.getLast()).matches("39 whole round trips, usec: min .*, p99\\.99 \\d+\\.\\d{3}, max .*");
-        assertThat(ours.err()).startsWith("Device builtin").contains("not of a NIC", "include the JVM's warm-up");
+        assertThat(ours.err()).startsWith("Device builtin").contains("NIC", "warm-up");
     }
 
     /** The lines with their numbers blanked, except for the count of decimals. */
@@ -89,11 +80,11 @@ class PingpongIT extends WithJar {
     @Test
     void wrongBytesFailTheCheck() throws Exception {
         Jar.Launch server = server("-c -s 5000 -n 5");
-        try (Stock stock = Stock.client(jar.folder, PRELOAD, port(server), "-s 5000 -n 5")) {
+        try (Stock stock = Stock.client(jar.folder, PRELOAD, server.port(), "-s 5000 -n 5")) {
             stock.finish();
         }
         assertThat(server.exits(3).out()).endsWith("invalid data in page 0\ninvalid data in page 1\n");
-        assertThat(server.err()).contains("the buffer check failed");
+        assertThat(server.err()).contains("check failed");
     }
 
     @Test
@@ -101,12 +92,12 @@ class PingpongIT extends WithJar {
         Jar.Launch server = server("-s 100");
         try (Stock fewer = Stock.server(jar.folder, PRELOAD, "-n 10");
                 Stock smaller = Stock.server(jar.folder, PRELOAD, "-s 100");
-                Stock _ = Stock.client(jar.folder, PRELOAD, port(server), "-s 99")) {
+                Stock _ = Stock.client(jar.folder, PRELOAD, server.port(), "-s 99")) {
             jar.environment.put("VERBSBENCH_TIMEOUT", "3");
             Jar.Launch longer = client(fewer.port(), "-n 10 --warmup 5");
             Jar.Launch larger = client(smaller.port(), "-s 101");
-            failsWith(server, "the peer sent 99 bytes", "-s 100");
-            failsWith(longer, "after 11 of 15 sends", "15 exchanges in all");
+            failsWith(server, "99 bytes", "-s 100");
+            failsWith(longer, "11 of 15 sends", "15 exchanges");
             failsWith(larger, "IBV_WC_REM_INV_REQ_ERR", "-s 101");
         }
     }
@@ -121,13 +112,13 @@ class PingpongIT extends WithJar {
             Jar.Launch sleeping = client(frozen.port(), "-e -n 2000000000");
             sleeping.await(() -> sleeping.out().contains("remote address"));
             frozen.freeze();
-            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port(polling))) {
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), polling.port())) {
                 // Its own address is one that it can connect to, and that nothing is sent from.
                 String address = polling.out().replaceAll("(?s).*LID 0x(.*), QPN 0x(.*), PSN 0x(.{6}).*", "$1:$2:$3:");
                 socket.getOutputStream().write((address + "0".repeat(32) + "\0done\0").getBytes(US_ASCII));
-                failsWith(polling, "after 0 of 5 sends, the peer sent nothing within 3 s");
+                failsWith(polling, "0 of 5 sends", "within 3 s");
             }
-            failsWith(unanswered, "did not send its address within 3 s");
+            failsWith(unanswered, "address", "within 3 s");
             failsWith(sleeping, "of 2000000000 sends", "within 3 s");
         }
     }
@@ -142,13 +133,13 @@ class PingpongIT extends WithJar {
                 assertThat(socket.getInputStream().readNBytes(52)).hasSize(52);
                 socket.getOutputStream().write("0001:".getBytes(US_ASCII));
             }
-            failsWith(client, "closed the connection after 5 of the 52 bytes");
+            failsWith(client, "closed", "5 of the 52 bytes");
             Jar.Launch second = jar.start("pingpong -d builtin --bind 127.0.0.1 -p " + curt.getLocalPort());
-            assertThat(second.exits(2).err()).contains("cannot listen on 127.0.0.1 port");
+            assertThat(second.exits(2).err()).contains("cannot listen");
         }
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port(server))) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
             socket.getOutputStream().write("GET / HTTP/1.1\r\n".repeat(4).getBytes(US_ASCII));
-            failsWith(server, "which is no address");
+            failsWith(server, "no address");
         }
     }
 

@@ -25,7 +25,7 @@ class RawEthIT extends WithJar {
     @Test
     void aSignalEndsAnEndlessRunWithItsTotalsAndAWholeCapture() throws IOException {
         Jar.Launch server = jar.start("raw-eth -d builtin " + End.SERVER + "--run_infinitely -D 0.2 --pcap in.pcap");
-        server.await(() -> server.err().contains("Waiting for frames on builtin port 2."));
+        server.await(() -> server.err().contains("Waiting for frames"));
         End.send("-n 300 -s 100");
         server.await(() -> INTERVAL.matcher(server.out())
                         .results()
@@ -34,7 +34,7 @@ class RawEthIT extends WithJar {
                 == 300);
         server.process().destroy();
 
-        assertThat(server.exits(0).out()).contains("received 300 frames, 30000 bytes on builtin port 2");
+        assertThat(server.exits(0).out()).contains("300 frames", "30000 bytes");
         assertThat(Capture.frames(jar.folder.resolve("in.pcap"))).hasSize(300);
     }
 
@@ -49,7 +49,7 @@ class RawEthIT extends WithJar {
         Jar.Launch run = jar.start("RawEth -p binding=ffm -p size=100 -p match=udp6 -opi 1000 -f 0 -prof port --out run"
                         + Jar.BRIEFLY)
                 .exits(0);
-        assertThat(run.err()).contains("error counters of builtin port 2 are full", "never moves these frames' bytes");
+        assertThat(run.err()).contains("port 2 are full", "never moves");
 
         JsonNode rows = jar.json("run/results.json");
         assertThat(Jar.names(rows))

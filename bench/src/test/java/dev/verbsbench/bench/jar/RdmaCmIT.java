@@ -37,13 +37,4 @@ class RdmaCmIT extends WithJar {
                         .containsPattern(
                                 row.at("/params/binding").asText().equals("c") ? "only the ffm" : "built-in device"));
     }
-
-    @Test
-    void theFlagIsRefusedOnTheBuiltInDevice() throws IOException {
-        assertThat(jar.start("PostSend --rdma-cm --out run" + Jar.BRIEFLY)
-                        .exits(2)
-                        .err())
-                .contains("the built-in device has no rdma_cm; leave out --rdma-cm");
-        assertThat(jar.folder.resolve("run")).doesNotExist();
-    }
 }

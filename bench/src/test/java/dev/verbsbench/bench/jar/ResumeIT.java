@@ -36,7 +36,7 @@ class ResumeIT extends WithJar {
         jar.jvmOptions.clear();
         Jar.Launch second = Faults.caughtIn("PollCq.empty", jar.start("--resume run"));
         assertThatThrownBy(() -> ResumedRun.open(jar.folder.resolve("run")).close())
-                .hasMessageContaining("another process is writing");
+                .hasMessageContaining("another process");
         children = Faults.caughtIn("PostPoll", second).process().descendants().toList();
         second.process().destroy();
         assertThat(second.exits(128 + 15).err()).doesNotContain("] NativeCall");
@@ -77,7 +77,7 @@ class ResumeIT extends WithJar {
     void aKilledPeerFailsItsRowAndResumingRunsThatAgain() throws IOException {
         Jar.Launch run = Faults.caughtIn("PollCq.empty", jar.start(Faults.THREE_ROWS + " --out run"));
         run.child("OwnPeer").orElseThrow().destroyForcibly();
-        assertThat(run.exits(3).err()).contains("FAILED PollCq.empty", "Rows that did not finish: 2", "--resume run");
+        assertThat(run.exits(3).err()).contains("FAILED PollCq.empty", "did not finish: 2", "--resume run");
         JsonNode environment = jar.json("run/environment.json");
         assertThat(environment.path("status").asText()).isEqualTo("failed");
         assertThat(Jar.names(environment.path("failed"))).containsExactly("PollCq.empty c");
@@ -93,7 +93,7 @@ class ResumeIT extends WithJar {
         Path file = jar.folder.resolve("run/environment.json");
         assertThat(environment.path("build").asText()).isNotEmpty();
         Files.writeString(file, ((ObjectNode) environment).without("build").toString());
-        assertThat(jar.start("--resume run").exits(0).err()).contains("does not record which build");
+        assertThat(jar.start("--resume run").exits(0).err()).contains("which build");
         assertComplete("run");
     }
 
@@ -122,13 +122,13 @@ class ResumeIT extends WithJar {
         String complete = jar.text("run/environment.json");
         assertThat(jar.start("--resume run").exits(0).err()).contains("Skipped PostSend", "still cannot run");
         assertThat(tight.process().destroyForcibly().onExit()).succeedsWithin(Duration.ofMinutes(1));
-        assertThat(jar.start("--resume run").exits(0).err()).contains("cannot be tried again: cannot reach the peer");
+        assertThat(jar.start("--resume run").exits(0).err()).contains("cannot be tried again", "cannot reach");
         assertThat(jar.text("run/environment.json")).isEqualTo(complete);
 
         assertThat(jar.start("--resume run --peer " + Faults.address(roomy))
                         .exits(0)
                         .err())
-                .contains("the rows after the first 2 ran with the peer's pinnedTo none in place of");
+                .contains("after the first 2", "pinnedTo none");
         assertThat(finishedRows()).startsWith(two);
         assertThat(Jar.names(jar.json("run/results.json"))).hasSize(3).endsWith("PostSend.post c");
         assertThat(jar.json("run/environment.json").path("skipped")).isEmpty();

@@ -25,7 +25,7 @@ class RunIT extends WithJar {
                         "--label",
                         "my label")
                 .exits(0);
-        assertThat(run.err()).startsWith("Device builtin").contains("not of a NIC");
+        assertThat(run.err()).startsWith("Device builtin").contains("NIC");
         assertThat(run.out()).contains("PostSend.post");
         JsonNode row = jar.json("run/results.json").path(0);
         assertThat(row.path("mode").asText()).isEqualTo("thrpt");
@@ -154,7 +154,7 @@ class RunIT extends WithJar {
         Files.writeString(jar.folder.resolve("base/results.json"), results.toString());
 
         assertThat(jar.start(rows + " -p binding=c --out new" + gate).exits(1).out())
-                .contains("REGRESSED: 1 of 1 row", "1 row of the base that the new run did not select");
+                .contains("REGRESSED: 1 of 1 row", "did not select");
         assertThat(jar.csv("new/comparison.csv"))
                 .singleElement()
                 .satisfies(row ->

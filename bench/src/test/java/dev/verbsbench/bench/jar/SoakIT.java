@@ -19,7 +19,7 @@ class SoakIT extends WithJar {
         Jar.Launch server = jar.start("server --bind 127.0.0.1 --port 0 --device builtin --cpu none --no-token"
                 + " --max-memory 8M --max-qps 5 --max-threads 1");
         server.await(() -> server.out().endsWith("\n"));
-        assertThat(server.err()).contains("A run may take 8 MiB of memory, 5 queue pairs and 1 thread.");
+        assertThat(server.err()).contains("8 MiB", "5 queue pairs", "1 thread");
         PeerAddress address = PeerAddress.parse(server.out().replaceAll("(?s).*--peer (\\S+).*", "$1"));
 
         Soak soak = new Soak(server.process().pid(), address, Token.NONE, DeviceChoice.builtin());

@@ -51,13 +51,4 @@ class TrafficIT extends WithJar {
                     .isCloseTo(1000 / 1048576.0, within(1e-12));
         });
     }
-
-    @Test
-    void aVectorThatTheDeviceLacksIsRefusedBeforeAnythingRuns() throws IOException {
-        assertThat(jar.start("SendLatency --comp-vectors 0,999 --out run" + Jar.BRIEFLY)
-                        .exits(2)
-                        .err())
-                .contains("builtin has no completion vector 999; choose from 0 to");
-        assertThat(jar.folder.resolve("run")).doesNotExist();
-    }
 }

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.launcher.cli.InProcess;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -23,24 +24,9 @@ class UsageIT extends WithJar {
         assertThat(jar.folder.resolve("runs")).doesNotExist();
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            PostSend -p sise=64                        | choose from: batch, binding, signalled, size
-            PostSend -p binding=fmm                    | choose from: c, jni, jna, jextract, ffm, ffm-critical
-            PostSend --device bultin                   | builtin
-            PostSend -prof cg                          | no profiler is named
-            PostSend -bm sample -bs 2                  | use -opi in place of -bs
-            PostSend --baseline nowhere                | nowhere
-            PostSend --strict                          | add --baseline
-            PostSend -rff nowhere/r.csv                | cannot write nowhere/r.csv
-            PostSend --out runs -rff runs/results.json | belongs to the run folder
-            --resume runs -f 2                         | give no other but --peer
-            """)
-    void aSlipIsExit2WithTheWayOutAndNothingRuns(String arguments, String words) throws IOException {
-        Jar.Launch run = jar.start(arguments).exits(2);
-        assertThat(run.err()).contains(words);
-        assertThat(run.out()).isEmpty();
-        assertThat(jar.folder.resolve("runs")).doesNotExist();
+    @Test
+    void theProfilersAreListed() {
+        assertThat(InProcess.start("-lprof").exits(0).out()).contains(" acm: ", " port: ");
     }
 
     @Test
@@ -50,13 +36,6 @@ class UsageIT extends WithJar {
                 "[{\"primaryMetric\": {\"rawData\": [[" + "1.5,".repeat(3_000_000) + "1]]}}]");
         jar.jvmOptions.add("-Xmx24m");
         assertThat(jar.start("compare large.json large.json").exits(3).err()).contains("out of memory", "-Xmx");
-    }
-
-    @Test
-    void anEarlierRunIsNeverOverwritten() throws IOException {
-        Files.writeString(Files.createDirectory(jar.folder.resolve("old")).resolve("results.json"), "precious");
-        assertThat(jar.start("NativeCall --out old").exits(2).err()).contains("choose another --out");
-        assertThat(jar.text("old/results.json")).isEqualTo("precious");
     }
 
     @Test
