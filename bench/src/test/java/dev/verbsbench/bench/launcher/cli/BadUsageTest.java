@@ -22,7 +22,7 @@ class BadUsageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             PostSend -p sise=64                                | batch, binding, signalled, size
-            PostSend -p binding=fmm                            | c, jni, jna, jextract, ffm, ffm-critical
+            PostSend -p binding=fmm                            | ffm, ffm-critical
             PostSend --device bultin                           | builtin
             PostSend -prof cg                                  | no profiler
             PostSend -bm sample -bs 2                          | -opi
@@ -61,8 +61,9 @@ class BadUsageTest {
                 printf '    java.specification.version = 21\\n    java.version = 21.0.4\\n'
                 """);
         assertThat(java.toFile().setExecutable(true)).isTrue();
-        Files.createSymbolicLink(folder.resolve("jdk"), Path.of(System.getProperty("java.home")));
-        assertThat(refused("PostPoll --jdk ~/jdk --jdk ~/java21 --out ~/run")).contains("java21", "21.0.4", "22");
+        InProcess run = InProcess.start(
+                "PostPoll --jdk", System.getProperty("java.home"), "--jdk", java, "--out", folder.resolve("run"));
+        assertThat(run.exits(2).err()).contains("java21", "21.0.4", "22 or later");
         assertThat(folder.resolve("run")).doesNotExist();
     }
 

@@ -3,7 +3,6 @@ package dev.verbsbench.bench.launcher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -35,12 +34,14 @@ public interface Execution {
     default void await(BooleanSupplier condition) {
         long end = System.nanoTime() + LIMIT.toNanos();
         while (true) {
-            boolean mayStillHold = isAlive() && System.nanoTime() < end;
+            long start = System.nanoTime();
+            boolean mayStillHold = isAlive() && start < end;
             if (condition.getAsBoolean()) {
                 return;
             }
             assertThat(mayStillHold).as(this::err).isTrue();
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+            // Under emulation the condition is slow, and asking often would take a CPU from the command.
+            LockSupport.parkNanos(Math.clamp(10 * (System.nanoTime() - start), 20_000_000, 300_000_000));
         }
     }
 
