@@ -14,15 +14,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /** JMH's benchmark threads, made here so that they can be pinned and can run the paired phase between iterations. */
 public final class BenchmarkThreads extends ThreadPoolExecutor {
-    private static volatile @Nullable BenchmarkThreads current;
-
     private final List<Integer> cpus = ForkSettings.current().cpus();
     private final AtomicInteger started = new AtomicInteger();
-    private final ThreadLocal<Boolean> placed = ThreadLocal.withInitial(() -> false);
+    private final ThreadLocal<Boolean> pinned = ThreadLocal.withInitial(() -> false);
 
     /** JMH calls this, for {@code -Djmh.executor=CUSTOM}. */
     public BenchmarkThreads(int count, String prefix) {
@@ -33,7 +30,7 @@ public final class BenchmarkThreads extends ThreadPoolExecutor {
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
                 Thread.ofPlatform().daemon().name(prefix + "-jmh-worker-", 1).factory());
-        current = this;
+        ForkContext.INSTANCE.use(this);
     }
 
     /** The system properties that make JMH use this class. */
@@ -43,8 +40,8 @@ public final class BenchmarkThreads extends ThreadPoolExecutor {
 
     @Override
     protected void beforeExecute(Thread thread, Runnable task) {
-        if (!placed.get()) {
-            placed.set(true);
+        if (!pinned.get()) {
+            pinned.set(true);
             int index = started.getAndIncrement();
             if (index < cpus.size()) {
                 Cpus.pinThisThread(cpus.get(index));
@@ -53,12 +50,8 @@ public final class BenchmarkThreads extends ThreadPoolExecutor {
     }
 
     /** Runs a job on every benchmark thread at once. The job must keep to deadlines of its own. */
-    static void onEach(Runnable job) {
-        BenchmarkThreads threads = current;
-        if (threads == null) {
-            return;
-        }
-        int count = threads.getCorePoolSize();
+    void onEach(Runnable job) {
+        int count = getCorePoolSize();
         CountDownLatch taken = new CountDownLatch(count);
         Callable<Boolean> task = () -> {
             taken.countDown();
@@ -69,7 +62,7 @@ public final class BenchmarkThreads extends ThreadPoolExecutor {
             return true;
         };
         try {
-            for (Future<Boolean> done : threads.invokeAll(Collections.nCopies(count, task))) {
+            for (Future<Boolean> done : invokeAll(Collections.nCopies(count, task))) {
                 done.get();
             }
         } catch (ExecutionException e) {

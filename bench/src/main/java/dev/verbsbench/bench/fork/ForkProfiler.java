@@ -22,12 +22,8 @@ public final class ForkProfiler implements InternalProfiler {
 
     private static final long MAX_EXTRA_WARMUP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+    private final ForkContext context = ForkContext.INSTANCE;
     private int warmups;
-
-    /** JMH makes one in each fork, before any benchmark starts. */
-    public ForkProfiler() {
-        LauncherWatch.hold();
-    }
 
     /** How long the phase lasts after an iteration of that length. */
     public static long phaseNanos(long iterationNanos) {
@@ -35,15 +31,8 @@ public final class ForkProfiler implements InternalProfiler {
     }
 
     /** Frees what a failed benchmark left in this JVM, since JMH tears nothing down after an exception. */
-    public static void abandonAll() {
-        for (Workload workload : Workload.all()) {
-            try {
-                workload.close();
-            } catch (RuntimeException e) {
-                // The failure that led here is the one to report.
-
-            }
-        }
+    public static void closeAfterFailure() {
+        ForkContext.INSTANCE.closeAfterFailure();
     }
 
     @Override
@@ -53,13 +42,14 @@ public final class ForkProfiler implements InternalProfiler {
 
     @Override
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
-        Workload.all().forEach(Workload::resetMetrics);
+        context.enter(benchmark, true);
+        context.workloads().forEach(Workload::resetMetrics);
     }
 
     @Override
     public List<Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        List<Workload> workloads = List.copyOf(Workload.all());
+        List<Workload> workloads = context.workloads();
         if (result.getRawPrimaryResults().isEmpty() || workloads.stream().anyMatch(Workload::hasFailed)) {
             return List.of();
         }
@@ -67,22 +57,19 @@ public final class ForkProfiler implements InternalProfiler {
         workloads.forEach(workload -> workload.report(metrics));
         // Warm-up iterations pair too, so that nothing is compiled or loaded for it during measurement.
         long nanos = phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
-        BenchmarkThreads.onEach(() -> workloads.forEach(workload -> workload.pairHere(nanos, metrics)));
-        List<Workload> ended = workloads.stream().filter(Workload::hasEnded).toList();
-        if (!ended.isEmpty()) {
-            Workload.finish(ended);
-        }
+        context.onEachThread(() -> workloads.forEach(workload -> workload.pairHere(nanos, metrics)));
+        context.finishIfEnded();
         if (iteration.getType() == IterationType.WARMUP && ++warmups == iteration.getCount()) {
-            outlastCompilers();
+            warmUpUntilCompiled();
         }
         return metrics.results();
     }
 
     /** On a small or busy machine the compilers can still be at work when a short warm-up ends. */
-    private static void outlastCompilers() {
+    private void warmUpUntilCompiled() {
         long start = System.nanoTime();
         while (Compilers.areBusy() && System.nanoTime() - start < MAX_EXTRA_WARMUP_NANOS) {
-            BenchmarkThreads.onEach(() -> Workload.all().forEach(workload -> workload.exerciseHere(MIN_PHASE_NANOS)));
+            context.onEachThread(() -> context.workloads().forEach(workload -> workload.warmUpHere(MIN_PHASE_NANOS)));
         }
     }
 }

@@ -1,9 +1,12 @@
 package dev.verbsbench.bench.fork;
 
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a benchmark thread, or a whole fork, tells the launcher beside JMH's results.
@@ -12,10 +15,10 @@ import java.util.TreeMap;
  * @param warnings why the score may mislead, each on one line
  * @param clockProbe the nanoseconds of a fixed piece of work, if the row was paired
  */
-public record ForkReport(Map<String, String> facts, List<String> warnings, OptionalLong clockProbe) {
-    private static final String WARNINGS = "warnings";
-    private static final String CLOCK_PROBE = "clockProbe";
-
+public record ForkReport(
+        Map<String, String> facts,
+        List<String> warnings,
+        @Nullable Long clockProbe) {
     /** Every warning once. A fact on which the threads differ lists the value of each, in their order. */
     static ForkReport ofThreads(List<ForkReport> threads) {
         Map<String, String> facts = new TreeMap<>();
@@ -28,31 +31,16 @@ public record ForkReport(Map<String, String> facts, List<String> warnings, Optio
                         name, values.stream().distinct().count() == 1 ? values.getFirst() : String.join("; ", values));
             }
         }
+        LongSummaryStatistics probes = threads.stream()
+                .map(ForkReport::clockProbe)
+                .filter(Objects::nonNull)
+                .collect(Collectors.summarizingLong(Long::longValue));
         return new ForkReport(
                 facts,
                 threads.stream()
                         .flatMap(thread -> thread.warnings.stream())
                         .distinct()
                         .toList(),
-                threads.stream().flatMapToLong(thread -> thread.clockProbe.stream()).average().stream()
-                        .mapToLong(Math::round)
-                        .findFirst());
-    }
-
-    Map<String, String> toProperties() {
-        Map<String, String> values = new TreeMap<>(facts);
-        values.put(WARNINGS, String.join("\n", warnings));
-        clockProbe.ifPresent(nanos -> values.put(CLOCK_PROBE, String.valueOf(nanos)));
-        return values;
-    }
-
-    static ForkReport fromProperties(Map<String, String> values) {
-        Map<String, String> facts = new TreeMap<>(values);
-        facts.remove(WARNINGS);
-        String probe = facts.remove(CLOCK_PROBE);
-        return new ForkReport(
-                facts,
-                values.getOrDefault(WARNINGS, "").lines().toList(),
-                probe == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(probe)));
+                probes.getCount() == 0 ? null : Math.round(probes.getAverage()));
     }
 }

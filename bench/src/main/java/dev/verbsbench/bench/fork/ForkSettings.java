@@ -1,133 +1,108 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.host.Ranges;
 import dev.verbsbench.fixtures.internal.peer.Peer;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.TreeMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the launcher tells its forks. It travels in a file of a private folder, because JVM arguments are visible to
- * other users and are copied into results.
+ * All that a fork is told beside JMH's options. It is one JSON file, in which every key is optional. The launcher keeps the
+ * file in a private folder, because it holds the token and JVM arguments are visible to other users.
  *
- * @param folder that folder, where a fork also leaves its report
+ * @param folder that folder, where the fork leaves its report; without one it prints its warnings
  * @param device the device to open
- * @param peer the server, if any benchmark needs one
+ * @param peer the server; without one, a benchmark that needs it starts its own
  * @param cpus a CPU for each benchmark thread, as far as they go
  * @param vectors the completion vectors
  * @param paired whether to pair the binding with its C twin
+ * @param mayFillLink whether a benchmark may flood a real port. The launcher plans one only when it is named
+ * @param endsWithLauncher whether standard input is a pipe from the launcher, which it is not with {@code -f 0}
+ * @param delaySteps the self-check's known cost per operation, in steps of about a nanosecond
  */
 public record ForkSettings(
-        Path folder, DeviceChoice device, @Nullable Peer peer, List<Integer> cpus, Vectors vectors, boolean paired) {
+        @Nullable Path folder,
+        DeviceChoice device,
+        @Nullable Peer peer,
+        List<Integer> cpus,
+        Vectors vectors,
+        boolean paired,
+        boolean mayFillLink,
+        boolean endsWithLauncher,
+        double delaySteps) {
+    /** Names the file. Without it a fork uses the default device and a peer of its own. */
     public static final String PROPERTY = "verbsbench.fork";
 
-    private static final String SETTINGS = "settings.properties";
-    private static final String FACTS = "facts.properties";
+    private static final DeviceChoice DEFAULT_DEVICE = new DeviceChoice(null, null, null);
 
-    public static ForkSettings current() {
-        String property = System.getProperty(PROPERTY);
-        if (property == null) {
-            throw new FixtureException(
-                    "these benchmarks need their launcher; start them with java -jar benchmarks.jar");
-        }
-        Path folder = Path.of(property);
-        Map<String, String> values = load(folder.resolve(SETTINGS));
-        DeviceChoice device = new DeviceChoice(
-                values.get("device"),
-                number(values.get("port")),
-                number(values.get("gidIndex")),
-                values.containsKey("rdmaCm"));
-        String address = values.get("peer");
-        Peer peer = address == null
-                ? null
-                : new Peer(
-                        PeerAddress.parse(address),
-                        new Token(values.getOrDefault("token", "")),
-                        values.getOrDefault("run", ""));
-        String cpus = values.getOrDefault("cpus", "");
-        Vectors vectors = new Vectors(
-                Ranges.parse(values.getOrDefault("vectors", "0"), "vectors"),
-                Ranges.parse(values.getOrDefault("peerVectors", "0"), "vectors"));
-        return new ForkSettings(
-                folder,
-                device,
-                peer,
-                cpus.isEmpty() ? List.of() : Cpus.parse(cpus),
-                vectors,
-                values.containsKey("paired"));
+    /** A key that the file leaves out arrives as null. */
+    public ForkSettings {
+        device = Objects.requireNonNullElse(device, DEFAULT_DEVICE);
+        cpus = Objects.requireNonNullElse(cpus, List.of());
+        vectors = Objects.requireNonNullElse(vectors, Vectors.DEFAULT);
     }
 
-    public void publish() {
-        Map<String, String> values = new HashMap<>();
-        Optional.ofNullable(device.name()).ifPresent(name -> values.put("device", name));
-        Optional.ofNullable(device.port()).ifPresent(port -> values.put("port", port.toString()));
-        Optional.ofNullable(device.gidIndex()).ifPresent(index -> values.put("gidIndex", index.toString()));
-        if (device.rdmaCm()) {
-            values.put("rdmaCm", "true");
-        }
-        if (peer != null) {
-            values.put("peer", peer.address().toString());
-            values.put("token", peer.token().reveal());
-            values.put("run", peer.run());
-        }
-        values.put("cpus", Cpus.format(cpus));
-        values.put("vectors", Ranges.format(vectors.client()));
-        values.put("peerVectors", Ranges.format(vectors.server()));
-        if (paired) {
-            values.put("paired", "true");
-        }
-        store(folder.resolve(SETTINGS), values);
-        store(folder.resolve(FACTS), Map.of());
-        // For a Ctrl-C that comes while the run is still being set up.
-        List.of(SETTINGS, FACTS).forEach(name -> folder.resolve(name).toFile().deleteOnExit());
+    /** The settings of a launcher's run. */
+    public ForkSettings(
+            Path folder,
+            DeviceChoice device,
+            @Nullable Peer peer,
+            List<Integer> cpus,
+            Vectors vectors,
+            boolean paired) {
+        this(folder, device, peer, cpus, vectors, paired, true, false, 0);
+    }
+
+    public static ForkSettings current() {
+        String file = System.getProperty(PROPERTY);
+        return file == null
+                ? new ForkSettings(null, DEFAULT_DEVICE, null, List.of(), Vectors.DEFAULT, false, false, false, 0)
+                : ForkFiles.read(Path.of(file), ForkSettings.class);
+    }
+
+    public Path privateFolder() {
+        return Objects.requireNonNull(folder);
+    }
+
+    /** The value of {@link #PROPERTY}. */
+    public Path file() {
+        return privateFolder().resolve("settings.json");
+    }
+
+    /** Writes the file for the next fork, and empties the last one's report. */
+    public void publish(boolean forked, double steps) {
+        // For a Ctrl-C, after which nothing else may remove them.
+        List.of(file(), reportFile()).forEach(path -> path.toFile().deleteOnExit());
+        ForkFiles.write(
+                file(), new ForkSettings(folder, device, peer, cpus, vectors, paired, mayFillLink, forked, steps));
+        leave(ForkReport.ofThreads(List.of()));
     }
 
     void leave(ForkReport report) {
-        store(folder.resolve(FACTS), report.toProperties());
+        if (folder == null) {
+            report.warnings().forEach(warning -> PlainJmh.print("Warning: " + warning));
+        } else {
+            ForkFiles.write(reportFile(), report);
+        }
     }
 
     /** That of the latest fork. */
     public ForkReport report() {
-        return ForkReport.fromProperties(load(folder.resolve(FACTS)));
+        return ForkFiles.read(reportFile(), ForkReport.class);
     }
 
-    private static @Nullable Integer number(@Nullable String text) {
-        return text == null ? null : Integer.valueOf(text);
-    }
-
-    private static Map<String, String> load(Path file) {
-        try (Reader in = Files.newBufferedReader(file)) {
-            Properties properties = new Properties();
-            properties.load(in);
-            Map<String, String> values = new TreeMap<>();
-            properties.stringPropertyNames().forEach(name -> values.put(name, properties.getProperty(name, "")));
-            return values;
-        } catch (IOException e) {
-            throw new FixtureException("cannot read " + file + ": " + e, e);
+    /** A fork cannot see the pattern that selected it, so it cannot tell whether the user meant this benchmark. */
+    void requireMayFillLink(String deviceName) {
+        if (!mayFillLink && !deviceName.equals(DeviceChoice.BUILTIN)) {
+            throw new FixtureException("this benchmark would fill the link of " + deviceName
+                    + "; if you mean that, name it to java -jar benchmarks.jar, or set \"mayFillLink\": true in the file"
+                    + " that -D" + PROPERTY + " names");
         }
     }
 
-    private static void store(Path file, Map<String, String> values) {
-        Properties properties = new Properties();
-        values.forEach(properties::setProperty);
-        try (Writer out = Files.newBufferedWriter(file)) {
-            properties.store(out, null);
-        } catch (IOException e) {
-            throw new FixtureException("cannot write " + file + ": " + e, e);
-        }
+    private Path reportFile() {
+        return privateFolder().resolve("report.json");
     }
 }

@@ -7,19 +7,16 @@ import java.util.Arrays;
 
 /** The self-check's known cost, which the built-in device adds to the binding's invocations and not to the twin's. */
 public final class InjectedDelay {
-    /** Steps of delay per operation, each about a nanosecond. */
-    public static final String PROPERTY = "verbsbench.selfcheck.steps";
     /** The secondary metric that holds the delay, timed on its own. */
     public static final String METRIC = "selfcheck.delay";
 
-    private static final double STEPS = Double.parseDouble(System.getProperty(PROPERTY, "0"));
     private static final int TIMINGS = 51;
 
     private InjectedDelay() {}
 
     /** The whole invocation's delay runs inside its first post, since a processor hides a nanosecond between calls. */
     static Invocation around(Invocation plain, Trial trial) {
-        if (STEPS == 0) {
+        if (trial.settings().delaySteps() == 0) {
             return plain;
         }
         Device device = trial.adapter().device();
@@ -32,7 +29,7 @@ public final class InjectedDelay {
     }
 
     static void report(Trial trial, Metrics metrics) {
-        if (STEPS == 0) {
+        if (trial.settings().delaySteps() == 0) {
             return;
         }
         MemorySegment delay = trial.adapter().device().verbs().function("verbsbench_run_delay");
@@ -48,6 +45,6 @@ public final class InjectedDelay {
     }
 
     private static long steps(Trial trial) {
-        return Math.round(STEPS * trial.ops());
+        return Math.round(trial.settings().delaySteps() * trial.ops());
     }
 }

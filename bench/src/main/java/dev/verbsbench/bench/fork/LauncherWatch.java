@@ -9,21 +9,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Ends a fork whose launcher was killed. Its standard input is a pipe from the launcher, so watching costs no wake-up. */
-public final class LauncherWatch {
-    /** Set in forks only, since with {@code -f 0} standard input is the user's. */
-    public static final String PROPERTY = "verbsbench.lifeline";
-
+final class LauncherWatch {
     private static final int ORPHANED = 3;
 
     private LauncherWatch() {}
 
-    static void hold() {
-        if (System.clearProperty(PROPERTY) != null) {
-            Thread watcher =
-                    Thread.ofPlatform().daemon().name("verbsbench-lifeline").start(LauncherWatch::watch);
-            // An ending JVM waits 300 ms for a thread that is still in a system call.
-            Runtime.getRuntime().addShutdownHook(new Thread(watcher::interrupt));
-        }
+    static void start() {
+        Thread watcher =
+                Thread.ofPlatform().daemon().name("verbsbench-launcher-watch").start(LauncherWatch::watch);
+        // An ending JVM waits 300 ms for a thread that is still in a system call.
+        Runtime.getRuntime().addShutdownHook(new Thread(watcher::interrupt));
     }
 
     private static void watch() {
@@ -36,7 +31,6 @@ public final class LauncherWatch {
             }
         } catch (IOException e) {
             // The fork is ending in the ordinary way.
-
         }
     }
 }

@@ -17,18 +17,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What one benchmark thread stands on for one trial: its device, its connection and the owner of both. */
+/** What one benchmark thread uses for one JMH trial: its device, its connection, and the owner that closes both. */
 public final class Trial implements AutoCloseable {
     private final ForkSettings settings;
     private final Owner owner = new Owner();
     private final ThreadRole role;
     private final Map<String, String> facts = new TreeMap<>();
     private final List<String> warnings = new ArrayList<>();
-    private OptionalLong clockProbe = OptionalLong.empty();
+    private @Nullable Long clockProbe;
     private long emptyPolls;
     private long polledOps;
     private @Nullable Adapter adapter;
@@ -38,6 +37,10 @@ public final class Trial implements AutoCloseable {
     Trial(ForkSettings settings, ThreadRole role) {
         this.settings = settings;
         this.role = role;
+    }
+
+    ForkSettings settings() {
+        return settings;
     }
 
     public ThreadRole role() {
@@ -83,8 +86,14 @@ public final class Trial implements AutoCloseable {
         return adapter;
     }
 
+    /** For a benchmark that fills the link of a real port, and so disturbs everyone who shares it. */
+    public void requireMayFillLink() {
+        settings.requireMayFillLink(adapter().device().name());
+    }
+
     public Peer peer() {
-        return Objects.requireNonNull(settings.peer(), "this run has no peer");
+        return Objects.requireNonNullElseGet(
+                settings.peer(), () -> ForkContext.INSTANCE.ownPeer(adapter().choice()));
     }
 
     public Link link(Shape shape) {
@@ -119,7 +128,7 @@ public final class Trial implements AutoCloseable {
         }
     }
 
-    /** For a connection that the workload has made itself, so that the peer's account of a failure is heard. */
+    /** For a connection that the workload has made itself, so that a failure shows the peer's reason. */
     public void waitWith(PollDeadline ofConnection) {
         pollDeadline = ofConnection;
     }
@@ -134,14 +143,14 @@ public final class Trial implements AutoCloseable {
         return connected;
     }
 
-    /** For an invocation whose completions should all have been waiting. The peer's word that they are is no proof on a NIC. */
+    /** For an invocation whose completions should all have been waiting. On a NIC some may arrive after the peer has finished. */
     public void countEmptyPolls(long polls) {
         emptyPolls += polls;
         polledOps += ops();
     }
 
     void noteClockProbe(long nanos) {
-        clockProbe = OptionalLong.of(nanos);
+        clockProbe = nanos;
     }
 
     ForkReport report() {

@@ -2,10 +2,10 @@ package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.binding.CBinding;
 import dev.verbsbench.bench.binding.Twins;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.ThreadParams;
 
-/** The life of every benchmark's state. A subclass builds its fixture once, and says what an invocation is on it. */
+/** The base of every benchmark's state. A subclass builds its fixture once, and says what an invocation is on it. */
 @State(Scope.Thread)
 public abstract class Workload {
     /** Operations in a data-path invocation, unless the device's queues are smaller. */
@@ -25,9 +25,6 @@ public abstract class Workload {
     /** Bytes in a message where the size is no parameter. */
     public static final long MESSAGE_SIZE = 64;
 
-    private static final List<Workload> OPEN = new CopyOnWriteArrayList<>();
-
-    private ForkSettings settings;
     private Trial trial;
     private Thread thread;
     private Invocation invocation;
@@ -56,8 +53,19 @@ public abstract class Workload {
 
     @Setup(Level.Trial)
     public final void open(BenchmarkParams row, ThreadParams place) {
-        open(ForkSettings.current(), ThreadRole.of(row, place));
-        if (pairing != null || trial.role().binding().equals("c")) {
+        ForkContext context = ForkContext.INSTANCE;
+        context.enter(row, false);
+        ForkSettings settings = ForkSettings.current();
+        ThreadRole role = ThreadRole.of(row, place);
+        trial = new Trial(settings, role);
+        failed = true;
+        context.add(this);
+        if (!context.isProfiled()) {
+            PlainJmh.requireMeaningfulMode(row);
+            PlainJmh.nameDevice(trial);
+        }
+        build();
+        if (pairing != null || role.binding().equals(new CBinding().name())) {
             Twins.warmUp();
         }
         // The first call links handles and loads classes, which would fill a short iteration.
@@ -67,16 +75,19 @@ public abstract class Workload {
         resetMetrics();
     }
 
+    /** Sets the state up without JMH. The caller closes it. */
     final void open(ForkSettings with, ThreadRole role) {
-        settings = with;
-        thread = Thread.currentThread();
         trial = new Trial(with, role);
-        failed = true;
-        OPEN.add(this);
+        build();
+    }
+
+    private void build() {
+        thread = Thread.currentThread();
+        Binding measured = Bindings.named(trial.role().binding());
         Function<Binding, Invocation> invocations = build(trial);
-        invocation = InjectedDelay.around(invocations.apply(Bindings.named(role.binding())), trial);
-        if (with.paired() && hasTwin()) {
-            Binding c = Bindings.named("c");
+        invocation = InjectedDelay.around(invocations.apply(measured), trial);
+        if (trial.settings().paired() && hasTwin()) {
+            Binding c = new CBinding();
             IntConsumer entry = c.emptyCalls();
             Runnable fixed = fixedWork();
             Runnable fixedInC = () -> {
@@ -84,7 +95,7 @@ public abstract class Workload {
                 entry.accept(0);
             };
             pairing = new Pairing(
-                    new Pairing.Side(invocation, role.binding().equals(c.name()) ? fixedInC : fixed),
+                    new Pairing.Side(invocation, measured instanceof CBinding ? fixedInC : fixed),
                     new Pairing.Side(invocations.apply(c), fixedInC),
                     trial);
         }
@@ -113,10 +124,13 @@ public abstract class Workload {
         run(invocation.after());
     }
 
-    /** Closing waits for {@link ForkProfiler}, which pairs once more after the last iteration. */
+    /** With {@link ForkProfiler}, closing is left to it, since it pairs once more after the last iteration. */
     @TearDown(Level.Trial)
     public final void end() {
         ended = true;
+        if (!ForkContext.INSTANCE.isProfiled()) {
+            ForkContext.INSTANCE.finishIfEnded();
+        }
     }
 
     /** Runs an untimed step, whose failure fails the row. */
@@ -136,10 +150,6 @@ public abstract class Workload {
         return trial.explain(seen);
     }
 
-    static List<Workload> all() {
-        return OPEN;
-    }
-
     final boolean hasFailed() {
         return failed;
     }
@@ -153,7 +163,7 @@ public abstract class Workload {
     }
 
     /** Runs invocations off the clock, if this is the state's own thread. */
-    final void exerciseHere(long nanos) {
+    final void warmUpHere(long nanos) {
         long start = System.nanoTime();
         while (Thread.currentThread().equals(thread) && System.nanoTime() - start < nanos) {
             before();
@@ -173,23 +183,17 @@ public abstract class Workload {
         }
     }
 
-    /** Leaves one report for all the threads of a trial, and closes them. */
-    static void finish(List<Workload> threads) {
-        try {
-            threads.getFirst()
-                    .settings
-                    .leave(ForkReport.ofThreads(threads.stream()
-                            .map(Workload::trial)
-                            .sorted(Comparator.comparingInt(each -> each.role().thread()))
-                            .map(Trial::report)
-                            .toList()));
-        } finally {
-            threads.forEach(Workload::close);
-        }
+    /** Leaves one report for all the threads of a trial. */
+    static void leaveReport(List<Workload> threads) {
+        List<ForkReport> reports = threads.stream()
+                .map(Workload::trial)
+                .sorted(Comparator.comparingInt(each -> each.role().thread()))
+                .map(Trial::report)
+                .toList();
+        threads.getFirst().trial.settings().leave(ForkReport.ofThreads(reports));
     }
 
     final void close() {
-        OPEN.remove(this);
         trial.close();
     }
 }

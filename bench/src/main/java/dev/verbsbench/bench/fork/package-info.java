@@ -1,4 +1,4 @@
-/** What runs inside a fork around the benchmarks: their settings, their threads and the phase that pairs them with C. */
+/** What runs inside a fork around the benchmarks: their settings, threads and peer, and the phase that pairs them with C. */
 @NullMarked
 package dev.verbsbench.bench.fork;
 

@@ -33,7 +33,7 @@ class ForkReportTest {
             trial.noteClockProbe(120);
         });
 
-        Workload.finish(List.of(second, first));
+        Workload.leaveReport(List.of(second, first));
 
         ForkReport report = settings.report();
         assertThat(report.facts()).isEqualTo(Map.of("mtu", "4096", "route", "a; b"));
@@ -41,8 +41,7 @@ class ForkReportTest {
                 .hasSize(4)
                 .contains("of both", "of the first", "of the second")
                 .anyMatch(warning -> warning.contains("still arriving"));
-        assertThat(report.clockProbe()).hasValue(110);
-        assertThat(Workload.all()).doesNotContain(first, second);
+        assertThat(report.clockProbe()).isEqualTo(110);
     }
 
     private static Workload thread(ForkSettings settings, int number, Consumer<Trial> work) {

@@ -1,6 +1,5 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;

@@ -1,6 +1,5 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.bindings.StreamSocket;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.Owner;

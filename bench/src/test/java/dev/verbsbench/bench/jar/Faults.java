@@ -121,7 +121,9 @@ final class Faults {
 
     /** Later starts contend only with each other, whatever else runs on this machine. */
     static void apartFromOtherRuns(Jar jar) throws IOException {
-        jar.jvmOptions.add("-D" + DeviceContention.PROPERTY + "=" + Files.createFile(jar.folder.resolve("contention")));
+        jar.environment.put(
+                DeviceContention.VARIABLE,
+                Files.createFile(jar.folder.resolve("contention")).toString());
     }
 
     /** Later starts have JMH's lock to themselves. */

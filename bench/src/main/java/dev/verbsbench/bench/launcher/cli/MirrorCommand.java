@@ -2,8 +2,8 @@ package dev.verbsbench.bench.launcher.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.verbsbench.bench.fork.OwnPeer;
 import dev.verbsbench.bench.launcher.contention.DeviceContention;
-import dev.verbsbench.bench.launcher.run.OwnPeer;
 import dev.verbsbench.bench.tools.mirror.Interval;
 import dev.verbsbench.bench.tools.mirror.Layout;
 import dev.verbsbench.bench.tools.mirror.Mirror;

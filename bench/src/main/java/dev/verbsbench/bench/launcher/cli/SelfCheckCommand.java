@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.cli;
 import dev.verbsbench.bench.fork.InjectedDelay;
 import dev.verbsbench.bench.fork.Vectors;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
+import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.Selection;
@@ -132,16 +133,17 @@ final class SelfCheckCommand implements Callable<Integer> {
 
     /** Each variant's change against the base, by label. */
     private Map<String, Change> measure(int run, List<Double> delays) {
-        List<String> variants = new ArrayList<>(List.of(BASE + "=", SAME + "="));
-        delays.forEach(steps -> variants.add(label(steps) + "=-D" + InjectedDelay.PROPERTY + "=" + steps));
         List<String> arguments = List.of("PostPoll", "-p", "binding=ffm", "-f", String.valueOf(forks));
         JmhArguments jmh = JmhArguments.parse(arguments);
+        Jvms plain = Jvms.of(List.of(), List.of(BASE + "=", SAME + "="), null, jmh);
+        List<Jvm> jvms = new ArrayList<>(plain.all());
+        delays.forEach(steps -> jvms.add(plain.baseline().delayed(label(steps), steps)));
         Plan plan = new Plan(
                 jmh,
                 Suite.QUICK,
                 false,
                 Selection.of(arguments, Suite.QUICK, false),
-                Jvms.of(List.of(), variants, null, jmh),
+                new Jvms(jvms, plain.baseline()),
                 run);
         RunOptions options = new RunOptions(
                 DeviceChoice.builtin(),

@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.launcher.cli;
 
+import dev.verbsbench.bench.fork.ServerServices;
 import dev.verbsbench.bench.launcher.contention.DeviceContention;
 import dev.verbsbench.bench.launcher.plan.Placement;
-import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;

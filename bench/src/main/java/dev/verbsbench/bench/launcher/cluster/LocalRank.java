@@ -1,10 +1,10 @@
 package dev.verbsbench.bench.launcher.cluster;
 
+import dev.verbsbench.bench.fork.ServerServices;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.run.BenchmarkRun;
 import dev.verbsbench.bench.launcher.run.RunOptions;
-import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;

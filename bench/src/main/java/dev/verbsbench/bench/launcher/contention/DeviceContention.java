@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeviceContention {
     /** Names another file, so that a test sees only the processes that it has started. */
-    public static final String PROPERTY = "verbsbench.company";
+    public static final String VARIABLE = "VERBSBENCH_CONTENTION_FILE";
 
     private static final int DEVICES = 1 << 28;
     private static final int PARTIES = 1 << 24;
@@ -43,7 +43,7 @@ public final class DeviceContention {
         ours = start + (1L + Math.floorMod(party.hashCode(), PARTIES - 2)) * PLACES;
         try {
             channel = owner.own(FileChannel.open(
-                    Path.of(System.getProperty(PROPERTY, "/dev/full")),
+                    Path.of(System.getenv().getOrDefault(VARIABLE, "/dev/full")),
                     StandardOpenOption.READ,
                     StandardOpenOption.WRITE));
         } catch (IOException e) {

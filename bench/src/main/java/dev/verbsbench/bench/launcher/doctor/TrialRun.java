@@ -2,11 +2,11 @@ package dev.verbsbench.bench.launcher.doctor;
 
 import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.ServerServices;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.run.DiskSpace;
-import dev.verbsbench.bench.launcher.run.ServerServices;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;

@@ -27,8 +27,10 @@ import java.util.stream.Stream;
  * @param version its {@code java.version}
  * @param feature its feature release
  * @param vm its virtual machine's name and version
+ * @param delaySteps the self-check's known cost, or 0
  */
-public record Jvm(String label, Path java, List<String> options, String version, int feature, String vm) {
+public record Jvm(
+        String label, Path java, List<String> options, String version, int feature, String vm, double delaySteps) {
     private static final String UNSAFE_FLAG = "--sun-misc-unsafe-memory-access";
 
     /** Starts the JDK once, with these options, so that one that cannot run is refused before anything is measured. */
@@ -59,7 +61,12 @@ public record Jvm(String label, Path java, List<String> options, String version,
     }
 
     Jvm labelled(String text) {
-        return new Jvm(text, java, options, version, feature, vm);
+        return new Jvm(text, java, options, version, feature, vm, delaySteps);
+    }
+
+    /** The same, with steps of delay added to each operation of the binding. */
+    public Jvm delayed(String text, double steps) {
+        return new Jvm(text, java, options, version, feature, vm, steps);
     }
 
     private static Jvm describe(Path java, List<String> tried, List<String> options) {
@@ -80,7 +87,8 @@ public record Jvm(String label, Path java, List<String> options, String version,
                 options,
                 version,
                 Integer.parseInt(release),
-                property(output, "java.vm.name") + " " + property(output, "java.vm.version"));
+                property(output, "java.vm.name") + " " + property(output, "java.vm.version"),
+                0);
     }
 
     private static String property(String output, String name) {

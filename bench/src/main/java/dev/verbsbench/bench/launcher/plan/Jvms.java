@@ -102,6 +102,13 @@ public record Jvms(List<Jvm> all, Jvm baseline) {
         }
         List<String> options =
                 tuned[1].isBlank() ? List.of() : List.of(tuned[1].strip().split("\\s+"));
+        Stream.concat(shared.stream(), options.stream())
+                .filter(option -> option.startsWith("-Dverbsbench."))
+                .findFirst()
+                .ifPresent(option -> {
+                    throw new BadInputException(option + " would have no effect, since a fork takes its settings from"
+                            + " the launcher; leave it out, and use --help's options or -p");
+                });
         Jvm jvm = Jvm.inspect(launcher(named[1]), options, shared);
         String label = named[0].isEmpty() ? jvm.version().replaceFirst("-internal$", "") : named[0];
         if (tuned[0].isEmpty()) {

@@ -222,7 +222,7 @@ public final class BenchmarkRun {
         boolean verbose = plan.jmh().verbosity().orElse(VerboseMode.SILENT) != VerboseMode.SILENT
                 && !plan.jmh().getOutput().hasValue();
         ProfilerFiles profilerFiles = new ProfilerFiles(
-                folderWriter.folder(), runEnvironment.settings().folder());
+                folderWriter.folder(), runEnvironment.settings().privateFolder());
         Forks forks = new Forks(plan, runEnvironment, openLog(owner, verbose), profilerFiles);
         folderWriter.save();
 

@@ -3,7 +3,6 @@ package dev.verbsbench.bench.launcher.run;
 import dev.verbsbench.bench.fork.BenchmarkThreads;
 import dev.verbsbench.bench.fork.ForkProfiler;
 import dev.verbsbench.bench.fork.ForkSettings;
-import dev.verbsbench.bench.fork.LauncherWatch;
 import dev.verbsbench.bench.fork.Samples;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvm;
@@ -54,7 +53,7 @@ final class Forks {
         this.runEnvironment = runEnvironment;
         this.log = log;
         this.profilerFiles = profilerFiles;
-        properties.put(ForkSettings.PROPERTY, runEnvironment.settings().folder().toString());
+        properties.put(ForkSettings.PROPERTY, runEnvironment.settings().file().toString());
         if (plan.ownsThreads()) {
             properties.putAll(BenchmarkThreads.properties());
         }
@@ -79,6 +78,7 @@ final class Forks {
             if (aborted) {
                 throw new FixtureException("the run is stopping");
             }
+            runEnvironment.settings().publish(plan.forks() > 0, jvm.delaySteps());
             VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.EXTRA
                     ? VerboseMode.EXTRA
                     : VerboseMode.NORMAL;
@@ -94,7 +94,7 @@ final class Forks {
                     .orElseThrow(() ->
                             new FixtureException("the fork ended before its last iteration; JMH's log has its output"));
         } catch (RunnerException | RuntimeException e) {
-            ForkProfiler.abandonAll();
+            ForkProfiler.closeAfterFailure();
             throw new FixtureException(
                     inTime.getNow(true)
                             ? log.takeFatalError().map(Forks::outOfMemory).orElseGet(() -> cause(e))
@@ -143,7 +143,6 @@ final class Forks {
         // Without memory, JMH's threads die before they can report, and the others wait for them.
         flags.add("-XX:+ExitOnOutOfMemoryError");
         flags.add("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
-        flags.add("-D" + LauncherWatch.PROPERTY + "=true");
         properties.forEach((name, value) -> flags.add("-D" + name + "=" + value));
         JmhArguments jmh = plan.jmh();
         ChainedOptionsBuilder options = new OptionsBuilder()

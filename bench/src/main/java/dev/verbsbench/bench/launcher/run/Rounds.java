@@ -111,7 +111,7 @@ final class Rounds {
             cell.facts = report.facts();
             cell.forks.add(result);
             report.warnings().forEach(warning -> folderWriter.warn(task.row().subject() + ": " + warning));
-            report.clockProbe().ifPresent(noise::addClockProbe);
+            Optional.ofNullable(report.clockProbe()).ifPresent(noise::addClockProbe);
         } catch (FixtureException e) {
             cell.failed = true;
             LockSupport.parkNanos(SIGNAL_LAG.toNanos());

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.ForkSettings;
+import dev.verbsbench.bench.fork.OwnPeer;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.bench.launcher.contention.DeviceContention;
@@ -118,7 +119,6 @@ final class RunEnvironment {
         client.put("pinnedTo", cpus.isEmpty() ? "none" : Cpus.format(cpus));
         checkPlacement(cpus, plan.threads());
         settings = new ForkSettings(privateFolder(owner), adapter.choice(), peer, cpus, options.vectors(), paired);
-        settings.publish();
     }
 
     /** For asking which rows fit. It leaves the JMH lock alone, so it can be had while a run is under way. */

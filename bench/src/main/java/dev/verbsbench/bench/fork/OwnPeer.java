@@ -1,7 +1,5 @@
-package dev.verbsbench.bench.launcher.run;
+package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.bench.launcher.boot.InstalledJdks;
-import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.FixtureException;
@@ -18,7 +16,6 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +23,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** The peer that a run without {@code --peer} starts on loopback. It ends when its standard input does, so it cannot outlive the run. */
+/**
+ * A server in a second JVM, on loopback, for a run or a fork that was given no peer. It ends when its standard input does,
+ * so it cannot outlive the JVM that started it.
+ */
 public final class OwnPeer implements AutoCloseable {
     private static final String ANY = "-";
     private static final String READY = "listening on ";
@@ -41,11 +41,10 @@ public final class OwnPeer implements AutoCloseable {
 
     public static OwnPeer start(DeviceChoice device, List<Integer> cpus, String run) {
         Token token = Token.random();
-        List<String> command = new ArrayList<>(List.of(
-                InstalledJdks.java(Path.of(System.getProperty("java.home"))).toString()));
-        command.addAll(Jvm.quietFlags(Runtime.version().feature()));
         // The data path is C, so the optimising compiler and collector threads would only compete with the benchmark.
-        command.addAll(List.of(
+        List<String> command = List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"),
@@ -55,7 +54,7 @@ public final class OwnPeer implements AutoCloseable {
                 String.valueOf(device.name()),
                 String.valueOf(device.port()),
                 Objects.toString(device.gidIndex(), ANY),
-                cpus.isEmpty() ? ANY : Cpus.format(cpus)));
+                cpus.isEmpty() ? ANY : Cpus.format(cpus));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put(Token.VARIABLE, token.reveal());
         // These are meant for the benchmarks, and a collector chosen there would clash with ours.
@@ -88,7 +87,7 @@ public final class OwnPeer implements AutoCloseable {
     }
 
     private static void listen(Process process, CompletableFuture<Integer> port) {
-        String last = "it ended without a word";
+        String last = "it ended without output";
         try (BufferedReader lines = process.inputReader()) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (line.startsWith(READY)) {
@@ -106,11 +105,11 @@ public final class OwnPeer implements AutoCloseable {
         return peer;
     }
 
-    ProcessHandle handle() {
+    public ProcessHandle handle() {
         return process.toHandle();
     }
 
-    /** The peer holds nothing that outlives it, and may be frozen, so it is not asked nicely. */
+    /** The peer holds nothing that outlives it, and may be frozen, so it is killed. */
     @Override
     public void close() {
         process.destroyForcibly()

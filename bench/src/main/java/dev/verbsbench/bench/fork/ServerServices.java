@@ -1,8 +1,7 @@
-package dev.verbsbench.bench.launcher.run;
+package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.CPeerLoops;
-import dev.verbsbench.bench.tools.mirror.OverTcp;
 import dev.verbsbench.fixtures.internal.control.Token;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.fixtures.internal.peer.Server;
@@ -12,6 +11,7 @@ import dev.verbsbench.fixtures.internal.stream.StreamService;
 import dev.verbsbench.fixtures.internal.traffic.TrafficService;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -22,9 +22,10 @@ public final class ServerServices {
     public static Server.Settings settings(DeviceChoice device, Token token, List<Integer> cpus, Consumer<String> log) {
         Map<String, Service> services = new TreeMap<>();
         services.put(TrafficService.NAME, new TrafficService(Bindings.ofPeer()::trafficLoops));
-        services.put(OverTcp.SERVICE, Service.demanding(OverTcp::demand, OverTcp::serve));
         services.put(SetupService.NAME, new SetupService());
         services.put(StreamService.NAME, new StreamService());
+        ServiceLoader.load(PeerService.class, PeerService.class.getClassLoader())
+                .forEach(found -> services.put(found.name(), found.service()));
         return new Server.Settings(device, token, cpus, CPeerLoops.orFfm(), services, log);
     }
 }

@@ -1,0 +1,69 @@
+package dev.verbsbench.bench.fork;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.internal.peer.Peer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ForkSettingsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void everySettingReachesTheFork() {
+        Peer peer = new Peer(new PeerAddress("::1", 18516), new Token("a \"secret\""), "run");
+        DeviceChoice device = new DeviceChoice("mlx5_0", 2, 3, true);
+        Vectors vectors = new Vectors(List.of(1, 2), List.of(3));
+        ForkSettings settings = new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true);
+
+        settings.publish(true, 0.25);
+
+        assertThat(ForkFiles.read(settings.file(), ForkSettings.class))
+                .usingRecursiveComparison()
+                .isEqualTo(new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true, true, true, 0.25));
+        assertThat(settings.report().warnings()).isEmpty();
+    }
+
+    @Test
+    void aKeyThatIsLeftOutHasItsDefault() throws IOException {
+        assertThat(read("{}")).isEqualTo(ForkSettings.current());
+        assertThat(read("{\"device\": {\"name\": \"builtin\"}}").device()).isEqualTo(DeviceChoice.builtin());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"{\"devise\": {}} | devise", "{\"device\": { | end-of-input", "null | JSON object", "[] | Array"})
+    void aWrongFileIsRefusedByName(String text, String cause) {
+        assertThatThrownBy(() -> read(text))
+                .isInstanceOf(FixtureException.class)
+                .hasMessageContainingAll("mine.json", cause);
+    }
+
+    @Test
+    void aRealLinkIsFilledOnlyOnRequest() throws IOException {
+        ForkSettings plain = ForkSettings.current();
+        ForkSettings asked = read("{\"mayFillLink\": true}");
+
+        assertThatThrownBy(() -> plain.requireMayFillLink("mlx5_0")).hasMessageContainingAll("mlx5_0", "mayFillLink");
+        assertThatCode(() -> plain.requireMayFillLink(DeviceChoice.BUILTIN)).doesNotThrowAnyException();
+        assertThatCode(() -> asked.requireMayFillLink("mlx5_0")).doesNotThrowAnyException();
+    }
+
+    private ForkSettings read(String text) throws IOException {
+        return ForkFiles.read(Files.writeString(folder.resolve("mine.json"), text), ForkSettings.class);
+    }
+}
