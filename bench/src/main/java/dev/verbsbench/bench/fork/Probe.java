@@ -5,6 +5,7 @@ import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.PeerException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
@@ -211,10 +212,11 @@ public final class Probe {
         if (failure.isEmpty()) {
             nanosToFree = Math.max(nanosToFree, System.nanoTime() - start);
         }
-        String refused = "the peer at " + tried.address() + " reports: ";
-        return failure.filter(e -> e instanceof VerbsException
-                        || String.valueOf(e.getMessage()).startsWith(refused))
-                .map(e -> String.valueOf(e.getMessage()).replace(refused, "at the peer, "));
+        return failure.flatMap(e -> switch (e) {
+            case VerbsException _ -> Optional.of(String.valueOf(e.getMessage()));
+            case PeerException refusal -> refusal.report().map(reason -> "at the peer, " + reason);
+            default -> Optional.empty();
+        });
     }
 
     /** Why the limits that the peer states do not let that many threads have that much. */

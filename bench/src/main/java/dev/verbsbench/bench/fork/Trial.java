@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bindings.Transport;
-import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.PeerException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;
@@ -163,7 +163,9 @@ public final class Trial implements AutoCloseable {
 
     RuntimeException explain(RuntimeException seen) {
         RuntimeException cause = pollDeadline == null ? seen : pollDeadline.explain(seen);
-        return unreliable && String.valueOf(cause.getMessage()).contains(Deadline.passed())
+        return unreliable
+                        && cause instanceof PeerException failure
+                        && failure.kind() == PeerException.Kind.NO_COMPLETION
                 ? new FixtureException(
                         cause.getMessage() + "; UC and UD never send again, so one lost packet fails the row", cause)
                 : cause;

@@ -12,6 +12,7 @@ import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.PeerException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.Control;
@@ -158,10 +159,8 @@ final class RunEnvironment {
         try (Owner trial = new Owner()) {
             notePath(peer.link(trial, adapter, Shape.plain(1, Workload.MESSAGE_SIZE))
                     .endpoint());
-        } catch (FixtureException e) {
-            if (adapter.isBuiltin()
-                    && ownPeer == null
-                    && String.valueOf(e.getMessage()).contains("RDMA path")) {
+        } catch (PeerException e) {
+            if (adapter.isBuiltin() && ownPeer == null && e.kind() == PeerException.Kind.BROKEN_PATH) {
                 throw new FixtureException(
                         e.getMessage() + ". The built-in device joins only processes of one user in one PID namespace;"
                                 + " start the server as this user, or leave out --peer",
