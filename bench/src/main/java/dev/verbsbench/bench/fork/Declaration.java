@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.LoopKind;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,6 @@ public final class Declaration {
                 .orElseThrow(() -> mistake("it has no @Requires"));
         suites = Optional.ofNullable(method.getAnnotation(Suites.class));
         params = DeclaredParam.allOf(requires.state());
-        check();
     }
 
     /** Takes JMH's full name of a benchmark. */
@@ -43,12 +43,37 @@ public final class Declaration {
         }
     }
 
+    /** Throws if the annotations contradict each other. */
+    public Declaration checked() {
+        if (!List.of(method.getParameterTypes()).equals(List.of(requires.state()))) {
+            throw mistake("its one argument must be the state that @Requires names");
+        }
+        if (!params.containsKey(DeclaredParam.BINDING)) {
+            throw mistake("its state has no parameter 'binding'");
+        }
+        params.forEach((name, param) -> Stream.of(param.standard(), param.quick(), param.full())
+                .flatMap(List::stream)
+                .forEach(value -> checkValue(name, value)));
+        fullVariations().forEach(variation -> variation.forEach(this::checkValue));
+        if (onlyWhenNamed().filter(word -> isQuick() || !name().contains(word)).isPresent()) {
+            throw mistake("onlyWhenNamed must be a part of its name, and rules out the quick suite");
+        }
+        return this;
+    }
+
     public Requires requires() {
         return requires;
     }
 
     public SortedMap<String, DeclaredParam> params() {
         return params;
+    }
+
+    /** The loops that a binding must have to run it with the first value of each parameter. */
+    public LoopKind loops() {
+        Map<String, String> first = new TreeMap<>();
+        params.forEach((name, param) -> first.put(name, param.standard().getFirst()));
+        return requirements(first).loops();
     }
 
     public boolean isQuick() {
@@ -99,22 +124,6 @@ public final class Declaration {
             }
         }
         return settings;
-    }
-
-    private void check() {
-        if (!List.of(method.getParameterTypes()).equals(List.of(requires.state()))) {
-            throw mistake("its one argument must be the state that @Requires names");
-        }
-        if (!params.containsKey(DeclaredParam.BINDING)) {
-            throw mistake("its state has no parameter 'binding'");
-        }
-        params.forEach((name, param) -> Stream.of(param.standard(), param.quick(), param.full())
-                .flatMap(List::stream)
-                .forEach(value -> checkValue(name, value)));
-        fullVariations().forEach(variation -> variation.forEach(this::checkValue));
-        if (onlyWhenNamed().filter(word -> isQuick() || !name().contains(word)).isPresent()) {
-            throw mistake("onlyWhenNamed must be a part of its name, and rules out the quick suite");
-        }
     }
 
     private void checkValue(String name, String value) {

@@ -42,7 +42,7 @@ public final class DeclaredParam {
     }
 
     public List<String> quick() {
-        return list(Values::quick).orElse(isBinding() ? standard() : standard().subList(0, 1));
+        return list(Values::quick).orElse(standard().subList(0, 1));
     }
 
     public List<String> standard() {

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.Regions;
 import java.util.Optional;
 
@@ -8,6 +9,9 @@ import java.util.Optional;
  * cannot skip a benchmark once it has started.
  */
 public interface Requirements {
+    /** The loops that the binding must have. */
+    LoopKind loops();
+
     /** Why no device could run these parameters, if none could. */
     default Optional<String> conflict() {
         return Optional.empty();

@@ -7,8 +7,8 @@ import java.lang.annotation.Target;
 
 /**
  * The values that a {@code @Param} field allows, and those that it takes in each suite; {@code standard} takes those of
- * {@code @Param}. Lists are separated by commas, as for {@code -p}. A boolean and {@code binding} need no word of what
- * they allow, and every other parameter does.
+ * {@code @Param}. Lists are separated by commas, as for {@code -p}. A boolean needs no word of what it allows, and every
+ * other parameter does. But {@code binding} has no use for this: each binding says which loops it has and which suites run it.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
@@ -19,7 +19,7 @@ public @interface Values {
     /** The numbers that it allows. */
     Numbers numbers() default Numbers.NONE;
 
-    /** By default the first value of {@code @Param}, and for {@code binding} all of them. */
+    /** By default the first value of {@code @Param}. */
     String quick() default "";
 
     /** By default the values of {@code @Param}. */

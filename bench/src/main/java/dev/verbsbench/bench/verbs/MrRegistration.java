@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.RegionLoops;
 import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bench.fork.Invocation;
@@ -38,7 +39,6 @@ public class MrRegistration extends VerbsBenchmark {
     @State(Scope.Thread)
     public abstract static class Memory extends CheckedWorkload {
         @Param({"c", "jni", "jna", "jextract", "ffm"})
-        @Values(quick = "c,jni,ffm")
         public String binding;
 
         @Param({"4096", "1048576", "1073741824"})
@@ -70,11 +70,13 @@ public class MrRegistration extends VerbsBenchmark {
         }
 
         @Override
+        public LoopKind loops() {
+            return LoopKind.REGIONS;
+        }
+
+        @Override
         public Optional<String> conflict() {
-            return when(
-                            binding.equals("ffm-critical"),
-                            "registration blocks in the kernel, so it must never be a critical call")
-                    .or(() -> when(size == 0, "a region cannot be empty"));
+            return when(size == 0, "a region cannot be empty");
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requires;
@@ -31,6 +32,11 @@ public class NativeCall extends VerbsBenchmark {
                 IntConsumer loop = way.emptyCalls();
                 return new Invocation(Invocation.NOTHING, () -> loop.accept(calls), Invocation.NOTHING);
             };
+        }
+
+        @Override
+        public LoopKind loops() {
+            return LoopKind.EMPTY_CALLS;
         }
 
         @Override

@@ -1,7 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.binding.Binding;
-import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.FlowRules;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.RuleLoops;
@@ -80,8 +79,8 @@ public class RawEthRule extends VerbsBenchmark {
         }
 
         @Override
-        public Optional<String> conflict() {
-            return Bindings.whyNot(binding, LoopKind.RULES);
+        public LoopKind loops() {
+            return LoopKind.RULES;
         }
 
         @Override

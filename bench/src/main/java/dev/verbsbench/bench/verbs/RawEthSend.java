@@ -1,7 +1,6 @@
 package dev.verbsbench.bench.verbs;
 
 import dev.verbsbench.bench.binding.Binding;
-import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
@@ -99,13 +98,17 @@ public class RawEthSend extends BandwidthBenchmark {
             metrics.bandwidth(size);
         }
 
+        @Override
+        public LoopKind loops() {
+            return LoopKind.TRAFFIC;
+        }
+
         /** No verb tells whether a port takes jumbo frames, and one that drops them still completes the sends. */
         @Override
         public Optional<String> conflict() {
             return when(
                             size < Headers.SMALLEST || size > Headers.STANDARD,
                             "a frame has from 64 to 1518 bytes with its CRC")
-                    .or(() -> Bindings.whyNot(binding, LoopKind.TRAFFIC))
                     .or(() -> traffic().pipeline().conflict());
         }
 

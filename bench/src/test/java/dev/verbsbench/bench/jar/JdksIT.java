@@ -111,7 +111,6 @@ class JdksIT extends WithJar {
         jar.startQuickly = false;
         jar.jdk = home;
         jar.environment.put("JAVA_HOME", Jar.JDK.toString());
-        assertThat(jar.start("PostPoll -p binding=fmm").exits(2).err())
-                .contains("Java 22", "rerunning", "'fmm'");
+        assertThat(jar.start("PostPoll -p binding=fmm").exits(2).err()).contains("Java 22", "rerunning", "'fmm'");
     }
 }

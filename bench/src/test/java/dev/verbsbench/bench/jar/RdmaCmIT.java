@@ -35,6 +35,6 @@ class RdmaCmIT extends WithJar {
                 .hasSize(16)
                 .allSatisfy(row -> assertThat(row.path("reason").asText())
                         .containsPattern(
-                                row.at("/params/binding").asText().equals("c") ? "only the ffm" : "built-in device"));
+                                row.at("/params/binding").asText().equals("c") ? "ffm only" : "built-in device"));
     }
 }

@@ -1,15 +1,11 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.bench.fork.ForkProfiler;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Threads;
 import org.openjdk.jmh.runner.Defaults;
-import org.openjdk.jmh.runner.options.TimeValue;
 
 /**
  * What the user asked to be measured, checked as far as it can be without a device.
@@ -22,30 +18,9 @@ import org.openjdk.jmh.runner.options.TimeValue;
  * @param seed the seed of the order of forks
  */
 public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<PlannedRow> rows, Jvms jvms, long seed) {
-    /** 0 runs the benchmarks inside the launcher. */
+    /** The most forks of any row. 0 runs the benchmarks inside the launcher. */
     public int forks() {
-        return jmh.getForkCount().orElse(suite.effort().forks());
-    }
-
-    public int warmupForks() {
-        return forks() == 0 ? 0 : jmh.getWarmupForkCount().orElse(0);
-    }
-
-    public int warmups() {
-        return jmh.getWarmupIterations().orElse(suite.effort().warmups());
-    }
-
-    public TimeValue warmupTime() {
-        return jmh.getWarmupTime().orElse(TimeValue.milliseconds(suite.effort().warmupMillis()));
-    }
-
-    public int iterations() {
-        return jmh.getMeasurementIterations().orElse(suite.effort().iterations());
-    }
-
-    public TimeValue iterationTime() {
-        return jmh.getMeasurementTime()
-                .orElse(TimeValue.milliseconds(suite.effort().millis()));
+        return rows.stream().mapToInt(row -> row.effort().forks()).max().orElse(0);
     }
 
     public int threads() {
@@ -74,19 +49,6 @@ public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<Plann
     /** The most threads of any row. */
     public int mostThreads() {
         return rows.stream().mapToInt(row -> row.threads(threads())).max().orElse(threads());
-    }
-
-    /** {@link #forkTime()} for a row, whose paired phases may take longer. */
-    public Duration forkTime(PlannedRow row, int ops) {
-        return forkTime().plus(ForkProfiler.MAX_OVERTIME.multipliedBy(row.isBulky(ops) ? warmups() + iterations() : 0));
-    }
-
-    /** The iterations of one fork, with their paired phases. */
-    public Duration forkTime() {
-        long warmup = warmupTime().convertTo(TimeUnit.NANOSECONDS);
-        long measured = iterationTime().convertTo(TimeUnit.NANOSECONDS);
-        return Duration.ofNanos(warmups() * (warmup + ForkProfiler.phaseNanos(warmup))
-                + iterations() * (measured + ForkProfiler.phaseNanos(measured)));
     }
 
     /** Whether the benchmark threads are ours, which pinning and pairing need. */

@@ -1,12 +1,14 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.fork.Declaration;
 import dev.verbsbench.bench.fork.DeclaredParam;
+import dev.verbsbench.bench.fork.ForkProfiler;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.ThreadRole;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -19,8 +21,9 @@ import org.openjdk.jmh.annotations.Mode;
  * @param mode the one mode
  * @param params sorted by name
  * @param ownThreads the threads of a suite's row that varies them, or 0 for the run's
+ * @param effort its forks and iterations
  */
-public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> params, int ownThreads) {
+public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> params, int ownThreads, Effort effort) {
     /** From here on an invocation takes a millisecond or more, even on a fast link. */
     private static final long BULKY_BYTES = 16 << 20;
 
@@ -28,9 +31,11 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
         return ownThreads == 0 ? ofRun : ownThreads;
     }
 
-    /** Whether its invocations are so long that the paired phase overruns. */
-    boolean isBulky(int ops) {
-        return Long.parseLong(params.getOrDefault("size", "0")) >= BULKY_BYTES / ops;
+    /** About how long one fork takes. Invocations of many bytes make each paired phase overrun. */
+    public Duration forkTime(int ops) {
+        boolean bulky = Long.parseLong(params.getOrDefault("size", "0")) >= BULKY_BYTES / ops;
+        return effort.forkTime()
+                .plus(ForkProfiler.MAX_OVERTIME.multipliedBy(bulky ? effort.warmups() + effort.iterations() : 0));
     }
 
     /** Class and method. */
@@ -60,7 +65,8 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
     public Fit fit(Probe probe) {
         Requirements needs = declaration().requirements(params);
         Optional<String> conflict = probe.twinsProblem()
-                .filter(_ -> Set.of("c", "jni", "jna").contains(binding()))
+                .filter(_ -> Bindings.named(binding()).needsBundledLibrary())
+                .or(() -> Bindings.whyNot(binding(), needs.loops()))
                 .or(needs::conflict);
         if (conflict.isPresent()) {
             return new Fit.Skipped(conflict.get());
@@ -89,7 +95,7 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
     PlannedRow with(String name, String value) {
         SortedMap<String, String> changed = new TreeMap<>(params);
         changed.put(name, value);
-        return new PlannedRow(benchmark, mode, changed, ownThreads);
+        return new PlannedRow(benchmark, mode, changed, ownThreads, effort);
     }
 
     /** The row without its binding. Rows that share it are compared, and so run side by side. */

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.fork.Declaration;
 import dev.verbsbench.bench.fork.DeclaredParam;
 import dev.verbsbench.bench.fork.ThreadRole;
@@ -37,7 +38,8 @@ public final class Selection {
         Set<String> given = givenParameters(jmh, entries);
         Set<PlannedRow> rows = new LinkedHashSet<>();
         for (BenchmarkListEntry entry : entries) {
-            Declaration declared = Declaration.of(entry.getUsername());
+            Declaration declared = Declaration.of(entry.getUsername()).checked();
+            Effort effort = suite.effortFor(entry).overriddenBy(jmh);
             List<Map<String, String>> variations = new ArrayList<>(List.of(Map.of()));
             if (varied) {
                 variations.addAll(suite.variationsOf(declared));
@@ -46,7 +48,7 @@ public final class Selection {
             for (Mode mode : modes(jmh, entry)) {
                 for (Map<String, String> variation : variations) {
                     int threads = Integer.parseInt(variation.getOrDefault(Declaration.THREADS, "0"));
-                    PlannedRow bare = new PlannedRow(entry.getUsername(), mode, new TreeMap<>(), threads);
+                    PlannedRow bare = new PlannedRow(entry.getUsername(), mode, new TreeMap<>(), threads, effort);
                     rows.addAll(combinations(bare, values(declared, jmh, suite, variation)));
                 }
             }
@@ -168,9 +170,16 @@ public final class Selection {
                 new TreeMap<>(Comparator.<String, Boolean>comparing(DeclaredParam.BINDING::equals)
                         .thenComparing(Comparator.naturalOrder()));
         declared.params().forEach((name, param) -> {
-            List<String> usual = variation.isEmpty() || (param.isBinding() && !variation.containsKey(name))
-                    ? suite.valuesOf(param)
-                    : List.of(variation.getOrDefault(name, param.standard().getFirst()));
+            List<String> usual;
+            if (variation.containsKey(name)) {
+                usual = List.of(variation.get(name));
+            } else if (param.isBinding()) {
+                usual = Bindings.inSuite(declared.loops(), suite == Suite.QUICK);
+            } else {
+                usual = variation.isEmpty()
+                        ? suite.valuesOf(param)
+                        : param.standard().subList(0, 1);
+            }
             Collection<String> chosen = jmh.getParameter(name).orElse(usual);
             for (String value : chosen) {
                 param.objection(value).ifPresent(objection -> {

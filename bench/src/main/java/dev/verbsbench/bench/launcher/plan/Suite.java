@@ -5,36 +5,24 @@ import dev.verbsbench.bench.fork.DeclaredParam;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.options.TimeValue;
 
-/** How much a run covers, and how long it looks at each row. JMH's own options override every part of it. */
+/** How much a run covers, and how long it measures each row. JMH's own options override every part of it. */
 public enum Suite {
     /** Every primitive at one setting, through the main bindings. */
-    QUICK(new Effort(3, 4, 50, 3, 50)),
-    /** The benchmarks' own annotations. */
-    STANDARD(new Effort(5, 4, 200, 5, 200)),
+    QUICK,
+    /** The benchmarks' own JMH annotations. */
+    STANDARD,
     /** Finer sweeps, more forks and longer iterations. */
-    FULL(new Effort(10, 5, 300, 5, 300));
+    FULL;
 
-    @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
-    private final Effort effort;
-
-    /**
-     * The time spent on a row.
-     *
-     * @param forks forks
-     * @param warmups warm-up iterations in each
-     * @param warmupMillis the length of one
-     * @param iterations measured iterations in each
-     * @param millis the length of one
-     */
-    public record Effort(int forks, int warmups, long warmupMillis, int iterations, long millis) {}
-
-    Suite(Effort effort) {
-        this.effort = effort;
-    }
-
-    public Effort effort() {
-        return effort;
+    Effort effortFor(BenchmarkListEntry benchmark) {
+        return switch (this) {
+            case QUICK -> new Effort(3, 0, 4, TimeValue.milliseconds(50), 3, TimeValue.milliseconds(50));
+            case STANDARD -> Effort.annotatedOn(benchmark);
+            case FULL -> new Effort(10, 0, 5, TimeValue.milliseconds(300), 5, TimeValue.milliseconds(300));
+        };
     }
 
     List<String> valuesOf(DeclaredParam param) {

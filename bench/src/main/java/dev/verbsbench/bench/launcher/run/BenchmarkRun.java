@@ -199,14 +199,21 @@ public final class BenchmarkRun {
 
     private void announcePlan(List<Task> tasks) {
         Duration estimate = tasks.stream()
-                .map(task -> plan.forkTime(task.row(), task.ops()).plus(FORK_START))
-                .reduce(Duration.ZERO, Duration::plus)
-                .multipliedBy((long) Math.max(plan.forks(), 1) + plan.warmupForks());
+                .map(task -> task.row()
+                        .forkTime(task.ops())
+                        .plus(FORK_START)
+                        .multipliedBy((long) task.row().effort().rounds()
+                                + task.row().effort().warmupForks()))
+                .reduce(Duration.ZERO, Duration::plus);
         if (resumed) {
             err.println("Resuming. Finished rows that are kept: " + folderWriter.finishedRows() + ".");
         }
         err.println("Suite " + plan.suite() + ": " + counted(tasks.size(), "row") + ", "
-                + (plan.forks() == 0 ? "in this JVM" : counted(plan.forks(), "fork") + " each") + ", about "
+                + (plan.forks() == 0
+                        ? "in this JVM"
+                        : (tasks.stream().allMatch(task -> task.row().effort().forks() == plan.forks()) ? "" : "up to ")
+                                + counted(plan.forks(), "fork") + " each")
+                + ", about "
                 + Progress.words(estimate) + ". Writing to " + folderWriter.folder());
         runEnvironment.warnings().forEach(warning -> err.println("Warning: " + warning));
     }
@@ -228,7 +235,9 @@ public final class BenchmarkRun {
 
         NoiseMonitor noise = new NoiseMonitor(runEnvironment.ownPeer());
         List<String> failures;
-        try (Progress progress = new Progress(err, tasks.size() * Math.max(plan.forks(), 1), !verbose)) {
+        int steps =
+                tasks.stream().mapToInt(task -> task.row().effort().rounds()).sum();
+        try (Progress progress = new Progress(err, steps, !verbose)) {
             Rounds rounds = new Rounds(plan, runEnvironment, forks, folderWriter, noise, progress);
             runEnvironment.watchPeer(rounds::peerEnded);
             failures = rounds.failures();

@@ -64,8 +64,8 @@ final class Forks {
 
     /** Runs the row's fork of that number, from 1. Throws {@link FixtureException} with the cause when it fails. */
     BenchmarkResult run(PlannedRow row, int ops, Jvm jvm, int number) {
-        int warmupForks = number == 1 ? plan.warmupForks() : 0;
-        Duration limit = limit().multipliedBy(1L + warmupForks);
+        int warmupForks = number == 1 ? row.effort().warmupForks() : 0;
+        Duration limit = limit(row).multipliedBy(1L + warmupForks);
         CompletableFuture<Boolean> inTime =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS);
         CompletableFuture<Void> _ = inTime.thenAccept(finished -> {
@@ -88,7 +88,8 @@ final class Forks {
                     .run();
             return results.stream()
                     .flatMap(result -> result.getBenchmarkResults().stream())
-                    .filter(fork -> fork.getIterationResults().size() == plan.iterations())
+                    .filter(fork ->
+                            fork.getIterationResults().size() == row.effort().iterations())
                     .findFirst()
                     .map(Samples::promote)
                     .orElseThrow(() ->
@@ -108,13 +109,14 @@ final class Forks {
     }
 
     /** Far more than a healthy fork takes. Each wait inside it has a deadline of its own; this one is for a stuck driver or JVM. */
-    private Duration limit() {
-        int iterations = plan.warmups() + plan.iterations();
+    private Duration limit(PlannedRow row) {
+        int iterations = row.effort().warmups() + row.effort().iterations();
         Duration perIteration = Duration.ofNanos(
                         plan.jmh().getTimeout().orElse(TimeValue.NONE).convertTo(TimeUnit.NANOSECONDS))
                 .plus(Deadline.limit());
         boolean bulk = !plan.jmh().getWarmupIncludes().isEmpty();
-        return plan.forkTime()
+        return row.effort()
+                .forkTime()
                 .multipliedBy(2)
                 .plus(perIteration.multipliedBy(iterations + 3L))
                 .multipliedBy(bulk ? 10 : 1);
@@ -152,8 +154,8 @@ final class Forks {
                 .operationsPerInvocation(ops)
                 .forks(Math.min(plan.forks(), 1))
                 .warmupForks(warmupForks)
-                .warmupIterations(plan.warmups())
-                .measurementIterations(plan.iterations())
+                .warmupIterations(row.effort().warmups())
+                .measurementIterations(row.effort().iterations())
                 .threads(row.threads(plan.threads()))
                 .shouldFailOnError(true)
                 .jvm(jvm.java().toString())
@@ -166,7 +168,8 @@ final class Forks {
                 .addProfiler(ForkProfiler.class)
                 .addProfiler(ForkFlags.class, String.join("\n", flags));
         if (row.mode() != Mode.SingleShotTime) {
-            options.warmupTime(plan.warmupTime()).measurementTime(plan.iterationTime());
+            options.warmupTime(row.effort().warmupTime())
+                    .measurementTime(row.effort().iterationTime());
         }
         jmh.profilers()
                 .forEach(profiler -> options.addProfiler(

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
+import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -46,8 +48,17 @@ public record RecordedCommand(List<String> options, List<String> jmh, List<Strin
     static String fingerprint(Plan plan, RunOptions options) {
         List<Object> parts = List.of(
                 plan.rows().stream().map(String::valueOf).sorted().toList(),
-                List.of(plan.forks(), plan.warmupForks(), plan.warmups(), plan.iterations(), plan.threads()),
-                List.of(plan.warmupTime(), plan.iterationTime()),
+                plan.rows().stream()
+                        .map(PlannedRow::effort)
+                        .distinct()
+                        .map(effort -> List.of(
+                                        effort.forks(),
+                                        effort.warmupForks(),
+                                        effort.warmups(),
+                                        effort.iterations(),
+                                        plan.threads())
+                                + ", " + List.of(effort.warmupTime(), effort.iterationTime()))
+                        .collect(Collectors.joining(", ")),
                 plan.jmh().getOperationsPerInvocation().orElse(0),
                 Jvms.sharedOptions(plan.jmh()).stream()
                         .filter(option -> !option.startsWith("-Djava.io.tmpdir="))

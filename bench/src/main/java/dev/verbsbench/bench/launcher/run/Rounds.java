@@ -69,7 +69,10 @@ final class Rounds {
         peerNeeded = needsPeer;
         progress.begin(subject);
         List<Cell> cells = tasks.stream().map(Cell::new).toList();
-        int rounds = Math.max(plan.forks(), 1);
+        int rounds = tasks.stream()
+                .mapToInt(task -> task.row().effort().rounds())
+                .max()
+                .orElse(0);
         for (int round = 0; round < rounds; round++) {
             List<Cell> order = new ArrayList<>(cells);
             Collections.shuffle(order, random);

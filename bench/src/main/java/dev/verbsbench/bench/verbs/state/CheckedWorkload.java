@@ -1,12 +1,14 @@
 package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.fork.DeclaredParam;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.fixtures.internal.FixtureException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Scope;
@@ -20,9 +22,11 @@ public abstract class CheckedWorkload extends Workload implements Requirements {
 
     @Override
     protected final Function<Binding, Invocation> build(Trial on) {
+        String binding = Objects.requireNonNull(on.role().params().get(DeclaredParam.BINDING));
         refuse(DeclaredParam.allOf(getClass()).values().stream()
                 .flatMap(param -> param.objectionIn(this).stream())
                 .findFirst()
+                .or(() -> Bindings.whyNot(binding, loops()))
                 .or(this::conflict));
         int valid = validOps(on.ops());
         if (valid != on.ops()) {

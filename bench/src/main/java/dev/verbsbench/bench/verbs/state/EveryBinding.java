@@ -1,6 +1,5 @@
 package dev.verbsbench.bench.verbs.state;
 
-import dev.verbsbench.bench.fork.Values;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -9,6 +8,5 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Thread)
 public abstract class EveryBinding extends CheckedWorkload {
     @Param({"c", "jni", "jna", "jextract", "ffm", "ffm-critical"})
-    @Values(quick = "c,jni,ffm,ffm-critical")
     public String binding;
 }

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.verbs.state;
 
-import java.util.Optional;
+import dev.verbsbench.bench.binding.LoopKind;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -17,7 +17,7 @@ public abstract class FfmOnlyWorkload extends CheckedWorkload {
     }
 
     @Override
-    public Optional<String> conflict() {
-        return when(!binding.equals("ffm"), "this benchmark has only the ffm binding");
+    public final LoopKind loops() {
+        return LoopKind.MODULE_API;
     }
 }

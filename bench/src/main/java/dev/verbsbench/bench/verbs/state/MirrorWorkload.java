@@ -93,8 +93,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
 
     @Override
     public final Optional<String> conflict() {
-        return when(!binding.equals("ffm"), "the mirror is written with ffm only")
-                .or(() -> when(size == 0, "a sync needs at least one byte, which is then checked"));
+        return when(size == 0, "a sync needs at least one byte, which is then checked");
     }
 
     @Override

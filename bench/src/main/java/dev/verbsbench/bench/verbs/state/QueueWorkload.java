@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.verbs.state;
 
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
@@ -39,6 +40,11 @@ public abstract class QueueWorkload extends EveryBinding {
         link.orderCollect(messages);
         link.endpoint().awaitSends(completions);
         link.awaitPeer();
+    }
+
+    @Override
+    public final LoopKind loops() {
+        return LoopKind.QUEUES;
     }
 
     @Override

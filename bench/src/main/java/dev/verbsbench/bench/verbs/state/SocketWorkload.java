@@ -68,9 +68,7 @@ public abstract class SocketWorkload extends FfmOnlyWorkload {
 
     @Override
     public final Optional<String> conflict() {
-        return super.conflict()
-                .or(() -> when(
-                        size < 1 || size > Shape.MAX_SIZE, "a message has from 1 to " + Shape.MAX_SIZE + " bytes"));
+        return when(size < 1 || size > Shape.MAX_SIZE, "a message has from 1 to " + Shape.MAX_SIZE + " bytes");
     }
 
     /** rsockets need a kernel module and an address at both ends, so one connection is tried. */

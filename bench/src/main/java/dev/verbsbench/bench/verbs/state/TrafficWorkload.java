@@ -2,6 +2,7 @@ package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.fork.CpuShare;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
@@ -113,9 +114,13 @@ public abstract class TrafficWorkload extends CheckedWorkload {
     }
 
     @Override
+    public final LoopKind loops() {
+        return Bindings.kindOf(traffic(0));
+    }
+
+    @Override
     public final Optional<String> conflict() {
         return when(requests().size() == 0, "a message needs at least one byte, which is then checked")
-                .or(() -> Bindings.whyNot(binding, Bindings.kindOf(traffic(0))))
                 .or(() -> pipeline(0).conflict());
     }
 

@@ -77,7 +77,10 @@ class BadUsageTest {
 
     private String refused(String arguments) {
         String[] words = arguments.split(" ");
-        Object[] rest = Stream.of(words).skip(1).map(word -> word.replace("~", folder.toString())).toArray();
+        Object[] rest = Stream.of(words)
+                .skip(1)
+                .map(word -> word.replace("~", folder.toString()))
+                .toArray();
         InProcess command = InProcess.start(words[0], rest).exits(2);
         assertThat(command.out()).isEmpty();
         return command.err();

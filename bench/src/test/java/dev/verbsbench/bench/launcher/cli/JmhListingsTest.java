@@ -2,17 +2,23 @@ package dev.verbsbench.bench.launcher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.launcher.plan.Effort;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.options.TimeValue;
 
 class JmhListingsTest {
     private static PlannedRow row(String binding, String size, int threads) {
         return new PlannedRow(
-                "a.B.c", Mode.AverageTime, new TreeMap<>(Map.of("binding", binding, "size", size)), threads);
+                "a.B.c",
+                Mode.AverageTime,
+                new TreeMap<>(Map.of("binding", binding, "size", size)),
+                threads,
+                new Effort(1, 0, 0, TimeValue.NONE, 1, TimeValue.NONE));
     }
 
     @Test

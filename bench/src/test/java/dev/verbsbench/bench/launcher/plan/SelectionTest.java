@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.verbsbench.bench.verbs.PostPoll;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,7 +11,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.runner.options.TimeValue;
 
 class SelectionTest {
     private static String className(PlannedRow row) {
@@ -124,6 +129,24 @@ class SelectionTest {
                 .startsWith("2", "8")
                 .contains("65536")
                 .endsWith("8388608");
+    }
+
+    @Test
+    void theStandardSuiteTakesForksAndIterationsFromTheBenchmarksAnnotations() {
+        Warmup warmup = PostPoll.class.getAnnotation(Warmup.class);
+        Measurement measurement = PostPoll.class.getAnnotation(Measurement.class);
+        Effort annotated = new Effort(
+                PostPoll.class.getAnnotation(Fork.class).value(),
+                0,
+                warmup.iterations(),
+                new TimeValue(warmup.time(), warmup.timeUnit()),
+                measurement.iterations(),
+                new TimeValue(measurement.time(), measurement.timeUnit()));
+
+        assertThat(select("PostPoll", Suite.STANDARD)).map(PlannedRow::effort).containsOnly(annotated);
+        assertThat(select("PostPoll -f 7", Suite.STANDARD).getFirst().effort())
+                .returns(7, Effort::forks)
+                .returns(annotated.iterations(), Effort::iterations);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.launcher.plan.Effort;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import java.nio.file.Path;
 import java.util.Map;
@@ -11,10 +12,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.ProfilerConfig;
+import org.openjdk.jmh.runner.options.TimeValue;
 
 class ProfilerFilesTest {
-    private static final PlannedRow ROW =
-            new PlannedRow("a.Post.send", Mode.AverageTime, new TreeMap<>(Map.of("binding", "c")), 2);
+    private static final PlannedRow ROW = new PlannedRow(
+            "a.Post.send",
+            Mode.AverageTime,
+            new TreeMap<>(Map.of("binding", "c")),
+            2,
+            new Effort(1, 0, 0, TimeValue.NONE, 1, TimeValue.NONE));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
