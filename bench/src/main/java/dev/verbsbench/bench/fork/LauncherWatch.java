@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.process.ShutdownHook;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -18,7 +19,7 @@ final class LauncherWatch {
         Thread watcher =
                 Thread.ofPlatform().daemon().name("verbsbench-launcher-watch").start(LauncherWatch::watch);
         // An ending JVM waits 300 ms for a thread that is still in a system call.
-        Runtime.getRuntime().addShutdownHook(new Thread(watcher::interrupt));
+        ShutdownHook _ = new ShutdownHook(watcher::interrupt);
     }
 
     private static void watch() {

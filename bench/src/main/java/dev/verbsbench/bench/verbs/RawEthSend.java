@@ -9,7 +9,7 @@ import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
-import dev.verbsbench.bench.tools.raweth.Headers;
+import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bench.verbs.state.BandwidthWorkload;
 import dev.verbsbench.bench.verbs.state.EthernetWorkload;
 import dev.verbsbench.bench.verbs.state.Requests;

@@ -9,7 +9,6 @@ import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.tools.raweth.Capture;
 import dev.verbsbench.bench.tools.raweth.End;
-import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.bench.verbs.RawEthRule;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;

@@ -2,7 +2,7 @@ package dev.verbsbench.bench.jar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.bench.launcher.contention.DeviceContention;
+import dev.verbsbench.bench.process.DeviceContention;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

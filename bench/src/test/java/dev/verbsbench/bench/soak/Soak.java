@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.soak;
 
 import dev.verbsbench.bench.fork.TrafficRows;
-import dev.verbsbench.bench.tools.mirror.Layout;
-import dev.verbsbench.bench.tools.mirror.OverTcp;
-import dev.verbsbench.bench.tools.mirror.Part;
+import dev.verbsbench.bench.verbs.mirror.Layout;
+import dev.verbsbench.bench.verbs.mirror.OverTcp;
+import dev.verbsbench.bench.verbs.mirror.Part;
 import dev.verbsbench.fixtures.internal.Deadline;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.fork.counters;
 
 import dev.verbsbench.bench.fork.Declaration;
-import dev.verbsbench.bench.tools.raweth.RawPackets;
+import dev.verbsbench.bench.fork.RawPackets;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;

@@ -2,7 +2,6 @@ package dev.verbsbench.bench.fork.counters;
 
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.results.BadInputException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ public final class Profilers {
     public static void requireCounters(List<ProfilerConfig> resolved, DeviceChoice device) {
         for (String name : CLASSES.values()) {
             if (resolved.stream().filter(one -> one.getKlass().equals(name)).count() > 1) {
-                throw new BadInputException("give -prof acm and -prof port once each, or JMH would mix their metrics");
+                throw new FixtureException("give -prof acm and -prof port once each, or JMH would mix their metrics");
             }
         }
         try {
@@ -42,8 +41,8 @@ public final class Profilers {
                     PortCounters.of(device).require();
                 }
             }
-        } catch (FixtureException | ProfilerException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()));
+        } catch (ProfilerException e) {
+            throw new FixtureException(String.valueOf(e.getMessage()), e);
         }
     }
 

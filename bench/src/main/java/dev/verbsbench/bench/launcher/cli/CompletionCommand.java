@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.launcher.cli;
 
+import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.results.BadInputException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -9,7 +10,6 @@ import java.util.regex.Pattern;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -34,12 +34,6 @@ final class CompletionCommand implements Callable<Integer> {
             description =
                     "Aliases or scripts that start the jar, besides verbsbench (default: bench, for scripts/bench).")
     private List<String> names = List.of();
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     @Spec
     @SuppressWarnings("NullAway.Init") // picocli sets it.

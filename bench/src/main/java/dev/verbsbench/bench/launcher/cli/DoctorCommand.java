@@ -1,15 +1,14 @@
 package dev.verbsbench.bench.launcher.cli;
 
+import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.launcher.doctor.DoctorReport;
 import dev.verbsbench.bench.launcher.plan.Suite;
+import dev.verbsbench.bench.launcher.run.ConnectionOptions;
+import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.results.BadInputException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,24 +25,14 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = {"  doctor", "  doctor --peer node2 --device mlx5_0", "  doctor --suite quick --format json"})
 final class DoctorCommand implements Callable<Integer> {
-    /** A checkup is no table of rows, so there is no CSV. */
+    /** The report is no single table, so there is no CSV. */
     enum Output {
         TABLE,
         JSON
     }
 
-    @Option(
-            names = "--peer",
-            paramLabel = "HOST[:PORT]",
-            description =
-                    "A running server, whose token is in VERBSBENCH_TOKEN (default: one in this JVM, on loopback).")
-    private @Nullable String peer;
-
     @Mixin
-    private DeviceOptions device;
-
-    @Option(names = "--rdma-cm", description = "Connect queue pairs through rdma_cm (default: on iWARP only).")
-    private boolean rdmaCm;
+    private ConnectionOptions connection;
 
     @Option(
             names = "--suite",
@@ -54,32 +43,17 @@ final class DoctorCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "FORMAT", description = "table or json (default: table).")
     private Output format = Output.TABLE;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     @Spec
     @SuppressWarnings("NullAway.Init") // picocli sets it.
     CommandSpec spec;
 
     @Override
     public Integer call() {
-        DoctorReport report = DoctorReport.of(
-                rdmaCm ? device.choice().overRdmaCm() : device.choice(), checkUsage(), Token.fromEnvironment(), suite);
+        Usage.check(Deadline::limit);
+        DoctorReport report = DoctorReport.of(connection.device(), connection.peer(), Token.fromEnvironment(), suite);
         PrintWriter out = spec.commandLine().getOut();
         out.print(format == Output.JSON ? report.json() : report.table());
         out.flush();
         return report.canRun() ? ExitStatus.DONE : ExitStatus.FAILED;
-    }
-
-    private @Nullable PeerAddress checkUsage() {
-        try {
-            Deadline.limit();
-            return peer == null ? null : PeerAddress.parse(peer);
-        } catch (FixtureException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()));
-        }
     }
 }

@@ -4,8 +4,8 @@ import dev.verbsbench.bench.fork.counters.Profilers;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.bench.launcher.run.DryRun;
 import dev.verbsbench.bench.launcher.run.RunOptions;
+import dev.verbsbench.bench.launcher.run.TaskList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,7 +42,7 @@ final class JmhListings {
         if (!plan.jmh().shouldList() && !plan.jmh().shouldListWithParams()) {
             return false;
         }
-        DryRun run = DryRun.of(plan, options);
+        TaskList run = TaskList.dryRun(plan, options);
         System.out.println("Benchmarks:");
         Map<String, List<PlannedRow>> benchmarks = run.rows().stream()
                 .collect(Collectors.groupingBy(PlannedRow::benchmark, LinkedHashMap::new, Collectors.toList()));

@@ -3,7 +3,10 @@ package dev.verbsbench.bench.launcher.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verbsbench.bench.launcher.cluster.OpenMpi;
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.Build;
+import dev.verbsbench.bench.process.ExitStatus;
+import dev.verbsbench.bench.tools.acm.AcmCommand;
+import dev.verbsbench.bench.tools.mirror.MirrorCommand;
 import dev.verbsbench.bench.tools.pingpong.PingpongCommand;
 import dev.verbsbench.bench.tools.raweth.RawEthCommand;
 import dev.verbsbench.bindings.VerbsException;
@@ -15,7 +18,6 @@ import dev.verbsbench.results.internal.cli.HistoryCommand;
 import dev.verbsbench.results.internal.cli.ReportCommand;
 import dev.verbsbench.results.internal.cli.SummarizeCommand;
 import java.io.PrintWriter;
-import java.lang.reflect.Field;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +29,6 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        allowJmhItsUnsafe();
         System.exit(execute(OpenMpi.asTyped(args, System.getenv(), System.getProperty("user.dir"))));
     }
 
@@ -37,7 +38,7 @@ public final class Main {
             return line.execute(ours(line, args));
         } catch (RuntimeException | Error e) {
             // Left to the JVM, this would be exit 1, which means a regression.
-            return complain(e);
+            return report(e);
         }
     }
 
@@ -62,20 +63,27 @@ public final class Main {
                 .setUsageHelpWidth(100)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setParameterExceptionHandler(
-                        (e, _) -> complain(e.getMessage() + "; --help lists the options", ExitStatus.BAD_USAGE))
-                .setExecutionExceptionHandler((e, _, _) -> complain(e));
-        addVersion(line);
+                        (e, _) -> report(e.getMessage() + "; --help lists the options", ExitStatus.BAD_USAGE))
+                .setExecutionExceptionHandler((e, _, _) -> report(e));
+        addHelpAndVersion(line);
         return line;
     }
 
-    private static void addVersion(CommandLine line) {
+    private static void addHelpAndVersion(CommandLine line) {
         line.getCommandSpec()
-                .version(BenchmarkRun.tool())
+                .version(Build.tool())
                 .addOption(OptionSpec.builder("--version")
                         .versionHelp(true)
                         .description("Show the version.")
                         .build());
-        line.getSubcommands().values().forEach(Main::addVersion);
+        if (line.getCommandSpec().findOption("--help") == null) {
+            line.getCommandSpec()
+                    .addOption(OptionSpec.builder("-h", "--help")
+                            .usageHelp(true)
+                            .description("Show this help.")
+                            .build());
+        }
+        line.getSubcommands().values().forEach(Main::addHelpAndVersion);
     }
 
     /** The arguments that picocli is to see. */
@@ -104,10 +112,10 @@ public final class Main {
         return ours.toArray(String[]::new);
     }
 
-    private static int complain(Throwable e) {
+    private static int report(Throwable e) {
         for (Throwable cause = e; cause != null; cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError) {
-                return complain(
+                return report(
                         "out of memory (" + cause.getMessage() + ") with a heap of "
                                 + (Runtime.getRuntime().maxMemory() >> 20)
                                 + " MiB; give Java more, as with java -Xmx4g -jar benchmarks.jar",
@@ -115,33 +123,18 @@ public final class Main {
             }
         }
         if (e instanceof BadInputException || e instanceof InvalidPathException) {
-            return complain(String.valueOf(e.getMessage()), ExitStatus.BAD_USAGE);
+            return report(String.valueOf(e.getMessage()), ExitStatus.BAD_USAGE);
         }
         if (e instanceof FixtureException || e instanceof VerbsException) {
-            return complain(String.valueOf(e.getMessage()), ExitStatus.FAILED);
+            return report(String.valueOf(e.getMessage()), ExitStatus.FAILED);
         }
         // Anything else is a bug, and whoever reports it needs the place.
         e.printStackTrace(System.err);
         return ExitStatus.FAILED;
     }
 
-    private static int complain(String message, int status) {
+    private static int report(String message, int status) {
         System.err.println("verbsbench: " + message);
         return status;
-    }
-
-    /**
-     * From JDK 24, JMH's use of Unsafe draws a warning that only a command-line flag turns off, and a manifest cannot
-     * carry that flag. Marking the warning as given spares starting a second JVM for it.
-     */
-    static void allowJmhItsUnsafe() {
-        try {
-            Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
-            warned.setAccessible(true);
-            warned.setBoolean(null, true);
-        } catch (ReflectiveOperationException | RuntimeException e) {
-            // A JDK without the field either does not warn, or warns and does no harm.
-
-        }
     }
 }

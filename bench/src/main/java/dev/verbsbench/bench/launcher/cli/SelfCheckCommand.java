@@ -1,17 +1,16 @@
 package dev.verbsbench.bench.launcher.cli;
 
 import dev.verbsbench.bench.fork.InjectedDelay;
-import dev.verbsbench.bench.fork.Vectors;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
-import dev.verbsbench.bench.launcher.plan.Selection;
-import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.bench.launcher.run.BenchmarkRun;
 import dev.verbsbench.bench.launcher.run.RunOptions;
+import dev.verbsbench.bench.launcher.run.RunOutcome;
+import dev.verbsbench.bench.launcher.run.RunTarget;
+import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Change;
@@ -78,12 +77,6 @@ final class SelfCheckCommand implements Callable<Integer> {
     @Option(names = "--out", paramLabel = "DIR", description = "Where to keep the run folders (default: runs/).")
     private @Nullable Path out;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     @Override
     public Integer call() {
         List<Double> delays = Stream.concat(small.stream(), delay == 0 ? Stream.empty() : Stream.of(delay))
@@ -133,28 +126,24 @@ final class SelfCheckCommand implements Callable<Integer> {
 
     /** Each variant's change against the base, by label. */
     private Map<String, Change> measure(int run, List<Double> delays) {
-        List<String> arguments = List.of("PostPoll", "-p", "binding=ffm", "-f", String.valueOf(forks));
-        JmhArguments jmh = JmhArguments.parse(arguments);
-        Jvms plain = Jvms.of(List.of(), List.of(BASE + "=", SAME + "="), null, jmh);
-        List<Jvm> jvms = new ArrayList<>(plain.all());
-        delays.forEach(steps -> jvms.add(plain.baseline().delayed(label(steps), steps)));
-        Plan plan = new Plan(
-                jmh,
-                Suite.QUICK,
-                false,
-                Selection.of(arguments, Suite.QUICK, false),
-                new Jvms(jvms, plain.baseline()),
-                run);
-        RunOptions options = new RunOptions(
-                DeviceChoice.builtin(),
-                null,
-                null,
-                null,
-                Vectors.DEFAULT,
-                true,
-                out == null ? null : out.resolve("run-" + run),
-                "self-check " + run);
-        BenchmarkRun.Outcome outcome = BenchmarkRun.carryOut(plan, options, System.err);
+        List<String> arguments = new ArrayList<>(List.of(
+                "--device=builtin",
+                "--suite=quick",
+                "--seed=" + run,
+                "--label=self-check " + run,
+                "--jvm-variant=" + BASE + "=",
+                "--jvm-variant=" + SAME + "="));
+        if (out != null) {
+            arguments.add("--out=" + out.resolve("run-" + run));
+        }
+        RunOptions options = RunOptions.parse(arguments);
+        List<String> row = List.of("PostPoll", "-p", "binding=ffm", "-f", String.valueOf(forks));
+        Plan plain = options.plan(JmhArguments.parse(row), row);
+        Jvm base = plain.jvms().baseline();
+        List<Jvm> jvms = new ArrayList<>(plain.jvms().all());
+        delays.forEach(steps -> jvms.add(base.delayed(label(steps), steps)));
+        Plan plan = new Plan(plain.jmh(), plain.suite(), false, plain.rows(), new Jvms(jvms, base), plain.seed());
+        RunOutcome outcome = BenchmarkRun.start(plan, options, RunTarget.of(options), null, System.err);
         outcome.notes().forEach(System.err::println);
         if (!outcome.measured() || !outcome.failures().isEmpty()) {
             throw new FixtureException("the self-check could not run; see " + outcome.folder() + "\n"

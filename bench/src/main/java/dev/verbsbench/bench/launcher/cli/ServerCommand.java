@@ -1,11 +1,12 @@
 package dev.verbsbench.bench.launcher.cli;
 
+import dev.verbsbench.bench.command.DeviceOptions;
+import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.ServerServices;
-import dev.verbsbench.bench.launcher.contention.DeviceContention;
 import dev.verbsbench.bench.launcher.plan.Placement;
-import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.bench.process.DeviceContention;
+import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
@@ -62,12 +63,6 @@ final class ServerCommand implements Callable<Integer> {
     @Mixin
     private ServerLimitOptions limitOptions;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     @Override
     public Integer call() {
         if (port < 0 || port > 65535) {
@@ -78,7 +73,7 @@ final class ServerCommand implements Callable<Integer> {
         Token given = Token.fromEnvironment();
         Token token = open ? Token.NONE : given.isPresent() ? given : Token.random();
         InetSocketAddress address = bind == null ? new InetSocketAddress(port) : new InetSocketAddress(bind, port);
-        try (Server server = listen(address, token, limits)) {
+        try (Server server = Usage.checked(() -> listen(address, token, limits))) {
             boolean anyAddress = bind == null || address.getAddress().isAnyLocalAddress();
             String host = bind == null || anyAddress ? HostFacts.collect().getOrDefault("host", "HOST") : bind;
             String secret = open
@@ -97,12 +92,12 @@ final class ServerCommand implements Callable<Integer> {
         return ExitStatus.DONE;
     }
 
-    /** While it serves a run, other runs on this host's device take it for company. */
+    /** While it serves a run, other runs on this host's device detect contention. */
     private static Runnable begin(String device, String run) {
-        Owner presence = new Owner();
-        new DeviceContention(presence, device, run).join();
+        Owner owner = new Owner();
+        new DeviceContention(owner, device, run).join();
         return () -> {
-            presence.close();
+            owner.close();
             Heaps.shrink();
         };
     }
@@ -119,8 +114,6 @@ final class ServerCommand implements Callable<Integer> {
                     address,
                     ServerServices.settings(adapter.choice(), token, placed, System.err::println)
                             .within(limits));
-        } catch (FixtureException | VerbsException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()));
         }
     }
 }

@@ -3,15 +3,12 @@ package dev.verbsbench.bench.launcher.cluster;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.EnvironmentFile;
 import dev.verbsbench.results.RunFolder;
-import dev.verbsbench.results.internal.io.AtomicFile;
 import dev.verbsbench.results.internal.model.Pair;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,20 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The environment.json of a gathered run folder: the ranks, the pairs, and how far each has come. */
 final class JobEnvironment {
-    private static final Duration PAUSE = Duration.ofMillis(50);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
     private final Path folder;
-    private final ObjectNode environment = new ObjectMapper().createObjectNode();
+    private final ObjectNode environment;
     private final Map<Pair, ObjectNode> entries = new HashMap<>();
     private boolean ended;
 
     JobEnvironment(Path folder, @Nullable String label, List<RankInfo> members, List<List<Pair>> rounds) {
         this.folder = folder;
-        environment.put("formatVersion", 1).put("tool", BenchmarkRun.tool());
-        if (label != null) {
-            environment.put("label", label);
-        }
-        environment.put("started", now()).put("status", "running");
+        this.environment = EnvironmentFile.begin(label);
         ArrayNode ranks = environment.putArray("ranks");
         members.forEach(member -> ranks.addObject().put("rank", member.rank()).put("host", member.host()));
         ArrayNode pairs = environment.putArray("pairs");
@@ -71,16 +64,16 @@ final class JobEnvironment {
         }
     }
 
-    /** The last save. Later ones do nothing, so that a signal has the final word. */
+    /** The last save. Later ones do nothing, so that an interrupted job stays marked. */
     synchronized void end(String status) {
         if (!ended) {
-            close(status);
+            markEnded(status);
             RunFolder.open(folder).writeDerivedFiles();
         }
     }
 
-    /** The pairs under way have had the same signal, and get that long to save their whole rows before all are gathered. */
-    synchronized void interrupt(Duration pollDeadline) {
+    /** The pairs under way have had the same signal, and get that long to save their finished rows before all are gathered. */
+    synchronized void interrupt(Duration timeout) {
         if (ended) {
             return;
         }
@@ -88,10 +81,10 @@ final class JobEnvironment {
                 .filter(pair -> entry(pair).path("status").asText().equals("running"))
                 .toList();
         running.forEach(pair -> entry(pair).put("status", "interrupted"));
-        close("interrupted");
-        long end = System.nanoTime() + pollDeadline.toNanos();
+        markEnded("interrupted");
+        long end = System.nanoTime() + timeout.toNanos();
         while (running.stream().anyMatch(this::isWriting) && System.nanoTime() - end < 0) {
-            LockSupport.parkNanos(PAUSE.toNanos());
+            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
         }
         RunFolder.open(folder).writeDerivedFiles();
     }
@@ -100,7 +93,7 @@ final class JobEnvironment {
         try {
             return new ObjectMapper()
                     .readTree(folder.resolve(pair.folder())
-                            .resolve("environment.json")
+                            .resolve(EnvironmentFile.NAME)
                             .toFile())
                     .path("status")
                     .asText()
@@ -110,13 +103,13 @@ final class JobEnvironment {
         }
     }
 
-    private void close(String status) {
+    private void markEnded(String status) {
         ended = true;
-        environment.put("status", status).put("finished", now());
+        EnvironmentFile.end(environment, status);
         save();
     }
 
-    synchronized void derive() {
+    synchronized void writeReport() {
         if (!ended) {
             RunFolder.open(folder).writeDerivedFiles();
         }
@@ -127,10 +120,6 @@ final class JobEnvironment {
     }
 
     private void save() {
-        AtomicFile.write(folder.resolve("environment.json"), environment.toPrettyString() + "\n");
-    }
-
-    private static String now() {
-        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        EnvironmentFile.write(folder, environment);
     }
 }

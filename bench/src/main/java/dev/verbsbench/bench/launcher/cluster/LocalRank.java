@@ -5,6 +5,8 @@ import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.run.BenchmarkRun;
 import dev.verbsbench.bench.launcher.run.RunOptions;
+import dev.verbsbench.bench.launcher.run.RunOutcome;
+import dev.verbsbench.bench.launcher.run.RunTarget;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
@@ -55,7 +57,7 @@ final class LocalRank implements RankControl {
 
     @Override
     public int serve(String address) {
-        Server started = told(() -> {
+        Server started = asPairFailure(() -> {
             try (Adapter adapter = Adapter.open(options.device())) {
                 String cpus = options.peerCpus() == null && "none".equals(options.cpus()) ? "none" : options.peerCpus();
                 return new Server(
@@ -82,15 +84,15 @@ final class LocalRank implements RankControl {
 
     @Override
     public String measure(PeerAddress peer, String folder) {
-        BenchmarkRun.Outcome outcome = told(() -> run(peer, root.resolve(folder)));
+        RunOutcome outcome = asPairFailure(() -> run(peer, root.resolve(folder)));
         return outcome.failures().stream().findFirst().orElse(outcome.measured() ? "" : "every row was skipped");
     }
 
-    BenchmarkRun.Outcome run(PeerAddress peer, @Nullable Path out) {
-        return BenchmarkRun.carryOut(plan, options.against(peer, token, out, bindingWarning()), err);
+    RunOutcome run(PeerAddress peer, @Nullable Path out) {
+        return BenchmarkRun.start(plan, options, new RunTarget(peer, token, out, cpuBindingWarning()), null, err);
     }
 
-    private static List<String> bindingWarning() {
+    private static List<String> cpuBindingWarning() {
         List<Integer> allowed = Cpus.allowed();
         int online =
                 Cpus.parse(HostFacts.collect().getOrDefault("cpusOnline", "0")).size();
@@ -101,7 +103,7 @@ final class LocalRank implements RankControl {
     }
 
     /** What one pair cannot do is that pair's failure, and no reason to end the job. */
-    private static <T> T told(Supplier<T> step) {
+    private static <T> T asPairFailure(Supplier<T> step) {
         try {
             return step.get();
         } catch (BadInputException | VerbsException e) {

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.launcher.cluster;
 
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.RunOutcome;
+import dev.verbsbench.bench.process.ShutdownHook;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.results.BadInputException;
@@ -23,52 +24,49 @@ import org.jspecify.annotations.Nullable;
 /** Rank 0's part in a job of more than two: round after round of pairs. A failure costs its own pair and no other. */
 final class PairRounds {
     /** A little more than a run takes to save after a signal. */
-    private static final Duration WIND_DOWN = Duration.ofSeconds(4);
+    private static final Duration STOP_TIME = Duration.ofSeconds(4);
 
-    private final RankGroup rankGroup;
+    private final RankGroup group;
     private final List<List<Pair>> rounds;
     private final Path root;
     private final Path folder;
     private final PrintStream err;
-    private final JobEnvironment jobEnvironment;
+    private final JobEnvironment job;
     private final List<String> failures = new CopyOnWriteArrayList<>();
 
     /** The run's {@code folder} is the shared {@code root}, or lies in it. */
-    PairRounds(
-            RankGroup rankGroup, Schedule schedule, Path root, Path folder, @Nullable String label, PrintStream err) {
-        this.rankGroup = rankGroup;
-        this.rounds = schedule.rounds(rankGroup.members());
+    PairRounds(RankGroup group, Schedule schedule, Path root, Path folder, @Nullable String label, PrintStream err) {
+        this.group = group;
+        this.rounds = schedule.rounds(group.members());
         this.root = root;
         this.folder = folder;
         this.err = err;
-        this.jobEnvironment = new JobEnvironment(folder, label, rankGroup.members(), rounds);
+        this.job = new JobEnvironment(folder, label, group.members(), rounds);
     }
 
     /** With {@code failFast}, no round follows one in which a pair failed. */
-    BenchmarkRun.Outcome carryOut(boolean failFast) {
-        err.println(rankGroup.members().size() + " ranks: "
+    RunOutcome run(boolean failFast) {
+        err.println(group.members().size() + " ranks: "
                 + rounds.stream().mapToInt(List::size).sum() + " pairs in " + rounds.size()
                 + (rounds.size() == 1 ? " round" : " rounds") + ". Writing to " + folder);
-        try (OnSignal _ = new OnSignal(this::interrupted)) {
+        try (ShutdownHook _ = new ShutdownHook(this::interrupted)) {
             Files.createDirectory(folder.resolve("pairs"));
-            for (int i = 0;
-                    i < rounds.size() && (!failFast || failures.isEmpty()) && jobEnvironment.begin(rounds.get(i));
-                    i++) {
+            for (int i = 0; i < rounds.size() && (!failFast || failures.isEmpty()) && job.begin(rounds.get(i)); i++) {
                 err.println("Round " + (i + 1) + " of " + rounds.size() + ": "
                         + rounds.get(i).stream().map(Pair::label).collect(Collectors.joining(", ")));
-                together(rounds.get(i));
+                runRound(rounds.get(i));
                 if (i + 1 < rounds.size()) {
-                    jobEnvironment.derive();
+                    job.writeReport();
                 }
             }
-            jobEnvironment.end(failures.isEmpty() ? "complete" : "failed");
+            job.end(failures.isEmpty() ? "complete" : "failed");
             return outcome();
         } catch (IOException | BadInputException e) {
             throw new FixtureException("cannot gather the pairs in " + folder + ": " + e.getMessage(), e);
         }
     }
 
-    private void together(List<Pair> round) {
+    private void runRound(List<Pair> round) {
         CompletableFuture<?>[] pairs = round.stream()
                 .map(pair -> CompletableFuture.runAsync(
                         () -> measure(pair),
@@ -84,10 +82,9 @@ final class PairRounds {
     private void measure(Pair pair) {
         String reason;
         try {
-            PeerAddress server = rankGroup.serve(pair);
+            PeerAddress server = group.serve(pair);
             try {
-                reason = rankGroup
-                        .agent(pair.client())
+                reason = group.rankControl(pair.client())
                         .measure(
                                 server,
                                 root.relativize(folder).resolve(pair.folder()).toString());
@@ -101,19 +98,19 @@ final class PairRounds {
             failures.add("pair " + pair.label() + ": " + reason);
             err.println("Pair " + pair.label() + " failed: " + reason);
         }
-        jobEnvironment.finished(pair, reason);
+        job.finished(pair, reason);
     }
 
     private void stopServer(Pair pair) {
         try {
-            rankGroup.agent(pair.server()).stopServing();
+            group.rankControl(pair.server()).stopServing();
         } catch (FixtureException gone) {
-            // The client's rows tell whether it went too early, and its next pair will miss it.
+            // The client's rows tell whether it went too early, and its next pair will fail.
 
         }
     }
 
-    private BenchmarkRun.Outcome outcome() {
+    private RunOutcome outcome() {
         var run = Inputs.read(folder);
         Environment environment = run.environment().orElseThrow();
         List<String> notes = new ArrayList<>();
@@ -122,12 +119,12 @@ final class PairRounds {
                 .ifPresent(first -> notes.add(
                         "Rows skipped: " + environment.skipped().size() + ". The first, in " + first.reason()));
         environment.warnings().forEach(warning -> notes.add("Warning: " + warning));
-        return new BenchmarkRun.Outcome(folder, !run.rows().isEmpty(), List.copyOf(failures), notes, "");
+        return new RunOutcome(folder, !run.rows().isEmpty(), List.copyOf(failures), notes, "");
     }
 
     private void interrupted() {
         try {
-            jobEnvironment.interrupt(WIND_DOWN);
+            job.interrupt(STOP_TIME);
             err.println("Interrupted. What all pairs had finished is in " + folder);
         } catch (BadInputException e) {
             err.println("Interrupted: " + e.getMessage());

@@ -10,7 +10,7 @@ interface RankControl {
     void stopServing();
 
     /**
-     * Carries out the plan.
+     * Measures the plan.
      *
      * @param folder the run folder to write, relative to the shared one, which hosts may mount in different places
      * @return the first row's failure, or empty

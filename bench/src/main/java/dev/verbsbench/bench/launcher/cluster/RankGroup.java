@@ -23,27 +23,27 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** The ranks of a job, each connected to rank 0. Closing it lets them go. */
+/** The ranks of a job, each connected to rank 0. Closing it tells them to exit. */
 final class RankGroup implements AutoCloseable {
-    private record Line(RemoteRank agent, InetAddress ours, InetAddress theirs) {}
+    private record Connection(RemoteRank rankControl, InetAddress ours, InetAddress theirs) {}
 
     private final List<RankInfo> members;
     private final RankControl self;
-    private final Map<Integer, Line> lines = new ConcurrentHashMap<>();
-    private final CountDownLatch absent;
+    private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
+    private final CountDownLatch unconnected;
 
     private RankGroup(List<RankInfo> members, RankControl self) {
         this.members = members;
         this.self = self;
-        this.absent = new CountDownLatch(members.size() - 1);
+        this.unconnected = new CountDownLatch(members.size() - 1);
     }
 
-    /** Invites those who answered the roll, and listens only until all have come. */
-    static RankGroup assemble(
-            RankRendezvous rendezvous, List<RankInfo> members, RankControl self, Token token, Duration pollDeadline) {
-        RankGroup rankGroup = new RankGroup(members, self);
+    /** Publishes where rank 0 listens, and listens only until every rank has connected. */
+    static RankGroup connectAll(
+            RankRendezvous rendezvous, List<RankInfo> members, RankControl self, Token token, Duration timeout) {
+        RankGroup group = new RankGroup(members, self);
         return Owner.building(owner -> {
-            owner.own(rankGroup);
+            owner.own(group);
             try (ServerSocket listener = new ServerSocket()) {
                 InetSocketAddress address = addressOfLeader(members);
                 listener.bind(address, members.size());
@@ -51,14 +51,14 @@ final class RankGroup implements AutoCloseable {
                         ? members.getFirst().host()
                         : address.getAddress().getHostAddress();
                 PeerAddress published = new PeerAddress(host, listener.getLocalPort());
-                Thread.ofPlatform().daemon().name("verbsbench-crew").start(() -> rankGroup.accept(listener, token));
-                rendezvous.invite(published, token);
-                if (!rankGroup.absent.await(pollDeadline.toNanos(), TimeUnit.NANOSECONDS)) {
-                    throw new FixtureException(rankGroup.firstAbsent().name() + " did not reach rank 0 at " + published
-                            + " within " + pollDeadline.toSeconds() + " s (three times " + Deadline.VARIABLE
+                Thread.ofPlatform().daemon().name("verbsbench-ranks").start(() -> group.accept(listener, token));
+                rendezvous.publishAddress(published, token);
+                if (!group.unconnected.await(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+                    throw new FixtureException(group.firstUnconnected().name() + " did not reach rank 0 at " + published
+                            + " within " + timeout.toSeconds() + " s (three times " + Deadline.VARIABLE
                             + "); the hosts need TCP between them, so check the firewall");
                 }
-                return rankGroup;
+                return group;
             } catch (IOException e) {
                 throw new FixtureException("rank 0 cannot listen for the other ranks: " + e.getMessage(), e);
             } catch (InterruptedException e) {
@@ -68,14 +68,15 @@ final class RankGroup implements AutoCloseable {
         });
     }
 
-    /** The other ranks' side of {@link #assemble}. */
-    static Control join(RankInfo self, RankRendezvous.Invitation invitation) {
+    /** The other ranks' side of {@link #connectAll}. */
+    static Control join(RankInfo self, RankRendezvous.LeaderAddress leaderAddress) {
         try {
-            return Handshake.call(invitation.address(), new Token(invitation.token()), Integer.toString(self.rank()));
+            return Handshake.call(
+                    leaderAddress.address(), new Token(leaderAddress.token()), Integer.toString(self.rank()));
         } catch (FixtureException e) {
             throw new FixtureException(
                     e.getCause() instanceof IOException cause
-                            ? self.name() + " cannot reach rank 0 at " + invitation.address() + " ("
+                            ? self.name() + " cannot reach rank 0 at " + leaderAddress.address() + " ("
                                     + cause.getMessage() + "); every host must resolve that name and reach it over TCP"
                             : self.name() + " cannot join rank 0: " + e.getMessage(),
                     e);
@@ -109,7 +110,7 @@ final class RankGroup implements AutoCloseable {
                 Thread.ofVirtual().start(() -> admit(socket, token));
             }
         } catch (IOException closed) {
-            // All have come, or assemble says who has not.
+            // All have connected, or the caller names one that has not.
 
         }
     }
@@ -125,24 +126,24 @@ final class RankGroup implements AutoCloseable {
                         .filter(known -> rank.equals(Integer.toString(known.rank())))
                         .findFirst()
                         .orElseThrow(() -> new FixtureException("no such rank"));
-                Line line =
-                        new Line(new RemoteRank(control, member), socket.getLocalAddress(), socket.getInetAddress());
-                if (lines.putIfAbsent(member.rank(), line) != null) {
-                    throw new FixtureException("that rank is here already");
+                Connection connection = new Connection(
+                        new RemoteRank(control, member), socket.getLocalAddress(), socket.getInetAddress());
+                if (connections.putIfAbsent(member.rank(), connection) != null) {
+                    throw new FixtureException("that rank is connected already");
                 }
                 return control;
             });
-            absent.countDown();
-        } catch (FixtureException stranger) {
-            // Its connection is closed, and it has taken nobody's place.
+            unconnected.countDown();
+        } catch (FixtureException refused) {
+            // Its connection is closed, and it counts as no rank.
 
         }
     }
 
-    private RankInfo firstAbsent() {
+    private RankInfo firstUnconnected() {
         return members.stream()
                 .skip(1)
-                .filter(member -> !lines.containsKey(member.rank()))
+                .filter(member -> !connections.containsKey(member.rank()))
                 .findFirst()
                 .orElse(members.getLast());
     }
@@ -151,8 +152,8 @@ final class RankGroup implements AutoCloseable {
         return members;
     }
 
-    RankControl agent(int rank) {
-        return rank == 0 ? self : line(rank).agent();
+    RankControl rankControl(int rank) {
+        return rank == 0 ? self : connection(rank).rankControl();
     }
 
     /** Starts a pair's server on the one address at which its client will look for it. */
@@ -162,19 +163,20 @@ final class RankGroup implements AutoCloseable {
         if (network.equals(members.get(pair.client()).network())) {
             address = InetAddress.getLoopbackAddress();
         } else if (network.equals(members.getFirst().network())) {
-            address = line(pair.client()).ours();
+            address = connection(pair.client()).ours();
         } else {
-            address = line(pair.server()).theirs();
+            address = connection(pair.server()).theirs();
         }
-        return new PeerAddress(address.getHostAddress(), agent(pair.server()).serve(address.getHostAddress()));
+        return new PeerAddress(
+                address.getHostAddress(), rankControl(pair.server()).serve(address.getHostAddress()));
     }
 
-    private Line line(int rank) {
-        return Objects.requireNonNull(lines.get(rank));
+    private Connection connection(int rank) {
+        return Objects.requireNonNull(connections.get(rank));
     }
 
     @Override
     public void close() {
-        lines.values().forEach(line -> line.agent().close());
+        connections.values().forEach(connection -> connection.rankControl().close());
     }
 }

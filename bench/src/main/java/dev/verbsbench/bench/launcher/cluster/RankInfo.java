@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * What a rank says of itself.
+ * What a rank tells rank 0 about itself.
  *
  * @param rank its rank
  * @param host its host's name

@@ -16,110 +16,111 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /**
- * How the ranks find each other: rank 0 calls, each other rank answers, and rank 0 invites them. An answer repeats the
- * call's fresh nonce and the invitation every answer's, so nothing that an earlier job left can pass for this one's.
+ * How the ranks find each other, in three kinds of file: rank 0 announces the job, each other rank registers, and rank 0
+ * publishes its address. A registration repeats the announcement's fresh nonce, and the address file every registration's,
+ * so no file that an earlier job left can pass for this job's.
  */
 final class RankRendezvous {
-    private static final String CALL = "call";
-    private static final String INVITATION = "invitation";
-    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final String ANNOUNCEMENT = "announcement";
+    private static final String LEADER = "leader";
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** Rank 0's first word. */
-    record Call(String nonce) {}
+    /** Rank 0's first file. */
+    record Announcement(String nonce) {}
 
     /** Another rank's reply to it. */
-    record Answer(String call, String nonce, RankInfo member) {}
+    record Registration(String announcement, String nonce, RankInfo member) {}
 
     /** Where rank 0 listens, and the secret that it and every server of the job ask for. */
-    record Invitation(List<String> nonces, PeerAddress address, String token) {}
+    record LeaderAddress(List<String> nonces, PeerAddress address, String token) {}
 
-    private final RendezvousFolder rendezvousFolder;
-    private final Duration pollDeadline;
+    private final RendezvousFolder files;
+    private final Duration timeout;
     private final String nonce = Token.nonce();
-    private final Map<Integer, Answer> answers = new TreeMap<>();
+    private final Map<Integer, Registration> registrations = new TreeMap<>();
 
-    RankRendezvous(RendezvousFolder rendezvousFolder, Duration pollDeadline) {
-        this.rendezvousFolder = rendezvousFolder;
-        this.pollDeadline = pollDeadline;
+    RankRendezvous(RendezvousFolder files, Duration timeout) {
+        this.files = files;
+        this.timeout = timeout;
     }
 
-    /** For rank 0: every rank, in order. */
-    List<RankInfo> callRoll(RankInfo self, int size) {
-        rendezvousFolder.create();
-        put(CALL, new Call(nonce));
-        answers.put(0, new Answer(nonce, nonce, self));
+    /** For rank 0: announces the job, and returns every rank in order once all have registered. */
+    List<RankInfo> awaitRanks(RankInfo self, int size) {
+        files.create();
+        put(ANNOUNCEMENT, new Announcement(nonce));
+        registrations.put(0, new Registration(nonce, nonce, self));
         long start = System.nanoTime();
         while (true) {
-            rendezvousFolder.refresh();
+            files.refresh();
             missing(size)
-                    .forEach(rank -> rendezvousFolder
-                            .get(answerOf(rank), Answer.class)
-                            .filter(answer -> nonce.equals(answer.call()))
-                            .ifPresent(answer -> answers.put(rank, answer)));
-            if (answers.size() == size) {
-                return answers.values().stream().map(Answer::member).toList();
+                    .forEach(rank -> files.get(fileOf(rank), Registration.class)
+                            .filter(found -> nonce.equals(found.announcement()))
+                            .ifPresent(found -> registrations.put(rank, found)));
+            if (registrations.size() == size) {
+                return registrations.values().stream().map(Registration::member).toList();
             }
-            pause(start, pollDeadline, "no answer came from rank " + Ranges.format(missing(size)) + " of " + size);
+            pause(start, timeout, "no answer came from rank " + Ranges.format(missing(size)) + " of " + size);
         }
     }
 
-    /** For rank 0, after the roll. */
-    void invite(PeerAddress address, Token token) {
+    /** For rank 0, once all have registered. */
+    void publishAddress(PeerAddress address, Token token) {
         put(
-                INVITATION,
-                new Invitation(answers.values().stream().map(Answer::nonce).toList(), address, token.reveal()));
+                LEADER,
+                new LeaderAddress(
+                        registrations.values().stream().map(Registration::nonce).toList(), address, token.reveal()));
     }
 
-    /** For the other ranks. */
-    Invitation answer(RankInfo self) {
-        String name = answerOf(self.rank());
-        String answered = "";
+    /** For the other ranks: registers, and waits for rank 0's address. */
+    LeaderAddress register(RankInfo self) {
+        String name = fileOf(self.rank());
+        String registeredFor = "";
         long start = System.nanoTime();
         while (true) {
-            rendezvousFolder.refresh();
-            String call =
-                    rendezvousFolder.get(CALL, Call.class).map(Call::nonce).orElse(answered);
+            files.refresh();
+            String announcement = files.get(ANNOUNCEMENT, Announcement.class)
+                    .map(Announcement::nonce)
+                    .orElse(registeredFor);
             try {
-                if (!call.equals(answered)) {
-                    rendezvousFolder.put(name, new Answer(call, nonce, self));
-                    answered = call;
+                if (!announcement.equals(registeredFor)) {
+                    files.put(name, new Registration(announcement, nonce, self));
+                    registeredFor = announcement;
                     start = System.nanoTime();
                 }
-                Optional<Invitation> invitation = rendezvousFolder
-                        .get(INVITATION, Invitation.class)
+                Optional<LeaderAddress> leaderAddress = files.get(LEADER, LeaderAddress.class)
                         .filter(found ->
                                 found.nonces() != null && found.nonces().contains(nonce));
-                if (invitation.isPresent() && rendezvousFolder.haveOneOwner(INVITATION, name)) {
-                    return invitation.get();
+                if (leaderAddress.isPresent() && files.haveOneOwner(LEADER, name)) {
+                    return leaderAddress.get();
                 }
             } catch (IOException e) {
                 // Rank 0 may be replacing a stale folder just now.
-                if (System.nanoTime() - start > pollDeadline.toNanos()) {
+                if (System.nanoTime() - start > timeout.toNanos()) {
                     throw unwritable(e);
                 }
             }
-            // Once it has called, rank 0 gives up first, since it can name the ranks that are missing.
+            // Once it has announced the job, rank 0 gives up first, since it can name the ranks that are missing.
             pause(
                     start,
-                    answered.isEmpty() ? pollDeadline : pollDeadline.plusSeconds(2),
-                    self.name() + " found no " + (answered.isEmpty() ? "sign of" : "invitation from") + " rank 0");
+                    registeredFor.isEmpty() ? timeout : timeout.plusSeconds(2),
+                    self.name() + " found no " + (registeredFor.isEmpty() ? "sign of" : "address of") + " rank 0");
         }
     }
 
     private List<Integer> missing(int size) {
         return IntStream.range(0, size)
-                .filter(rank -> !answers.containsKey(rank))
+                .filter(rank -> !registrations.containsKey(rank))
                 .boxed()
                 .toList();
     }
 
-    private static String answerOf(int rank) {
+    private static String fileOf(int rank) {
         return "rank-" + rank;
     }
 
     private void put(String name, Record content) {
         try {
-            rendezvousFolder.put(name, content);
+            files.put(name, content);
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -127,18 +128,16 @@ final class RankRendezvous {
 
     private FixtureException unwritable(IOException e) {
         return new FixtureException(
-                "cannot write in " + rendezvousFolder.root() + " (" + e
-                        + "); choose a writable shared folder with --out",
-                e);
+                "cannot write in " + files.root() + " (" + e + "); choose a writable shared folder with --out", e);
     }
 
     private void pause(long start, Duration limit, String what) {
         if (System.nanoTime() - start > limit.toNanos()) {
-            throw new FixtureException(what + " in " + rendezvousFolder.root().toAbsolutePath() + " within "
-                    + pollDeadline.toSeconds() + " s (three times " + Deadline.VARIABLE
+            throw new FixtureException(what + " in " + files.root().toAbsolutePath() + " within "
+                    + timeout.toSeconds() + " s (three times " + Deadline.VARIABLE
                     + "). Either the ranks have no shared folder, or one has ended;"
                     + " give --out a folder that every host sees, or pass --no-ranks for independent copies");
         }
-        LockSupport.parkNanos(PAUSE_NANOS);
+        LockSupport.parkNanos(POLL_NANOS);
     }
 }

@@ -14,20 +14,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Another rank as rank 0 sees it, and in {@link #obey} that rank's end of the talk. Each order gets one reply. A
- * measurement may take hours, so the connection's heartbeat is the deadline of both.
+ * Both ends of the protocol between rank 0 and another rank. Each request gets one reply. A measurement may take hours, so
+ * the connection's heartbeat is the only deadline.
  */
 final class RemoteRank implements RankControl, AutoCloseable {
-    private static final String ORDER = "order";
+    private static final String OPERATION = "operation";
     private static final String RESULT = "result";
     private static final String PROBLEM = "problem";
     private static final int MAX_CHARS = 2000;
 
-    private enum Order {
+    private enum Operation {
         SERVE,
         STOP,
         MEASURE,
-        LEAVE
+        EXIT
     }
 
     private final Control control;
@@ -40,17 +40,17 @@ final class RemoteRank implements RankControl, AutoCloseable {
 
     @Override
     public int serve(String address) {
-        return (int) ask(Order.SERVE, Map.of("address", address)).number(RESULT, 1, 65535);
+        return (int) request(Operation.SERVE, Map.of("address", address)).number(RESULT, 1, 65535);
     }
 
     @Override
     public void stopServing() {
-        ask(Order.STOP, Map.of());
+        request(Operation.STOP, Map.of());
     }
 
     @Override
     public String measure(PeerAddress server, String folder) {
-        return ask(Order.MEASURE, Map.of("server", server.toString(), "folder", folder))
+        return request(Operation.MEASURE, Map.of("server", server.toString(), "folder", folder))
                 .text(RESULT);
     }
 
@@ -58,24 +58,24 @@ final class RemoteRank implements RankControl, AutoCloseable {
     @Override
     public void close() {
         try (control) {
-            control.send(Message.Type.REQUEST, Map.of(ORDER, Order.LEAVE.name()));
+            control.send(Message.Type.REQUEST, Map.of(OPERATION, Operation.EXIT.name()));
             control.expect(Message.Type.ACCEPT);
         } catch (FixtureException gone) {
-            // If that cost a pair, the pair has said so.
+            // A pair that needed this rank has reported the failure.
 
         }
     }
 
-    private Message ask(Order order, Map<String, String> details) {
+    private Message request(Operation operation, Map<String, String> details) {
         Map<String, String> fields = new HashMap<>(details);
-        fields.put(ORDER, order.name());
+        fields.put(OPERATION, operation.name());
         Message reply;
         try {
             control.check();
             control.send(Message.Type.REQUEST, fields);
-            reply = order == Order.MEASURE ? next(control) : control.expect(Message.Type.ACCEPT);
+            reply = operation == Operation.MEASURE ? nextMessage(control) : control.expect(Message.Type.ACCEPT);
         } catch (FixtureException e) {
-            // A reply that came late would be taken for that to the next order.
+            // A reply that came late would be mistaken for the reply to the next request.
             control.close();
             throw new FixtureException(member.name() + " is lost: " + e.getMessage(), e);
         }
@@ -85,47 +85,49 @@ final class RemoteRank implements RankControl, AutoCloseable {
         return reply;
     }
 
-    /** Carries out orders until the last. Throws as soon as rank 0 is gone, even in the middle of one. */
-    static void obey(Control leader, RankControl agent) {
+    /** The other rank's end: answers requests until it is told to exit. Throws as soon as rank 0 is gone, even in the middle of one. */
+    static void answerRequests(Control leader, RankControl rankControl) {
         try {
             while (true) {
-                Message request = next(leader);
-                Order order = request.choice(ORDER, Order.class);
-                leader.send(Message.Type.ACCEPT, watched(leader, new FutureTask<>(() -> reply(agent, order, request))));
-                if (order == Order.LEAVE) {
+                Message request = nextMessage(leader);
+                Operation operation = request.choice(OPERATION, Operation.class);
+                leader.send(
+                        Message.Type.ACCEPT,
+                        runWhileConnected(leader, new FutureTask<>(() -> reply(rankControl, operation, request))));
+                if (operation == Operation.EXIT) {
                     return;
                 }
             }
         } finally {
-            agent.stopServing();
+            rankControl.stopServing();
         }
     }
 
-    private static Map<String, String> reply(RankControl agent, Order order, Message request) {
+    private static Map<String, String> reply(RankControl rankControl, Operation operation, Message request) {
         try {
-            String result = switch (order) {
-                case SERVE -> Integer.toString(agent.serve(request.text("address")));
-                case MEASURE -> agent.measure(PeerAddress.parse(request.text("server")), request.text("folder"));
-                case STOP, LEAVE -> {
-                    agent.stopServing();
+            String result = switch (operation) {
+                case SERVE -> Integer.toString(rankControl.serve(request.text("address")));
+                case MEASURE -> rankControl.measure(PeerAddress.parse(request.text("server")), request.text("folder"));
+                case STOP, EXIT -> {
+                    rankControl.stopServing();
                     yield "";
                 }
             };
-            return Map.of(RESULT, brief(result));
+            return Map.of(RESULT, truncated(result));
         } catch (FixtureException e) {
-            return Map.of(PROBLEM, brief(String.valueOf(e.getMessage())));
+            return Map.of(PROBLEM, truncated(String.valueOf(e.getMessage())));
         }
     }
 
-    private static Map<String, String> watched(Control leader, FutureTask<Map<String, String>> work) {
-        Thread.ofPlatform().name("verbsbench-order").start(work);
+    private static Map<String, String> runWhileConnected(Control leader, FutureTask<Map<String, String>> work) {
+        Thread.ofPlatform().name("verbsbench-rank-request").start(work);
         while (true) {
             try {
                 return work.get(1, TimeUnit.SECONDS);
             } catch (TimeoutException e) {
                 leader.check();
             } catch (ExecutionException e) {
-                throw new IllegalStateException("an order of rank 0 failed", e);
+                throw new IllegalStateException("a request of rank 0 failed", e);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new FixtureException("interrupted while working for rank 0", e);
@@ -133,16 +135,16 @@ final class RemoteRank implements RankControl, AutoCloseable {
         }
     }
 
-    private static Message next(Control control) {
-        Duration pollDeadline = Deadline.limit();
+    private static Message nextMessage(Control control) {
+        Duration timeout = Deadline.limit();
         Message message = null;
         while (message == null) {
-            message = control.poll(pollDeadline);
+            message = control.poll(timeout);
         }
         return message;
     }
 
-    private static String brief(String text) {
+    private static String truncated(String text) {
         return text.substring(0, Math.min(text.length(), MAX_CHARS));
     }
 }

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.cluster;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.verbsbench.bench.process.ShutdownHook;
 import dev.verbsbench.results.BadInputException;
 import java.io.File;
 import java.io.IOException;
@@ -25,13 +26,13 @@ final class RendezvousFolder implements AutoCloseable {
 
     private final Path root;
     private final Path folder;
-    private final OnSignal onSignal;
+    private final ShutdownHook hook;
     private boolean closed;
 
     RendezvousFolder(Path root, String job) {
         this.root = root;
         this.folder = root.resolve(name(job));
-        this.onSignal = new OnSignal(this::remove);
+        this.hook = new ShutdownHook(this::remove);
     }
 
     static String name(String job) {
@@ -64,9 +65,9 @@ final class RendezvousFolder implements AutoCloseable {
             throw new IOException("the job is ending");
         }
         // A temporary file is owner-only from the start.
-        Path draft = Files.createTempFile(folder, name, ".tmp");
-        Files.write(draft, JSON.writeValueAsBytes(content));
-        Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+        Path temporary = Files.createTempFile(folder, name, ".tmp");
+        Files.write(temporary, JSON.writeValueAsBytes(content));
+        Files.move(temporary, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Empty unless the file is there, has that form, and lies where only its owner can have put it. */
@@ -105,7 +106,7 @@ final class RendezvousFolder implements AutoCloseable {
                 && OWNER_ONLY.containsAll(Files.getPosixFilePermissions(folder, NOFOLLOW_LINKS));
     }
 
-    /** Other ranks may be answering a call in it meanwhile, each once. */
+    /** Other ranks may be registering in it meanwhile, each once. */
     private void delete() throws IOException {
         for (int attempt = 1; ; attempt++) {
             try {
@@ -144,6 +145,6 @@ final class RendezvousFolder implements AutoCloseable {
     @Override
     public void close() {
         remove();
-        onSignal.close();
+        hook.close();
     }
 }

@@ -58,7 +58,7 @@ enum Schedule {
         return pairs;
     }
 
-    /** In the order of a round-robin tournament: rank 0 stays, the others turn, and an odd count adds an empty seat. */
+    /** In the order of a round-robin tournament: rank 0 stays, the others turn, and an odd count adds a bye. */
     private static List<Pair> all(List<RankInfo> members) {
         int turning = members.size() - 1 + members.size() % 2;
         List<Pair> pairs = new ArrayList<>();

@@ -6,10 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of trying a run's steps. The names of these records' components are keys of the JSON output.
+ * The results of the check before a run. The names of these records' components are keys of the JSON output.
  *
  * @param device the facts of the device that opened; empty if none did
- * @param peerAddress the server that the user named, or null for one in this JVM
+ * @param peerAddress the server that the user named, or null for one on loopback
  * @param peer that server's facts; empty if it did not answer
  * @param roundTrip the attributes of the queue pair that carried a message there and back, if one did
  * @param problems why steps failed

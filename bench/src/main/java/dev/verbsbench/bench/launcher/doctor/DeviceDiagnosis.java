@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
-/** Judges the libraries and each device: the chain from the kernel's driver to a usable GID. */
+/** Judges the libraries and each device: every step from the kernel's driver to a usable GID. */
 final class DeviceDiagnosis {
     private static final String PACKAGES = "Debian and Ubuntu: ibverbs-providers; Red Hat and SUSE: libibverbs";
 
@@ -25,7 +25,7 @@ final class DeviceDiagnosis {
         DeviceDiagnosis diagnosis = new DeviceDiagnosis(host, choice, attempt);
         diagnosis.libraries();
         host.devices().forEach(diagnosis::device);
-        diagnosis.outcome();
+        diagnosis.chosenDevice();
         return diagnosis.findings;
     }
 
@@ -53,7 +53,7 @@ final class DeviceDiagnosis {
             findings.add(
                     DoctorFinding.warning(
                             "library",
-                            software.bundledProblem() + ", so the c, jni and jna rows are skipped",
+                            software.bundledProblem() + ", so the rows that need it are skipped",
                             "name a writable folder that is not mounted noexec with java -Djava.io.tmpdir=DIR, or build the jar on this host"));
         }
         if (real.isEmpty()) {
@@ -86,7 +86,7 @@ final class DeviceDiagnosis {
 
     private void device(Host.Nic nic) {
         if (!nic.isBuiltin()) {
-            chain(nic);
+            provider(nic);
         } else if (nic.problem() != null) {
             findings.add(new DoctorFinding(
                     level(nic),
@@ -109,7 +109,7 @@ final class DeviceDiagnosis {
     }
 
     /** libibverbs also leaves out a device whose file is missing, so the provider is blamed only when the file is there. */
-    private void chain(Host.Nic nic) {
+    private void provider(Host.Nic nic) {
         Host.DeviceFile file = nic.attachment().file();
         String driver = nic.attachment().driver();
         if (file == null) {
@@ -180,8 +180,8 @@ final class DeviceDiagnosis {
         }
     }
 
-    /** The run's own complaint is given unless an error above already accounts for it. */
-    private void outcome() {
+    /** The error from opening the device is given unless an error above already accounts for it. */
+    private void chosenDevice() {
         String problem = attempt.problems().get(Attempt.Step.DEVICE);
         if (problem == null) {
             findings.add(DoctorFinding.ok(

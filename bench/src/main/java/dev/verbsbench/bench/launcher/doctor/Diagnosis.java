@@ -49,9 +49,9 @@ final class Diagnosis {
 
     private void memlock(MemlockNeed need) {
         LockLimit limit = host.memlock();
-        String text = "the " + need.suite() + " suite needs about " + MemlockNeed.inWords(need.bytes()) + " ("
+        String text = "the " + need.suite() + " suite needs about " + MemlockNeed.format(need.bytes()) + " ("
                 + need.row() + "), and the limit is "
-                + (limit.exempt() ? "lifted by CAP_IPC_LOCK" : MemlockNeed.inWords(limit.soft()));
+                + (limit.exempt() ? "lifted by CAP_IPC_LOCK" : MemlockNeed.format(limit.soft()));
         if (limit.allowed() >= need.bytes()) {
             findings.add(DoctorFinding.ok("memlock", text));
         } else {
@@ -138,8 +138,8 @@ final class Diagnosis {
         if (memlock.matches("\\d{1,18}") && Long.parseLong(memlock) < need.peerBytes()) {
             findings.add(DoctorFinding.warning(
                     "memlock",
-                    "the peer needs about " + MemlockNeed.inWords(need.peerBytes()) + ", and its limit is "
-                            + MemlockNeed.inWords(Long.parseLong(memlock)),
+                    "the peer needs about " + MemlockNeed.format(need.peerBytes()) + ", and its limit is "
+                            + MemlockNeed.format(Long.parseLong(memlock)),
                     "start the server after `ulimit -l unlimited`; doctor on that host says more"));
         }
         String governor = peer.getOrDefault("governor", "none");
@@ -159,7 +159,7 @@ final class Diagnosis {
     private void path() {
         failed(Attempt.Step.PATH, "path", "raise the memlock limit if the call ran out of memory, and else see dmesg");
         if (attempt.roundTrip() != null) {
-            String peer = Objects.requireNonNullElse(attempt.peerAddress(), "a server in this JVM");
+            String peer = Objects.requireNonNullElse(attempt.peerAddress(), "a server on loopback");
             findings.add(
                     DoctorFinding.ok("path", "a message went to " + peer + " and back (" + attempt.roundTrip() + ")"));
         }

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.Build;
 import dev.verbsbench.bindings.Verbs;
 import dev.verbsbench.fixtures.internal.control.PeerAddress;
 import dev.verbsbench.fixtures.internal.control.Token;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A host examined and judged. */
+/** What doctor found on a host, as a table or as JSON. */
 public final class DoctorReport {
     private static final int FORMAT_VERSION = 1;
 
@@ -40,9 +40,9 @@ public final class DoctorReport {
     public static DoctorReport of(DeviceChoice choice, @Nullable PeerAddress peer, Token token, Suite suite) {
         // Raw frames are sent only by name, but trying whether they fit sends none.
         List<PlannedRow> rows = Selection.of(suite == Suite.QUICK ? List.of() : List.of(".", "RawEth"), suite, true);
-        TrialRun rehearsal = new TrialRun(peer);
-        Attempt attempt = rehearsal.attempt(choice, token, rows);
-        Host host = new HostSurvey(Path.of("/"), choice, rehearsal.control()).host(Verbs::system);
+        PreflightRecorder recorder = new PreflightRecorder();
+        Attempt attempt = recorder.attempt(choice, peer, token, rows);
+        Host host = new HostSurvey(Path.of("/"), choice, recorder.controlAddress()).host(Verbs::system);
         return new DoctorReport(host, choice, attempt, MemlockNeed.of(suite, rows));
     }
 
@@ -57,7 +57,7 @@ public final class DoctorReport {
     public String json() {
         Map<String, Object> all = new LinkedHashMap<>();
         all.put("formatVersion", FORMAT_VERSION);
-        all.put("tool", BenchmarkRun.tool());
+        all.put("tool", Build.tool());
         all.put("canRun", canRun());
         all.put("findings", findings);
         all.put("host", host);

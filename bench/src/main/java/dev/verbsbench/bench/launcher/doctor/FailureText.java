@@ -5,7 +5,7 @@ import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import org.jspecify.annotations.Nullable;
 
-/** Turns whatever a broken host throws into words, since that is when the doctor is needed. */
+/** Turns whatever a broken host throws into a message, since that is when doctor is needed. */
 final class FailureText {
     private FailureText() {}
 

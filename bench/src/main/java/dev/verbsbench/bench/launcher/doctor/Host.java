@@ -56,7 +56,7 @@ record Host(
         }
     }
 
-    /** How a device hangs in the host, as far as the kernel tells. Without a file, programs cannot reach it. */
+    /** How a device is attached to the host, as far as the kernel tells. Without a file, programs cannot reach it. */
     record Attachment(
             @Nullable String driver,
             @Nullable DeviceFile file,

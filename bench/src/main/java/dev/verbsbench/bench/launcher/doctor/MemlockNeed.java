@@ -11,9 +11,9 @@ import java.util.List;
  * The locked memory that a suite needs.
  *
  * @param suite the suite's name
- * @param row its hungriest row
+ * @param row the row that locks the most
  * @param bytes that row's buffers, and an allowance for queues
- * @param peerBytes the same for the hungriest row that has a peer
+ * @param peerBytes the same for the largest row that has a peer
  */
 record MemlockNeed(String suite, String row, long bytes, long peerBytes) {
     /** On a NIC the queues are locked too, and no query tells their size. */
@@ -29,7 +29,7 @@ record MemlockNeed(String suite, String row, long bytes, long peerBytes) {
         return new MemlockNeed(suite.toString(), most.subject(), most.lockedBytes() + QUEUES, atPeer + QUEUES);
     }
 
-    static String inWords(long bytes) {
+    static String format(long bytes) {
         if (bytes == LockLimit.UNLIMITED) {
             return "unlimited";
         }

@@ -1,5 +1,5 @@
 /**
- * The {@code doctor} command's work. {@code HostSurvey} reads the host and {@code TrialRun} tries what a run would do;
+ * The {@code doctor} command's work. {@code HostSurvey} reads the host and {@code PreflightRecorder} makes a run's check;
  * {@code Diagnosis} judges their records without touching the machine, and {@code Printout} prints them.
  */
 @NullMarked

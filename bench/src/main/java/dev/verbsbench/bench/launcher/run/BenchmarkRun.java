@@ -1,184 +1,174 @@
 package dev.verbsbench.bench.launcher.run;
 
-import dev.verbsbench.bench.fork.counters.ErrorWatch;
-import dev.verbsbench.bench.fork.counters.PortCounters;
+import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.counters.Profilers;
-import dev.verbsbench.bench.launcher.plan.Fit;
-import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.process.ShutdownHook;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.host.Cpus;
 import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.RunFolder;
-import dev.verbsbench.results.internal.model.MachineLoad;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** One run, from a checked plan to a finished run folder. */
+/** One run from start to end: sets up its environment and folder, runs the rounds, and ends the folder, also on Ctrl-C. */
 public final class BenchmarkRun {
-    /** What a JVM, the connection and JMH add to a fork, for the first estimate. */
-    private static final Duration FORK_START = Duration.ofSeconds(1);
-
-    private static final Duration FIRST_DERIVATION = Duration.ofMinutes(1);
-
-    /** How long Ctrl-C waits for the rows that are whole. With {@code -f 0} there is no fork to kill. */
-    private static final Duration WIND_DOWN = Duration.ofSeconds(2);
-
-    private volatile boolean interrupted;
-    private boolean concluded;
-    private long nextDerivation = System.nanoTime() + FIRST_DERIVATION.toNanos();
+    private final Owner owner;
     private final Plan plan;
     private final PrintStream err;
-    private final RunEnvironment runEnvironment;
-    private final RunFolderWriter folderWriter;
-    private final boolean resumed;
-    private final CountDownLatch roundsOver = new CountDownLatch(1);
-    private final Map<String, List<Task>> subjects = new LinkedHashMap<>();
-    private final Map<String, Set<String>> skipped = new LinkedHashMap<>();
+    private final RunEnvironment environment;
+    private final RunFolderWriter writer;
+    private final TaskList tasks;
+    private volatile boolean interrupted;
+    private boolean ended;
 
-    /**
-     * How a run ended.
-     *
-     * @param folder its run folder
-     * @param measured whether any row finished
-     * @param failures a line for each row that failed
-     * @param notes lines about skipped rows and warnings
-     * @param profilerText what the user's profilers said in words
-     */
-    public record Outcome(
-            Path folder, boolean measured, List<String> failures, List<String> notes, String profilerText) {}
-
-    private BenchmarkRun(Owner owner, Plan plan, RunOptions options, @Nullable ResumedRun earlier, PrintStream err) {
+    private BenchmarkRun(
+            Owner owner,
+            Plan plan,
+            RunOptions options,
+            RunTarget target,
+            @Nullable ResumedRun resumed,
+            PrintStream err) {
+        this.owner = owner;
         this.plan = plan;
         this.err = err;
-        this.runEnvironment = new RunEnvironment(owner, plan, options);
-        Profilers.requireCounters(
-                plan.jmh().profilers(), runEnvironment.settings().device());
+        UnsafeWarning.discard();
+        environment = new RunEnvironment(owner, plan, options, target, true);
+        Usage.check(() -> Profilers.requireCounters(
+                plan.jmh().profilers(), environment.settings().device()));
         announceDevice(options);
-        this.resumed = earlier != null;
-        this.folderWriter = new RunFolderWriter(
-                earlier == null ? RunFolderWriter.claim(owner, options.out()) : earlier.folder(),
-                plan,
-                options,
-                runEnvironment);
-        if (earlier != null) {
-            folderWriter.resume(earlier);
+        Path folder = resumed == null ? OutputFolder.claim(owner, target.folder()) : resumed.folder();
+        writer = new RunFolderWriter(folder, plan, options, environment);
+        if (resumed != null) {
+            writer.resume(resumed);
         }
-        for (PlannedRow row : runEnvironment.rows(plan)) {
-            List<Jvm> jvms = plan.jvms().all().stream()
-                    .filter(jvm -> !folderWriter.isFinished(row, jvm))
-                    .toList();
-            if (jvms.isEmpty()) {
-                continue;
-            }
-            switch (runEnvironment.fit(row)) {
-                case Fit.Runs(int ops) ->
-                    subjects.computeIfAbsent(row.subject(), _ -> new ArrayList<>())
-                            .addAll(jvms.stream()
-                                    .map(jvm -> new Task(row, ops, jvm))
-                                    .toList());
-                case Fit.Skipped(String reason) -> {
-                    folderWriter.skipped(row, reason);
-                    skipped.computeIfAbsent(
-                                    "Skipped " + row.subject() + " (%s): " + reason.replace("%", "%%"),
-                                    _ -> new LinkedHashSet<>())
-                            .add(row.binding());
-                }
-            }
-        }
+        tasks = new TaskList(plan, environment, writer::isFinished);
+        tasks.skipped().forEach(writer::skipped);
     }
 
-    /** Makes {@code out}, which must be new or empty, or else a dated folder under {@code runs/}. */
-    public static Path newFolder(@Nullable Path out) {
-        return RunFolderWriter.create(out);
-    }
-
-    public static String tool() {
-        return "verbsbench "
-                + Objects.requireNonNullElse(
-                        BenchmarkRun.class.getPackage().getImplementationVersion(), "(unpackaged)");
-    }
-
-    /** Progress and warnings go to {@code err}. */
-    public static Outcome carryOut(Plan plan, RunOptions options, PrintStream err) {
-        return carryOut(plan, options, null, err);
-    }
-
-    /** With a recipe, the run can be resumed. */
-    public static Outcome carryOut(
-            Plan plan, RunOptions options, @Nullable RecordedCommand recordedCommand, PrintStream err) {
-        RunFolderWriter.requireUnused(options.out());
-        DiskSpace.require(
-                Objects.requireNonNullElse(options.out(), Path.of("runs")), "choose another folder with --out");
+    /** Progress and warnings go to {@code err}. Only a run that records its {@code command} can be resumed. */
+    public static RunOutcome start(
+            Plan plan, RunOptions options, RunTarget target, @Nullable RecordedCommand command, PrintStream err) {
+        OutputFolder.requireUnused(target.folder());
+        DiskSpace.require(OutputFolder.root(target.folder()), "choose another folder with --out");
         try (Owner owner = new Owner()) {
-            BenchmarkRun run = new BenchmarkRun(owner, plan, options, null, err);
-            if (recordedCommand != null) {
-                run.folderWriter.remember(recordedCommand);
+            BenchmarkRun run = new BenchmarkRun(owner, plan, options, target, null, err);
+            if (command != null) {
+                run.writer.recordCommand(command);
             }
-            return run.measure(owner);
+            return run.measure();
         }
     }
 
     /** Measures the rows that an earlier run of the same plan did not finish, and those that it skipped if they now fit. */
-    public static Outcome resume(Plan plan, RunOptions options, ResumedRun earlier, PrintStream err) {
-        if (earlier.isComplete() && !earlier.hasSkippedRows()) {
-            return unchanged(earlier, List.of("The run was already complete, so nothing was measured again."));
+    public static RunOutcome resume(Plan plan, RunOptions options, ResumedRun resumed, PrintStream err) {
+        if (resumed.isComplete() && !resumed.hasSkippedRows()) {
+            return resumed.unchanged(List.of(), "The run was already complete, so nothing was measured again.");
         }
         try (Owner owner = new Owner()) {
-            // Ctrl-C closes the owner, and must give up the folder too.
-            owner.own(earlier);
+            // Ctrl-C closes the owner, and must unlock the folder too.
+            owner.own(resumed);
             BenchmarkRun run;
             try {
-                run = new BenchmarkRun(owner, plan, options, earlier, err);
+                run = new BenchmarkRun(owner, plan, options, RunTarget.of(options), resumed, err);
             } catch (FixtureException | VerbsException | BadInputException e) {
-                if (!earlier.isComplete()) {
+                if (!resumed.isComplete()) {
                     throw e;
                 }
-                return unchanged(
-                        earlier,
-                        List.of("The run was already complete, and its skipped rows cannot be tried again: "
-                                + e.getMessage()));
+                return resumed.unchanged(
+                        List.of(),
+                        "The run was already complete, and its skipped rows cannot be tried again: " + e.getMessage());
             }
-            if (earlier.isComplete() && run.tasksLeft().isEmpty()) {
-                List<String> notes = run.skippedInWords();
-                notes.add("The skipped rows still cannot run, so nothing was measured.");
-                return unchanged(earlier, notes);
+            if (resumed.isComplete() && run.tasks.tasks().isEmpty()) {
+                return resumed.unchanged(
+                        run.tasks.skippedLines(), "The skipped rows still cannot run, so nothing was measured.");
             }
-            return run.measure(owner);
+            err.println("Resuming. Finished rows that are kept: " + run.writer.finishedRows() + ".");
+            return run.measure();
         }
     }
 
-    private static Outcome unchanged(ResumedRun earlier, List<String> notes) {
-        RunFolder.open(earlier.folder()).writeDerivedFiles();
-        return new Outcome(earlier.folder(), earlier.hasRows(), List.of(), notes, "");
+    private RunOutcome measure() {
+        announcePlan();
+        recordWarnings();
+        boolean verbose = plan.jmh().verbosity().orElse(VerboseMode.SILENT) != VerboseMode.SILENT
+                && !plan.jmh().getOutput().hasValue();
+        ProfilerFiles profilerFiles =
+                new ProfilerFiles(writer.folder(), environment.settings().privateFolder());
+        Forks forks = new Forks(plan, environment, openLog(verbose), profilerFiles);
+        writer.save();
+
+        NoiseMonitor noise = new NoiseMonitor(environment.ownPeer());
+        ConnectionMonitor connection = new ConnectionMonitor(owner, environment.preflight());
+        List<String> failures;
+        try (Progress progress = new Progress(err, tasks.forks(), !verbose)) {
+            Rounds rounds = new Rounds(plan, environment.settings(), forks, writer, connection, noise, progress);
+            try (ShutdownHook _ = new ShutdownHook(() -> interrupt(rounds, noise))) {
+                failures = runToEnd(rounds, noise);
+            }
+        }
+        List<String> notes = tasks.skippedLines();
+        writer.warnings().forEach(warning -> notes.add("Warning: " + warning));
+        if (!failures.isEmpty()) {
+            long left = tasks.tasks().stream()
+                    .filter(task -> !writer.isFinished(task.row(), task.jvm()))
+                    .count();
+            notes.add("Rows that did not finish: " + left + "." + howToResume());
+        }
+        String profilerText = profilerFiles.withRealPaths(writer.results().profilerText());
+        return new RunOutcome(writer.folder(), !writer.results().isEmpty(), failures, notes, profilerText);
     }
 
-    private List<String> skippedInWords() {
-        List<String> lines = new ArrayList<>();
-        skipped.forEach((line, bindings) -> lines.add(line.formatted(String.join(", ", bindings))));
-        return lines;
+    /** A folder that cannot be written stops the run. Every file is replaced in one step, so the last save is intact. */
+    private List<String> runToEnd(Rounds rounds, NoiseMonitor noise) {
+        try {
+            List<String> failures = rounds.run(tasks.bySubject());
+            end(failures.isEmpty() ? "complete" : "failed", noise);
+            return failures;
+        } catch (BadInputException cause) {
+            try {
+                end("failed", noise);
+            } catch (BadInputException again) {
+                cause.addSuppressed(again);
+            }
+            throw new FixtureException(
+                    cause.getMessage() + ". The run has stopped, and what it had saved in " + writer.folder()
+                            + " is intact; make room there, or make it writable." + howToResume(),
+                    cause);
+        }
+    }
+
+    private void interrupt(Rounds rounds, NoiseMonitor noise) {
+        interrupted = true;
+        try (owner) {
+            rounds.stop();
+            end("interrupted", noise);
+            err.println("\nInterrupted. What had finished is in " + writer.folder() + "." + howToResume());
+        } catch (RuntimeException e) {
+            err.println("\nInterrupted: " + e.getMessage());
+        }
+    }
+
+    /** The main thread and the shutdown hook both call this, and the first call counts. */
+    private synchronized void end(String status, NoiseMonitor noise) {
+        if (!ended) {
+            // A server that the user started on this host spins once for each of our threads, which is no foreign load.
+            boolean localServer = environment.preflight().peerIsLocal()
+                    && environment.ownPeer().isEmpty();
+            noise.recordIn(writer, environment.client(), localServer ? plan.threads() : 0);
+            writer.end(interrupted ? "interrupted" : status);
+            ended = true;
+        }
     }
 
     private void announceDevice(RunOptions options) {
-        Map<String, String> device = runEnvironment.device();
+        Map<String, String> device = environment.device();
         err.println("Device " + device.get("name")
                 + switch (device.getOrDefault("kind", "")) {
                     case "builtin" ->
@@ -190,219 +180,50 @@ public final class BenchmarkRun {
                 });
     }
 
-    private List<Task> tasksLeft() {
-        return subjects.values().stream()
-                .flatMap(List::stream)
-                .filter(task -> !folderWriter.isFinished(task.row(), task.jvm()))
-                .toList();
-    }
-
-    private void announcePlan(List<Task> tasks) {
-        Duration estimate = tasks.stream()
-                .map(task -> task.row()
-                        .forkTime(task.ops())
-                        .plus(FORK_START)
-                        .multipliedBy((long) task.row().effort().rounds()
-                                + task.row().effort().warmupForks()))
-                .reduce(Duration.ZERO, Duration::plus);
-        if (resumed) {
-            err.println("Resuming. Finished rows that are kept: " + folderWriter.finishedRows() + ".");
-        }
-        err.println("Suite " + plan.suite() + ": " + counted(tasks.size(), "row") + ", "
+    private void announcePlan() {
+        boolean alike =
+                tasks.tasks().stream().allMatch(task -> task.row().effort().forks() == plan.forks());
+        err.println("Suite " + plan.suite() + ": " + counted(tasks.tasks().size(), "row") + ", "
                 + (plan.forks() == 0
                         ? "in this JVM"
-                        : (tasks.stream().allMatch(task -> task.row().effort().forks() == plan.forks()) ? "" : "up to ")
-                                + counted(plan.forks(), "fork") + " each")
+                        : (alike ? "" : "up to ") + counted(plan.forks(), "fork") + " each")
                 + ", about "
-                + Progress.words(estimate) + ". Writing to " + folderWriter.folder());
-        runEnvironment.warnings().forEach(warning -> err.println("Warning: " + warning));
+                + Progress.format(tasks.estimate()) + ". Writing to " + writer.folder());
+        environment.warnings().forEach(warning -> err.println("Warning: " + warning));
+    }
+
+    private void recordWarnings() {
+        environment.warnings().forEach(writer::warn);
+        if (plan.rows().stream().anyMatch(PlannedRow::samplesMeans)) {
+            writer.warn(
+                    "with -bm sample, outside the latency benchmarks, each sample is the mean of an invocation's operations, cut down to a whole nanosecond; its percentiles are not those of single operations");
+        }
+        if (plan.forks() == 0) {
+            writer.warn(
+                    "-f 0 runs every binding in one JVM, where each changes how the others are compiled; use it for debugging only");
+        }
     }
 
     private static String counted(int count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    private Outcome measure(Owner owner) {
-        List<Task> tasks = tasksLeft();
-        announcePlan(tasks);
-        runEnvironment.warnings().forEach(folderWriter::warn);
-        boolean verbose = plan.jmh().verbosity().orElse(VerboseMode.SILENT) != VerboseMode.SILENT
-                && !plan.jmh().getOutput().hasValue();
-        ProfilerFiles profilerFiles = new ProfilerFiles(
-                folderWriter.folder(), runEnvironment.settings().privateFolder());
-        Forks forks = new Forks(plan, runEnvironment, openLog(owner, verbose), profilerFiles);
-        folderWriter.save();
-
-        NoiseMonitor noise = new NoiseMonitor(runEnvironment.ownPeer());
-        List<String> failures;
-        int steps =
-                tasks.stream().mapToInt(task -> task.row().effort().rounds()).sum();
-        try (Progress progress = new Progress(err, steps, !verbose)) {
-            Rounds rounds = new Rounds(plan, runEnvironment, forks, folderWriter, noise, progress);
-            runEnvironment.watchPeer(rounds::peerEnded);
-            failures = rounds.failures();
-            Thread onInterrupt = new Thread(() -> interrupted(rounds, noise, owner));
-            Runtime.getRuntime().addShutdownHook(onInterrupt);
-            try {
-                runSubjects(rounds);
-                conclude(failures.isEmpty() ? "complete" : "failed", noise);
-            } catch (BadInputException e) {
-                throw unsaved(e, noise);
-            } finally {
-                stopWatching(onInterrupt);
-            }
-        }
-        List<String> notes = skippedInWords();
-        folderWriter.warnings().forEach(warning -> notes.add("Warning: " + warning));
-        if (!failures.isEmpty()) {
-            notes.add("Rows that did not finish: " + tasksLeft().size() + "." + howToResume());
-        }
-        return new Outcome(
-                folderWriter.folder(),
-                !folderWriter.results().isEmpty(),
-                failures,
-                notes,
-                profilerFiles.withLastingPaths(folderWriter.results().profilerText()));
-    }
-
-    private void runSubjects(Rounds rounds) {
-        ErrorWatch port =
-                new ErrorWatch(PortCounters.of(runEnvironment.settings().device()));
-        List<List<Task>> all = List.copyOf(subjects.values());
-        Map<String, PortCounters> ports = new HashMap<>();
-        all.forEach(tasks -> ports.computeIfAbsent(
-                tasks.getFirst().row().benchmark(),
-                name -> PortCounters.of(runEnvironment.settings().device(), name)));
-        int lastWithPeer = all.stream()
-                .map(tasks -> tasks.stream().anyMatch(task -> task.row().needsPeer()))
-                .toList()
-                .lastIndexOf(true);
-        try {
-            for (int i = 0; i < all.size() && !rounds.isStopped(); i++) {
-                PlannedRow row = all.get(i).getFirst().row();
-                port.turnTo(Objects.requireNonNull(ports.get(row.benchmark())));
-                rounds.run(row.subject(), all.get(i), i <= lastWithPeer);
-                port.after(row.subject());
-                port.warnings().forEach(folderWriter::warn);
-                folderWriter.save();
-                deriveIfDue();
-            }
-        } finally {
-            roundsOver.countDown();
-        }
-    }
-
-    /** The main thread and Ctrl-C both come here, and the first does it. */
-    private synchronized void conclude(String status, NoiseMonitor noise) {
-        if (!concluded) {
-            warnings(noise).forEach(folderWriter::warn);
-            folderWriter.end(interrupted ? "interrupted" : status);
-            derive();
-            concluded = true;
-        }
-    }
-
-    /** Measuring on would be in vain. Every file is replaced in one step, so the folder is as it was last saved. */
-    private FixtureException unsaved(BadInputException cause, NoiseMonitor noise) {
-        FixtureException failure = new FixtureException(
-                cause.getMessage() + ". The run has stopped, and what it had saved in " + folderWriter.folder()
-                        + " is intact; make room there, or make it writable." + howToResume(),
-                cause);
-        try {
-            conclude("failed", noise);
-        } catch (BadInputException again) {
-            failure.addSuppressed(again);
-        }
-        return failure;
-    }
-
     private String howToResume() {
-        String folder = folderWriter.folder().toString();
+        String folder = writer.folder().toString();
         String word = folder.matches("[\\w./:+-]+") ? folder : "'" + folder.replace("'", "'\\''") + "'";
-        return folderWriter.isResumable() ? " To run the rest: java -jar benchmarks.jar --resume " + word : "";
+        return writer.isResumable() ? " To run the rest: java -jar benchmarks.jar --resume " + word : "";
     }
 
-    private List<String> warnings(NoiseMonitor noise) {
-        // A server on this host spins for each of our threads, and is no stranger.
-        double load = Math.max(
-                0,
-                noise.foreignLoad()
-                        - (runEnvironment.peerIsHere()
-                                        && runEnvironment.ownPeer().isEmpty()
-                                ? plan.threads()
-                                : 0));
-        folderWriter.noteOfClient("foreignLoad", load);
-        noise.clockSpread().ifPresent(spread -> folderWriter.noteOfClient("clockSpread", spread));
-        List<String> warnings = new ArrayList<>();
-        int cpus = Cpus.parse(runEnvironment.client().getOrDefault("cpusOnline", "0"))
-                .size();
-        // As it is recorded, so that the run and a later comparison agree on whether it was busy.
-        MachineLoad recorded = new MachineLoad(Math.round(load * 100) / 100.0, cpus);
-        if (recorded.isBusy()) {
-            folderWriter.markBusy();
-        }
-        warnings.addAll(NoiseMonitor.warnings(
-                recorded, noise.clockSpread(), runEnvironment.client().getOrDefault("governor", "none")));
-        if (plan.rows().stream().anyMatch(PlannedRow::samplesMeans)) {
-            warnings.add(
-                    "with -bm sample, outside the latency benchmarks, each sample is the mean of an invocation's operations, cut down to a whole nanosecond; its percentiles are not those of single operations");
-        }
-        if (plan.forks() == 0) {
-            warnings.add(
-                    "-f 0 runs every binding in one JVM, where each changes how the others are compiled; use it for debugging only");
-        }
-        return warnings;
-    }
-
-    private JmhLogFile openLog(Owner owner, boolean verbose) {
-        Path file = Path.of(plan.jmh()
-                .getOutput()
-                .orElse(folderWriter.folder().resolve("jmh.log").toString()));
+    private JmhLogFile openLog(boolean verbose) {
+        Path file = Path.of(
+                plan.jmh().getOutput().orElse(writer.folder().resolve("jmh.log").toString()));
         try {
             boolean silent = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.SILENT;
-            JmhLogFile log = new JmhLogFile(file, resumed, silent, verbose ? err : null);
+            JmhLogFile log = new JmhLogFile(file, writer.isResumed(), silent, verbose ? err : null);
             owner.own(log::end);
             return log;
         } catch (IOException e) {
             throw new BadInputException("cannot write JMH's log: " + e.getMessage());
-        }
-    }
-
-    /** Summaries and the report read every result again, so on the way they get at most a twentieth of the time. */
-    private void deriveIfDue() {
-        long start = System.nanoTime();
-        if (start - nextDerivation >= 0) {
-            derive();
-            nextDerivation = start + 20 * (System.nanoTime() - start);
-        }
-    }
-
-    private synchronized void derive() {
-        RunFolder.open(folderWriter.folder()).writeDerivedFiles();
-    }
-
-    private void interrupted(Rounds rounds, NoiseMonitor noise, Owner owner) {
-        interrupted = true;
-        rounds.stop();
-        try (owner) {
-            boolean _ = roundsOver.await(WIND_DOWN.toNanos(), TimeUnit.NANOSECONDS);
-            conclude("interrupted", noise);
-            err.println("\nInterrupted. What had finished is in " + folderWriter.folder() + "." + howToResume());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (RuntimeException e) {
-            err.println("\nInterrupted: " + e.getMessage());
-        }
-    }
-
-    private static void stopWatching(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException shuttingDown) {
-            // The hook now owns the run folder, and the JVM ends when it is done.
-            while (true) {
-                LockSupport.park();
-            }
         }
     }
 }

@@ -5,16 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.zip.ZipFile;
 
-/** Tells builds of one release apart by what their jars hold, and not by when they were made. */
-final class Build {
+/** Names this release, and tells its builds apart by what their jars hold, not by when they were made. */
+public final class Build {
     static final String KEY = "build";
 
     private Build() {}
+
+    public static String tool() {
+        return "verbsbench "
+                + Objects.requireNonNullElse(Build.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    }
 
     /** Empty for classes that are in no jar. */
     static Optional<String> ofThisJar() {

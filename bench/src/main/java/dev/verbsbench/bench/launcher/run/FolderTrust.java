@@ -138,7 +138,7 @@ final class FolderTrust {
         return new BadInputException(
                 "cannot resume " + folder + ": " + cause + ", so somebody else may have chosen the programs"
                         + " and JVM options that resuming would run; start a new run, or read \"" + RecordedCommand.KEY
-                        + "\" in its " + RunFolderWriter.ENVIRONMENT
+                        + "\" in its " + EnvironmentFile.NAME
                         + " and, if you trust it, " + wayOut);
     }
 }

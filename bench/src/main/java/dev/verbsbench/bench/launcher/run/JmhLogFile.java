@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** JMH's own output, which goes to a file, and also to standard error when {@code -v} asks for it. */
 final class JmhLogFile extends PrintStream {
-    /** The last words of a JVM with {@code -XX:+ExitOnOutOfMemoryError}, which JMH repeats when a fork has failed. */
+    /** The last line of a JVM with {@code -XX:+ExitOnOutOfMemoryError}, which JMH repeats when a fork has failed. */
     private static final String TERMINATING = "Terminating due to ";
 
     private final @Nullable PrintStream echo;
     private final boolean silent;
     private volatile @Nullable String fatalError;
 
-    /** A silent log stays empty. JMH must still speak to it, or a fork's last words would be lost. */
+    /** A silent log stays empty. JMH must still write to it, or a fork's fatal error would be lost. */
     JmhLogFile(Path file, boolean append, boolean silent, @Nullable PrintStream echo) throws IOException {
         super(new FileOutputStream(file.toFile(), append), true, UTF_8);
         this.silent = silent;

@@ -1,10 +1,12 @@
 package dev.verbsbench.bench.launcher.run;
 
+import dev.verbsbench.fixtures.internal.host.Cpus;
 import dev.verbsbench.fixtures.internal.host.HostFacts;
 import dev.verbsbench.results.internal.model.MachineLoad;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -33,13 +35,31 @@ final class NoiseMonitor {
     }
 
     /** CPUs' worth of other processes' work and of time that a hypervisor took, on average so far. */
-    double foreignLoad() {
+    private double foreignLoad() {
         return Math.max(0, foreignTicks() - startTicks) / TICKS_PER_SECOND / ((System.nanoTime() - startNanos) / 1e9);
     }
 
     /** The slowest fork's clock probe over the fastest's. */
     OptionalDouble clockSpread() {
         return slowest == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) slowest / fastest);
+    }
+
+    /** Records the load, less {@code expectedLoad}, and the clock's spread, with a warning for each that is too high. */
+    void recordIn(RunFolderWriter writer, Map<String, String> host, int expectedLoad) {
+        // Rounded as it is recorded, so that the run and a later comparison agree on whether it was busy.
+        double load = rounded(Math.max(0, foreignLoad() - expectedLoad));
+        writer.recordWorst("foreignLoad", load);
+        clockSpread().ifPresent(spread -> writer.recordWorst("clockSpread", rounded(spread)));
+        MachineLoad machine = new MachineLoad(
+                load, Cpus.parse(host.getOrDefault("cpusOnline", "0")).size());
+        if (machine.isBusy()) {
+            writer.markBusy();
+        }
+        warnings(machine, clockSpread(), host.getOrDefault("governor", "none")).forEach(writer::warn);
+    }
+
+    private static double rounded(double value) {
+        return Math.round(value * 100) / 100.0;
     }
 
     static List<String> warnings(MachineLoad load, OptionalDouble clockSpread, String governor) {

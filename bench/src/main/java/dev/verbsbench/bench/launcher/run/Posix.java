@@ -13,11 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What the C library knows of users and permissions, and the JDK does not. */
+/** Calls of the C library that the JDK does not offer. */
 @SuppressWarnings("restricted")
 final class Posix {
     /** In a {@code struct group}, after the name, the password and the padded id. */
     private static final long MEMBERS_OFFSET = 24;
+
+    private static final int STDERR = 2;
+    private static final int O_WRONLY = 1;
 
     private Posix() {}
 
@@ -54,6 +57,31 @@ final class Posix {
                     MemorySegment.NULL,
                     0L);
             return size > 0;
+        }
+    }
+
+    /** Runs {@code action} with descriptor 2 on /dev/null. Other threads' writes to {@code System.err} wait meanwhile. */
+    static void withoutStandardError(Runnable action) {
+        FunctionDescriptor oneInt = FunctionDescriptor.of(JAVA_INT, JAVA_INT);
+        FunctionDescriptor twoInts = FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT);
+        synchronized (System.err) {
+            int saved = (int) call("dup", oneInt, STDERR);
+            try (Arena arena = Arena.ofConfined()) {
+                int discard = (int) call(
+                        "open",
+                        FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT),
+                        arena.allocateFrom("/dev/null"),
+                        O_WRONLY);
+                // Without a copy there would be no way back. A failed open fails dup2, which then changes nothing.
+                if (saved >= 0) {
+                    call("dup2", twoInts, discard, STDERR);
+                }
+                call("close", oneInt, discard);
+                action.run();
+            } finally {
+                call("dup2", twoInts, saved, STDERR);
+                call("close", oneInt, saved);
+            }
         }
     }
 

@@ -65,8 +65,8 @@ final class ProfilerFiles {
         return String.join(";", options);
     }
 
-    /** A profiler's words, with the paths under which its files stay. */
-    String withLastingPaths(String text) {
+    /** A profiler's output, with the run folder in place of the temporary link to it. */
+    String withRealPaths(String text) {
         return text.replace(alias.toString(), runFolder.toString());
     }
 

@@ -36,7 +36,7 @@ final class Progress implements AutoCloseable {
                 : null;
     }
 
-    static String words(Duration time) {
+    static String format(Duration time) {
         long seconds = time.toSeconds();
         return seconds < 100
                 ? seconds + " s"
@@ -48,8 +48,8 @@ final class Progress implements AutoCloseable {
     void begin(String subject) {
         String left = ran == 0
                 ? ""
-                : ", " + words(Duration.ofNanos((System.nanoTime() - start) / ran * (total - done))) + " left";
-        say("[" + done + "/" + total + " forks" + left + "] " + subject);
+                : ", " + format(Duration.ofNanos((System.nanoTime() - start) / ran * (total - done))) + " left";
+        println("[" + done + "/" + total + " forks" + left + "] " + subject);
     }
 
     /** Counts a fork, which was run unless its row had failed before. */
@@ -61,7 +61,7 @@ final class Progress implements AutoCloseable {
         }
     }
 
-    void say(String line) {
+    void println(String line) {
         err.println(bar == null ? line : "\r" + " ".repeat(WIDTH) + "\r" + line);
     }
 

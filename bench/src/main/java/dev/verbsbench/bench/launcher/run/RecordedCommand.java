@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
 
 /**
  * How a run was asked for, which is all that {@code --resume} needs. The token is no argument, so it is never here.
@@ -22,6 +27,27 @@ import java.util.stream.Stream;
  */
 public record RecordedCommand(List<String> options, List<String> jmh, List<String> jvmOptions, String directory) {
     static final String KEY = "command";
+
+    /** From the command line that {@code parsed} describes. */
+    public static RecordedCommand of(
+            ParseResult parsed, RunOptions options, JmhArguments jmh, List<String> jmhArguments) {
+        // --resume names the run folder itself, so --out does not count.
+        Stream<Path> files = parsed.matchedOptions().stream()
+                .filter(option ->
+                        option.type() == Path.class && !option.longestName().equals("--out"))
+                .map(OptionSpec::getValue);
+        Stream<Path> jdks = options.namedJdks(jmh).stream()
+                .map(jdk -> Path.of(jdk.substring(jdk.indexOf('=') + 1)))
+                .filter(Files::exists);
+        boolean absolute = Stream.of(files, jdks, JmhOutputs.of(jmh).stream())
+                .flatMap(paths -> paths)
+                .allMatch(Path::isAbsolute);
+        return new RecordedCommand(
+                parsed.originalArgs(),
+                jmhArguments,
+                Jvms.mainOptions(jmh),
+                absolute ? "" : System.getProperty("user.dir"));
+    }
 
     static RecordedCommand read(JsonNode command) {
         return new RecordedCommand(

@@ -23,6 +23,8 @@ import org.openjdk.jmh.runner.WorkloadParams;
 
 /** The finished rows of each JVM, written by JMH's own writers as if JMH had run their forks in one go. */
 final class ResultFiles {
+    static final Path JSON = Path.of("results.json");
+
     private final Map<Jvm, List<RunResult>> rows = new LinkedHashMap<>();
     private final Map<Jvm, List<StoredRow>> kept = new LinkedHashMap<>();
     private final StringBuilder profilerText = new StringBuilder();
@@ -104,7 +106,7 @@ final class ResultFiles {
         }
     }
 
-    /** What profilers such as stack and perfasm say in words. */
+    /** The text output of profilers such as stack and perfasm. */
     String profilerText() {
         return profilerText.toString();
     }

@@ -11,10 +11,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A run folder that is to be resumed, locked and as it was found. It refuses whatever would mix unlike rows. */
 public final class ResumedRun implements AutoCloseable {
-    private static final String ANEW = "; start a new run instead";
+    private static final String START_AGAIN = "; start a new run instead";
 
     private static final List<String> SAME_SETTING = List.of(
             "/device/name",
@@ -52,10 +53,10 @@ public final class ResumedRun implements AutoCloseable {
     }
 
     private static ResumedRun open(Owner owner, Path folder) {
-        Path file = folder.resolve(RunFolderWriter.ENVIRONMENT);
+        Path file = folder.resolve(EnvironmentFile.NAME);
         if (!Files.isRegularFile(file)) {
-            throw new BadInputException(folder + " has no " + RunFolderWriter.ENVIRONMENT
-                    + ", so it is no run folder; name the folder of a run");
+            throw new BadInputException(
+                    folder + " has no " + EnvironmentFile.NAME + ", so it is no run folder; name the folder of a run");
         }
         FolderTrust.require(folder);
         FolderTrust.protectNewFiles();
@@ -63,27 +64,27 @@ public final class ResumedRun implements AutoCloseable {
         boolean locked = FolderLock.take(owner, folder);
         // The reader of results knows every way in which a folder can be damaged.
         RunFolder _ = RunFolder.open(folder);
-        ResumedRun earlier;
+        ResumedRun resumed;
         try {
-            earlier = new ResumedRun(owner, folder, new ObjectMapper().readValue(file.toFile(), ObjectNode.class));
+            resumed = new ResumedRun(owner, folder, new ObjectMapper().readValue(file.toFile(), ObjectNode.class));
         } catch (IOException e) {
             throw new BadInputException("cannot read " + file + ": " + e.getMessage());
         }
-        earlier.requireResumableHere(locked);
-        return earlier;
+        resumed.requireResumableHere(locked);
+        return resumed;
     }
 
     private void requireResumableHere(boolean locked) {
         if (!environment.path(RecordedCommand.KEY).isObject()) {
             throw refusal(
                     "it does not record its command, which earlier releases and runs under srun or mpirun leave out"
-                            + ANEW);
+                            + START_AGAIN);
         }
         if (!locked && environment.path("status").asText().equals("running")) {
             throw refusal("it may still be running, and its file system has no locks to tell;"
                     + " if it is not, resume a copy on a local disk");
         }
-        requireSame("the release", environment.path("tool").asText(), BenchmarkRun.tool());
+        requireSame("the release", environment.path("tool").asText(), Build.tool());
         requireSame(
                 "the host",
                 environment.at("/client/host").asText(),
@@ -106,8 +107,11 @@ public final class ResumedRun implements AutoCloseable {
         return environment.path("seed").asLong();
     }
 
-    boolean hasRows() {
-        return !environment.path("rows").isEmpty();
+    /** The outcome when nothing is left to measure. */
+    RunOutcome unchanged(List<String> skipped, String reason) {
+        RunFolder.open(folder).writeDerivedFiles();
+        List<String> notes = Stream.concat(skipped.stream(), Stream.of(reason)).toList();
+        return new RunOutcome(folder, !environment.path("rows").isEmpty(), List.of(), notes, "");
     }
 
     boolean isComplete() {
@@ -140,7 +144,7 @@ public final class ResumedRun implements AutoCloseable {
                     environment.at("/device/gid").asText(),
                     now.at("/device/gid").asText());
         }
-        if (!environment.path(RunFolderWriter.PLAN).equals(now.path(RunFolderWriter.PLAN))) {
+        if (!environment.path(EnvironmentFile.PLAN).equals(now.path(EnvironmentFile.PLAN))) {
             throw refusal("its command now gives another plan: other rows, iterations, threads, completion vectors"
                     + " or JVM options, such as those of JAVA_TOOL_OPTIONS; restore them, or start a new run");
         }
@@ -152,7 +156,7 @@ public final class ResumedRun implements AutoCloseable {
         try {
             return Files.exists(file) ? StoredRow.split(Files.readString(file)) : List.of();
         } catch (IOException e) {
-            throw refusal(file + " is damaged (" + e.getMessage() + ")" + ANEW);
+            throw refusal(file + " is damaged (" + e.getMessage() + ")" + START_AGAIN);
         }
     }
 

@@ -1,49 +1,33 @@
 package dev.verbsbench.bench.launcher.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.internal.io.AtomicFile;
-import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
+import dev.verbsbench.results.RunFolder;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.format.ResultFormatType;
 
-/** The run folder while it is written: environment.json, and the results that it lists. It is whole after every save. */
+/** Records each row's outcome in the run folder. The folder is complete and readable after every save. */
 final class RunFolderWriter {
-    static final String ENVIRONMENT = "environment.json";
-    static final String PLAN = "plan";
-
-    private static final int FORMAT_VERSION = 1;
-    private static final Path RESULTS = Path.of("results.json");
+    private static final Duration FIRST_REPORT = Duration.ofMinutes(1);
 
     private final Path folder;
     private final Plan plan;
     private final ResultFiles results;
     private final Set<RowId> finished = new HashSet<>();
-    private ObjectNode environment = new ObjectMapper().createObjectNode();
+    private ObjectNode environment;
+    private long nextReport = System.nanoTime() + FIRST_REPORT.toNanos();
     private boolean ended;
 
     /** Writes nothing yet. */
@@ -51,75 +35,32 @@ final class RunFolderWriter {
         this.plan = plan;
         this.folder = folder;
         this.results = new ResultFiles(plan.jvms().all());
-        environment.put("formatVersion", FORMAT_VERSION).put("tool", BenchmarkRun.tool());
-        Build.ofThisJar().ifPresent(build -> environment.put(Build.KEY, build));
-        if (options.label() != null) {
-            environment.put("label", options.label());
-        }
-        environment
-                .put("started", now())
-                .put("status", "running")
-                .put("seed", plan.seed())
-                .put("suite", plan.suite().toString());
-        writeSelection(environment.putObject("selection"), plan);
-        put(environment.putObject("device"), runEnvironment.device());
-        put(environment.putObject("client"), runEnvironment.client());
-        if (!runEnvironment.peer().isEmpty()) {
-            put(environment.putObject("peer"), runEnvironment.peer());
-        }
-        for (Jvm jvm : plan.jvms().all()) {
-            ObjectNode entry = list("jdks")
-                    .addObject()
-                    .put("label", jvm.label())
-                    .put("version", jvm.version())
-                    .put("vm", jvm.vm())
-                    .put("java", jvm.java().toString());
-            jvm.options().forEach(entry.putArray("options")::add);
-            entry.put("results", results.fileOf(jvm, RESULTS).toString());
-        }
-        environment.put("baselineJdk", plan.jvms().baseline().label());
-        environment.put(PLAN, RecordedCommand.fingerprint(plan, options));
-        List.of("rows", "skipped", "failed", "warnings").forEach(this::list);
+        this.environment = EnvironmentFile.describe(plan, options, runEnvironment, results);
     }
 
-    /** Lets a comparison tell the rows that this run was not asked for from those that it lost. */
-    private static void writeSelection(ObjectNode selection, Plan plan) {
-        JmhArguments jmh = plan.jmh();
-        jmh.patterns().forEach(selection.putArray("includes")::add);
-        jmh.getExcludes().forEach(selection.putArray("excludes")::add);
-        ObjectNode params = selection.putObject("params");
-        jmh.parameters().forEach((name, values) -> values.forEach(params.putArray(name)::add));
-        if (!jmh.getBenchModes().isEmpty()) {
-            plan.rows().stream()
-                    .map(row -> row.mode().shortLabel())
-                    .distinct()
-                    .forEach(selection.putArray("modes")::add);
-        }
-        if (jmh.getThreads().hasValue() || jmh.getThreadGroups().hasValue()) {
-            selection.put("threads", plan.threads());
-        }
-        selection.put("variations", plan.variations());
-    }
-
-    synchronized void remember(RecordedCommand recordedCommand) {
-        recordedCommand.writeTo(environment.putObject(RecordedCommand.KEY));
+    synchronized void recordCommand(RecordedCommand command) {
+        command.writeTo(environment.putObject(RecordedCommand.KEY));
     }
 
     synchronized boolean isResumable() {
         return environment.has(RecordedCommand.KEY);
     }
 
+    synchronized boolean isResumed() {
+        return environment.has("resumed");
+    }
+
     /** Takes over the finished rows. A run that was killed between two writes has some in one file only; those run again. */
-    synchronized void resume(ResumedRun earlier) {
+    synchronized void resume(ResumedRun resumed) {
         JsonNode fresh = environment;
-        environment = earlier.continuedBy(environment);
+        environment = resumed.continuedBy(environment);
         environment.put("status", "running").remove("finished");
-        list("resumed").add(now());
+        list("resumed").add(EnvironmentFile.now());
         list("skipped").removeAll();
         Set<RowId> listed = list("rows").valueStream().map(this::id).collect(Collectors.toSet());
         for (Jvm jvm : plan.jvms().all()) {
             List<StoredRow> kept = new ArrayList<>();
-            for (StoredRow row : earlier.rows(results.fileOf(jvm, RESULTS))) {
+            for (StoredRow row : resumed.rows(results.fileOf(jvm, ResultFiles.JSON))) {
                 RowId id = RowId.of(row.fields(), plan.threads(), jvm.label());
                 if (listed.contains(id) && finished.add(id)) {
                     kept.add(row);
@@ -165,51 +106,8 @@ final class RunFolderWriter {
     }
 
     /** A failure from before the run was resumed stands until its row has another outcome. */
-    private void forgetFailure(PlannedRow row, Jvm jvm) {
+    private void clearFailure(PlannedRow row, Jvm jvm) {
         list("failed").removeIf(entry -> id(entry).equals(id(row, jvm)));
-    }
-
-    /** Refuses a folder that holds anything, so that an earlier run is never overwritten. */
-    static void requireUnused(@Nullable Path out) {
-        if (out != null && Files.exists(out)) {
-            String[] content = out.toFile().list((_, name) -> !name.equals(FolderLock.NAME));
-            if (content == null || content.length > 0) {
-                throw new BadInputException(out
-                        + " exists and is not an empty folder, and a run never overwrites anything; choose another --out"
-                        + (Files.exists(out.resolve(ENVIRONMENT)) ? ", or finish that run with --resume" : ""));
-            }
-        }
-    }
-
-    /** Makes a new run folder, which is this process's until {@code owner} closes. */
-    static Path claim(Owner owner, @Nullable Path out) {
-        Path folder = create(out);
-        FolderLock.take(owner, folder);
-        requireUnused(folder);
-        return folder;
-    }
-
-    static Path create(@Nullable Path out) {
-        FolderTrust.protectNewFiles();
-        try {
-            if (out != null) {
-                requireUnused(out);
-                return Files.createDirectories(out);
-            }
-            Path runs = Files.createDirectories(Path.of("runs"));
-            String name = LocalDateTime.now(ZoneId.systemDefault())
-                    .format(DateTimeFormatter.ofPattern("yyyy-MM-dd_HH-mm-ss", Locale.ROOT));
-            for (int copy = 1; ; copy++) {
-                try {
-                    return Files.createDirectory(runs.resolve(copy == 1 ? name : name + "-" + copy));
-                } catch (FileAlreadyExistsException e) {
-                    // Another run started in the same second.
-
-                }
-            }
-        } catch (IOException e) {
-            throw new BadInputException("cannot make the run folder (" + e + "); choose a writable one with --out");
-        }
     }
 
     Path folder() {
@@ -223,8 +121,8 @@ final class RunFolderWriter {
     synchronized void finished(PlannedRow row, Jvm jvm, List<BenchmarkResult> forks, Map<String, String> facts) {
         results.add(jvm, forks);
         finished.add(id(row, jvm));
-        forgetFailure(row, jvm);
-        put(
+        clearFailure(row, jvm);
+        EnvironmentFile.putFacts(
                 entry("rows", row)
                         .put("jdk", jvm.label())
                         .put("opsPerInvocation", forks.getFirst().getParams().getOpsPerInvocation()),
@@ -232,12 +130,12 @@ final class RunFolderWriter {
     }
 
     synchronized void skipped(PlannedRow row, String reason) {
-        plan.jvms().all().forEach(jvm -> forgetFailure(row, jvm));
+        plan.jvms().all().forEach(jvm -> clearFailure(row, jvm));
         entry("skipped", row).put("reason", reason);
     }
 
     synchronized void failed(PlannedRow row, Jvm jvm, String reason) {
-        forgetFailure(row, jvm);
+        clearFailure(row, jvm);
         entry("failed", row).put("jdk", jvm.label()).put("reason", reason);
     }
 
@@ -251,13 +149,13 @@ final class RunFolderWriter {
         return RecordedCommand.texts(list("warnings"));
     }
 
-    /** Returns whether this is news. */
+    /** Returns false if the run was marked already. */
     synchronized boolean markContended() {
-        boolean news = !environment.has("contended");
+        boolean first = !environment.has("contended");
         environment.put("contended", true).put("busy", true);
         warn("contended: another run used " + environment.at("/device/name").asText()
                 + " at the same time, so times may be too high; measure again alone");
-        return news;
+        return first;
     }
 
     /** For scripts, so that they keep such a run from becoming a baseline. */
@@ -265,28 +163,38 @@ final class RunFolderWriter {
         environment.put("busy", true);
     }
 
-    /** Of a resumed run's parts, the worst counts. */
-    synchronized void noteOfClient(String name, double value) {
+    /** Records a measure of the client's noise. Of a resumed run's parts, the highest counts. */
+    synchronized void recordWorst(String name, double value) {
         ObjectNode client = environment.withObjectProperty("client");
-        client.put(name, Math.max(client.path(name).asDouble(), Math.round(value * 100) / 100.0));
+        client.put(name, Math.max(client.path(name).asDouble(), value));
     }
 
     synchronized void save() {
         if (ended) {
             return;
         }
-        results.write(folder.resolve(RESULTS), ResultFormatType.JSON);
-        AtomicFile.write(folder.resolve(ENVIRONMENT), environment.toPrettyString() + "\n");
+        results.write(folder.resolve(ResultFiles.JSON), ResultFormatType.JSON);
+        EnvironmentFile.write(folder, environment);
     }
 
-    /** The last save. Later ones do nothing, so that an interrupt has the final word. */
+    /** Summaries and the report read every result again, so during a run they get at most a twentieth of the time. */
+    synchronized void reportIfDue() {
+        long start = System.nanoTime();
+        if (!ended && start - nextReport >= 0) {
+            RunFolder.open(folder).writeDerivedFiles();
+            nextReport = start + 20 * (System.nanoTime() - start);
+        }
+    }
+
+    /** The last save, with summaries and the report. Later saves do nothing, so that an interrupted run stays marked. */
     synchronized void end(String status) {
         if (!ended) {
-            environment.put("status", status).put("finished", now());
+            EnvironmentFile.end(environment, status);
             save();
             ended = true;
             plan.jmh().resultFile().ifPresent(this::writeUsersFile);
         }
+        RunFolder.open(folder).writeDerivedFiles();
     }
 
     /** JMH's other writers cannot take stored rows, so each part of a resumed run gets a file of its own. */
@@ -312,21 +220,5 @@ final class RunFolderWriter {
         }
         row.params().forEach(entry.putObject("params")::put);
         return entry;
-    }
-
-    private static void put(ObjectNode node, Map<String, String> facts) {
-        facts.forEach((name, value) -> {
-            if (name.matches(
-                            "(device\\.)?(port|mtu|maxDepth|maxInline|inlineGranted|signalEvery|readsInFlight|depthReached)")
-                    && value.matches("\\d{1,18}")) {
-                node.put(name, Long.parseLong(value));
-            } else {
-                node.put(name, value);
-            }
-        });
-    }
-
-    private static String now() {
-        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     }
 }

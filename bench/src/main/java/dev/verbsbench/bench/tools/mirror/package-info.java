@@ -1,7 +1,4 @@
-/**
- * A region that a server offers and a client keeps a copy of with RDMA reads. Both speak KIRO's control messages, over a
- * queue pair that the TCP fixture or rdma_cm has connected.
- */
+/** The {@code mirror} and {@code mirror serve} commands. Their protocol is that of the mirror benchmarks. */
 @NullMarked
 package dev.verbsbench.bench.tools.mirror;
 

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.tools.pingpong;
 
-import dev.verbsbench.bench.launcher.contention.DeviceContention;
+import dev.verbsbench.bench.process.DeviceContention;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;

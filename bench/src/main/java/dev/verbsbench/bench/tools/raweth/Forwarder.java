@@ -2,6 +2,7 @@ package dev.verbsbench.bench.tools.raweth;
 
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.SendList;
 import dev.verbsbench.fixtures.internal.Owner;

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.tools.raweth;
 
+import dev.verbsbench.bench.process.ShutdownHook;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -9,13 +10,9 @@ final class Interruption implements AutoCloseable {
     private static final int UNKNOWN = -1;
 
     private final CountDownLatch finished = new CountDownLatch(1);
-    private final Thread hook = new Thread(this::stop);
     private volatile boolean come;
     private volatile int status = UNKNOWN;
-
-    Interruption() {
-        Runtime.getRuntime().addShutdownHook(hook);
-    }
+    private final ShutdownHook hook = new ShutdownHook(this::stop);
 
     boolean hasCome() {
         return come;
@@ -42,10 +39,6 @@ final class Interruption implements AutoCloseable {
     @Override
     public void close() {
         finished.countDown();
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException e) {
-            // The hook is running, and ends the JVM.
-        }
+        hook.close();
     }
 }

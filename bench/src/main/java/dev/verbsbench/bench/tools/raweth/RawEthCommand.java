@@ -1,6 +1,8 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.launcher.contention.DeviceContention;
+import dev.verbsbench.bench.fork.RawPackets;
+import dev.verbsbench.bench.process.DeviceContention;
+import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bindings.MacAddress;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Steering;

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.tools.raweth;
 
+import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.fixtures.internal.device.DeviceChoice;
 import dev.verbsbench.results.BadInputException;
 import java.nio.file.Path;

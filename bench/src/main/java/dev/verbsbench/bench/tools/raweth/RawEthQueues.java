@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.tools.raweth;
 
+import dev.verbsbench.bench.fork.RawPackets;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.HostMemory;

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.tools.raweth;
 
+import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.QueuePair;

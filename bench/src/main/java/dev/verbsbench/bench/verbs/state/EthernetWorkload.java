@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.fork.Probe;
+import dev.verbsbench.bench.fork.RawPackets;
 import dev.verbsbench.bench.fork.Trial;
-import dev.verbsbench.bench.tools.raweth.RawPackets;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.Owner;
 import dev.verbsbench.fixtures.internal.device.Adapter;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.Build;
 import dev.verbsbench.results.BadInputException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -75,7 +75,7 @@ class HelpTest {
     @ParameterizedTest
     @MethodSource("commands")
     void itTellsTheVersion(String command) {
-        assertThat(print(command + " --version").strip()).isEqualTo(BenchmarkRun.tool());
+        assertThat(print(command + " --version").strip()).isEqualTo(Build.tool());
     }
 
     @ParameterizedTest

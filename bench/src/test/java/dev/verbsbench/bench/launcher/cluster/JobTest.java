@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.RunOutcome;
 import dev.verbsbench.fixtures.internal.FixtureException;
 import dev.verbsbench.fixtures.internal.control.Admission;
 import dev.verbsbench.fixtures.internal.control.Control;
@@ -51,7 +51,7 @@ class JobTest {
     @TempDir
     Path root;
 
-    private final Map<Integer, Control> lines = new ConcurrentHashMap<>();
+    private final Map<Integer, Control> connections = new ConcurrentHashMap<>();
     private final List<String> bound = new CopyOnWriteArrayList<>();
     private final List<Future<?>> followers = new ArrayList<>();
 
@@ -96,33 +96,34 @@ class JobTest {
         return task;
     }
 
-    private RankGroup assemble(int size, RankControl agent) {
+    private RankGroup connectAll(int size, RankControl rankControl) {
         for (int i = 1; i < size; i++) {
             RankInfo self = member(i);
             followers.add(background(() -> {
-                try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
-                    RankRendezvous.Invitation invitation = new RankRendezvous(rendezvousFolder, LONG).answer(self);
-                    bound.add(invitation.address().host());
-                    lines.put(self.rank(), RankGroup.join(self, invitation));
-                    rendezvousFolder.leave();
+                try (RendezvousFolder files = new RendezvousFolder(root, JOB)) {
+                    RankRendezvous.LeaderAddress leaderAddress = new RankRendezvous(files, LONG).register(self);
+                    bound.add(leaderAddress.address().host());
+                    connections.put(self.rank(), RankGroup.join(self, leaderAddress));
+                    files.leave();
                 }
-                try (Control leader = lines.get(self.rank())) {
-                    RemoteRank.obey(leader, agent);
+                try (Control leader = connections.get(self.rank())) {
+                    RemoteRank.answerRequests(leader, rankControl);
                 }
                 return self;
             }));
         }
-        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
-            RankRendezvous rendezvous = new RankRendezvous(rendezvousFolder, LONG);
-            return RankGroup.assemble(rendezvous, rendezvous.callRoll(member(0), size), agent, Token.random(), LONG);
+        try (RendezvousFolder files = new RendezvousFolder(root, JOB)) {
+            RankRendezvous rendezvous = new RankRendezvous(files, LONG);
+            return RankGroup.connectAll(
+                    rendezvous, rendezvous.awaitRanks(member(0), size), rankControl, Token.random(), LONG);
         }
     }
 
-    private BenchmarkRun.Outcome survey(int size, Consumer<String> beforeMeasuring) {
-        try (RankGroup rankGroup = assemble(size, new StandIn(beforeMeasuring))) {
+    private RunOutcome runJob(int size, Consumer<String> beforeMeasuring) {
+        try (RankGroup group = connectAll(size, new StandIn(beforeMeasuring))) {
             assertThat(root).isEmptyDirectory();
             PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
-            return new PairRounds(rankGroup, Schedule.ALL, root, root, null, quiet).carryOut(false);
+            return new PairRounds(group, Schedule.ALL, root, root, null, quiet).run(false);
         }
     }
 
@@ -137,9 +138,9 @@ class JobTest {
     private void leaveStaleFiles() throws IOException {
         try (RendezvousFolder stale = new RendezvousFolder(root, JOB)) {
             stale.create();
-            stale.put("call", new RankRendezvous.Call("old"));
-            stale.put("rank-1", new RankRendezvous.Answer("old", "older", member(1)));
-            stale.put("invitation", new RankRendezvous.Invitation(List.of("old", "older"), NOWHERE, "spent"));
+            stale.put("announcement", new RankRendezvous.Announcement("old"));
+            stale.put("rank-1", new RankRendezvous.Registration("old", "older", member(1)));
+            stale.put("leader", new RankRendezvous.LeaderAddress(List.of("old", "older"), NOWHERE, "spent"));
             stale.leave();
         }
     }
@@ -147,7 +148,7 @@ class JobTest {
     @Test
     void aJobOnOneHostStaysOnLoopbackAndIgnoresStaleFiles() throws Exception {
         leaveStaleFiles();
-        assertThat(survey(3, _ -> {}).failures()).isEmpty();
+        assertThat(runJob(3, _ -> {}).failures()).isEmpty();
         assertThat(pairsWithRows()).containsExactlyInAnyOrder("0-1", "0-2", "1-2");
         assertThat(bound).hasSize(5).containsOnly("127.0.0.1");
         for (Future<?> follower : followers) {
@@ -160,14 +161,14 @@ class JobTest {
         List<RankInfo> members = List.of(member(0), member(1), member(2));
         List<List<Pair>> rounds = Schedule.ALL.rounds(members);
         Pair pair = rounds.getFirst().getFirst();
-        JobEnvironment jobEnvironment = new JobEnvironment(root, null, members, rounds);
-        jobEnvironment.begin(List.of(pair));
+        JobEnvironment job = new JobEnvironment(root, null, members, rounds);
+        job.begin(List.of(pair));
         Path own = Files.createDirectories(root.resolve(pair.folder()));
         Files.writeString(own.resolve("environment.json"), "{\"status\": \"running\"}");
 
         Future<?> signal = background(() -> {
-            jobEnvironment.interrupt(LONG);
-            return jobEnvironment;
+            job.interrupt(LONG);
+            return job;
         });
         while (!Files.readString(root.resolve("environment.json")).contains("interrupted")) {
             Thread.sleep(10);
@@ -188,23 +189,23 @@ class JobTest {
 
     @Test
     void aCallerWithoutTheTokenTakesNoRanksPlace() throws Exception {
-        Future<RankGroup> rankGroup = background(() -> {
-            try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
-                RankRendezvous rendezvous = new RankRendezvous(rendezvousFolder, LONG);
-                return RankGroup.assemble(
-                        rendezvous, rendezvous.callRoll(member(0), 2), new StandIn(_ -> {}), Token.random(), LONG);
+        Future<RankGroup> group = background(() -> {
+            try (RendezvousFolder files = new RendezvousFolder(root, JOB)) {
+                RankRendezvous rendezvous = new RankRendezvous(files, LONG);
+                return RankGroup.connectAll(
+                        rendezvous, rendezvous.awaitRanks(member(0), 2), new StandIn(_ -> {}), Token.random(), LONG);
             }
         });
-        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
-            RankRendezvous.Invitation real = new RankRendezvous(rendezvousFolder, LONG).answer(member(1));
+        try (RendezvousFolder files = new RendezvousFolder(root, JOB)) {
+            RankRendezvous.LeaderAddress real = new RankRendezvous(files, LONG).register(member(1));
             assertThatThrownBy(() -> RankGroup.join(
-                            member(1), new RankRendezvous.Invitation(List.of(), real.address(), "guess")))
+                            member(1), new RankRendezvous.LeaderAddress(List.of(), real.address(), "guess")))
                     .hasMessageContaining("wrong token");
-            assertThat(rankGroup).isNotDone();
+            assertThat(group).isNotDone();
             RankGroup.join(member(1), real).close();
-            rendezvousFolder.leave();
+            files.leave();
         }
-        rankGroup.get().close();
+        group.get().close();
     }
 
     @Test
@@ -217,18 +218,18 @@ class JobTest {
                 }
             });
             PeerAddress address = new PeerAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
-            assertThatThrownBy(
-                            () -> RankGroup.join(member(1), new RankRendezvous.Invitation(List.of(), address, "ours")))
+            assertThatThrownBy(() ->
+                            RankGroup.join(member(1), new RankRendezvous.LeaderAddress(List.of(), address, "ours")))
                     .hasMessageContainingAll("cannot join rank 0", "did not prove");
         }
     }
 
     @Test
-    void aStaleInvitationIsNeverTaken() throws IOException {
+    void aStaleAddressFileIsNeverTaken() throws IOException {
         leaveStaleFiles();
-        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
-            assertThatThrownBy(() -> new RankRendezvous(rendezvousFolder, BRIEF).answer(member(1)))
-                    .hasMessageContaining("found no invitation");
+        try (RendezvousFolder files = new RendezvousFolder(root, JOB)) {
+            assertThatThrownBy(() -> new RankRendezvous(files, BRIEF).register(member(1)))
+                    .hasMessageContaining("found no address of rank 0");
         }
         assertThat(root).isEmptyDirectory();
     }
@@ -238,12 +239,14 @@ class JobTest {
         leaveStaleFiles();
         Path folder = root.resolve(RendezvousFolder.name(JOB));
         assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
-        assertThat(Files.getPosixFilePermissions(folder.resolve("invitation")))
+        assertThat(Files.getPosixFilePermissions(folder.resolve("leader")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        try (RendezvousFolder rendezvousFolder = new RendezvousFolder(root, JOB)) {
-            assertThat(rendezvousFolder.get("call", RankRendezvous.Call.class)).isPresent();
+        try (RendezvousFolder files = new RendezvousFolder(root, JOB)) {
+            assertThat(files.get("announcement", RankRendezvous.Announcement.class))
+                    .isPresent();
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
-            assertThat(rendezvousFolder.get("call", RankRendezvous.Call.class)).isEmpty();
+            assertThat(files.get("announcement", RankRendezvous.Announcement.class))
+                    .isEmpty();
         }
     }
 
@@ -251,10 +254,10 @@ class JobTest {
     void withoutASharedFolderBothSidesSaySo() {
         try (RendezvousFolder ours = new RendezvousFolder(root.resolve("a"), JOB);
                 RendezvousFolder theirs = new RendezvousFolder(root.resolve("b"), JOB)) {
-            assertThatThrownBy(() -> new RankRendezvous(ours, BRIEF).callRoll(member(0), 4))
+            assertThatThrownBy(() -> new RankRendezvous(ours, BRIEF).awaitRanks(member(0), 4))
                     .isInstanceOf(FixtureException.class)
                     .hasMessageContainingAll("rank 1,2,3 of 4", "no shared folder", "--no-ranks");
-            assertThatThrownBy(() -> new RankRendezvous(theirs, BRIEF).answer(member(1)))
+            assertThatThrownBy(() -> new RankRendezvous(theirs, BRIEF).register(member(1)))
                     .hasMessageContainingAll("no sign of rank 0", "no shared folder");
         }
         assertThat(root.resolve("a")).isEmptyDirectory();
@@ -263,16 +266,18 @@ class JobTest {
     @Test
     void aRankThatDiesWhileMeasuringCostsOnlyItsOwnPairs() {
         Semaphore never = new Semaphore(0);
-        BenchmarkRun.Outcome outcome = survey(4, folder -> {
+        RunOutcome outcome = runJob(4, folder -> {
             if (folder.equals("pairs/2-3")) {
-                lines.get(2).close();
+                connections.get(2).close();
                 never.acquireUninterruptibly();
             }
         });
         assertThat(outcome.measured()).isTrue();
-        assertThat(outcome.failures()).hasSize(3).allMatch(line -> line.contains("has ended or was killed"));
+        assertThat(outcome.failures())
+                .hasSize(3)
+                .allMatch(connection -> connection.contains("has ended or was killed"));
         assertThat(pairsWithRows()).containsExactlyInAnyOrder("0-1", "0-3", "1-3");
-        assertThat(Inputs.read(root).failures()).anyMatch(line -> line.startsWith("pair 2-3"));
+        assertThat(Inputs.read(root).failures()).anyMatch(connection -> connection.startsWith("pair 2-3"));
         assertThatThrownBy(followers.get(1)::get).hasCauseInstanceOf(FixtureException.class);
     }
 }

@@ -37,7 +37,7 @@ class FolderTrustTest {
     @BeforeEach
     void makeARun(@TempDir Path temporary) throws IOException {
         top = temporary.toRealPath();
-        run = RunFolderWriter.create(top.resolve("runs/a"));
+        run = OutputFolder.create(top.resolve("runs/a"));
         Files.writeString(run.resolve("environment.json"), "{}");
         Files.createFile(Files.createDirectory(run.resolve("profiles")).resolve("1.jfr"));
         Files.createSymbolicLink(Files.createDirectory(top.resolve("hops")).resolve("latest"), run);
@@ -140,7 +140,7 @@ class FolderTrustTest {
     void aRunMadeUnderUmask002IsReadableByAllAndWritableByItsUser() throws IOException {
         int before = Posix.umask(0002);
         try {
-            Path folder = RunFolderWriter.create(top.resolve("new/b"));
+            Path folder = OutputFolder.create(top.resolve("new/b"));
             Path log = Files.createFile(folder.resolve("jmh.log"));
             assertThat(List.of(top.resolve("new"), folder, log))
                     .map(path -> PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))

@@ -32,7 +32,7 @@ class ResumedRunTest {
         folder = temporary;
         now = new ObjectMapper().readValue(STORED.resolve("environment.json").toFile(), ObjectNode.class);
         now.put("status", "interrupted")
-                .put("tool", BenchmarkRun.tool())
+                .put("tool", Build.tool())
                 .put("plan", "one")
                 .put("build", "ours");
         now.withObjectProperty("client").put("host", HostFacts.collect().get("host"));

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.tools.raweth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bindings.MacAddress;
 import java.net.InetAddress;
 import java.util.HexFormat;

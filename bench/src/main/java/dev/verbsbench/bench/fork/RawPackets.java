@@ -1,0 +1,68 @@
+package dev.verbsbench.bench.fork;
+
+import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bindings.QueuePair;
+import dev.verbsbench.bindings.Transport;
+import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.bindings.generated.Rdma;
+import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import java.util.Set;
+
+/** Finds an Ethernet port on which this user may create raw packet queue pairs, and creates them. */
+public final class RawPackets {
+    private static final Set<Integer> UNSUPPORTED = Set.of(Rdma.EOPNOTSUPP(), Rdma.EINVAL(), Rdma.ENOSYS());
+
+    private RawPackets() {}
+
+    /** Opens the chosen device on an Ethernet port, or throws the reason why raw packets cannot be had there. */
+    public static Adapter open(Owner owner, DeviceChoice choice) {
+        Adapter adapter = owner.own(Adapter.openEthernet(choice));
+        // Only trying tells, and a queue pair this small can be refused for nothing but its kind.
+        try (Owner attempt = new Owner()) {
+            CompletionQueue queue = attempt.own(adapter.device().createCompletionQueue(2));
+            try {
+                attempt.own(create(adapter, queue, queue, new QueuePair.Capacity(1, 1, 0)));
+            } catch (VerbsException e) {
+                throw new FixtureException(refusal(adapter.device().name(), e), e);
+            }
+        }
+        return adapter;
+    }
+
+    /** The same device again: on the same port if that is Ethernet, and else on its first that is. */
+    public static Adapter beside(Owner owner, Adapter run) {
+        Integer port = run.port().isEthernet() ? run.port().number() : null;
+        return open(owner, new DeviceChoice(run.device().name(), port, null));
+    }
+
+    /** The kernel checks the capability before it asks the driver, so EPERM says nothing of the device. */
+    public static String refusal(String device, VerbsException e) {
+        if (e.errno() == Rdma.EPERM()) {
+            return "raw packet queue pairs need CAP_NET_RAW, which this process lacks; run it as root or give it that"
+                    + " capability (" + e.getMessage() + ")";
+        }
+        return UNSUPPORTED.contains(e.errno())
+                ? device + " has no raw packet queue pairs; use a NIC that has them, or the built-in device ("
+                        + e.getMessage() + ")"
+                : String.valueOf(e.getMessage());
+    }
+
+    /** A queue pair in RTS. */
+    public static QueuePair ready(
+            Owner owner, Adapter adapter, CompletionQueue sends, CompletionQueue receives, QueuePair.Capacity size) {
+        QueuePair pair = owner.own(create(adapter, sends, receives, size));
+        pair.toInit(adapter.port().number());
+        pair.toReadyToReceive();
+        pair.toReadyToSend(0);
+        return pair;
+    }
+
+    private static QueuePair create(
+            Adapter adapter, CompletionQueue sends, CompletionQueue receives, QueuePair.Capacity size) {
+        return adapter.domain()
+                .createQueuePair(sends, receives, new QueuePair.Options(Transport.RAW_PACKET, size, null, Set.of()));
+    }
+}

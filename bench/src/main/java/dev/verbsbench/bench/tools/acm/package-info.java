@@ -1,0 +1,5 @@
+/** The {@code acm} command, which prints ibacm's counters. */
+@NullMarked
+package dev.verbsbench.bench.tools.acm;
+
+import org.jspecify.annotations.NullMarked;
