@@ -52,19 +52,6 @@ public final class Trial implements AutoCloseable {
         return role.ops();
     }
 
-    /** Verb calls in an invocation. */
-    public int calls(int batch) {
-        if (batch < 1 || ops() % batch != 0) {
-            throw new FixtureException(ops() + " operations per invocation do not divide into batches of " + batch);
-        }
-        return ops() / batch;
-    }
-
-    /** Queues for an invocation, and for the signalled send that ends a run of unsignalled ones. */
-    public int depth() {
-        return ops() + 1;
-    }
-
     /** Records something that is in force, in the run folder. */
     public void note(String name, Object value) {
         facts.put(name, String.valueOf(value));

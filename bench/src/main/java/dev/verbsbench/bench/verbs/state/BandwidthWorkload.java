@@ -67,7 +67,7 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
     final Function<TrafficLoops, Invocation> invocations(TrafficLink link, Trial on) {
         int each = each(on.ops());
         noteLimits(link.trafficEnd(), each, on);
-        return loops -> new Invocation(Invocation.NOTHING, timed(link, loops, each), Invocation.NOTHING);
+        return loops -> new Invocation(Invocation.NOTHING, timed(link, loops, each), () -> count(each * qps));
     }
 
     @Override
