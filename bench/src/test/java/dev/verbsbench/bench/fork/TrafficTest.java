@@ -68,6 +68,7 @@ class TrafficTest {
             WriteBandwidth.oneWay -p size=100 -p batch=4 -p signalEvery=8   |  8 | 32 |  4 |  0 |  0 | 0
             WriteBandwidth.oneWay -p size=100 -p batch=8 -p signalEvery=2   |  4 | 32 | 16 |  0 |  0 | 0
             ReadBandwidth.oneWay -p size=100 -p batch=4 -p qps=2 -p api=wr  |  8 | 32 |  8 |  0 |  0 | 0
+            AtomicBandwidth -p batch=4 -p qps=2                             |  8 | 32 |  8 |  0 |  0 | 0
             SendBandwidth.oneWay -p size=100 -p depth=4 -p inline=true      | 32 | 32 |  8 | 32 |  0 | 1
             SendBandwidth.bothWays -p size=9000 -p qps=2                    | 16 | 16 | 16 |  0 | 16 | 1
             """)
@@ -92,7 +93,7 @@ class TrafficTest {
                         .containsEntry(Counter.RECEIVES, receives + orders)
                         .containsEntry(
                                 Counter.BYTES,
-                                sends * Long.parseLong(row.params().get("size")) + orders * ORDER_BYTES);
+                                sends * Long.parseLong(row.params().getOrDefault("size", "8")) + orders * ORDER_BYTES);
             } finally {
                 state.close();
             }
@@ -107,6 +108,9 @@ class TrafficTest {
                 "ReadLatency",
                 "fetchAdd",
                 "compareSwap",
+                "AtomicBandwidth",
+                "AtomicBandwidth -p qps=2",
+                "AtomicBandwidth -p atomic=compareSwap",
                 "SendBandwidth.oneWay",
                 "WriteBandwidth.oneWay",
                 "ReadBandwidth.bothWays"

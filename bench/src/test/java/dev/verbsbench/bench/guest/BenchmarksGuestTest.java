@@ -3,6 +3,7 @@ package dev.verbsbench.bench.guest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.verbsbench.bench.fork.ForkSettings;
 import dev.verbsbench.bench.fork.TrafficRows;
 import dev.verbsbench.bench.fork.Vectors;
@@ -59,6 +60,7 @@ class BenchmarksGuestTest extends GuestTestBase {
         assertThat(environment().path("skipped")).isEmpty();
         assertThat(scored("inline"))
                 .containsExactlyInAnyOrder(
+                        "AtomicBandwidth.oneWay",
                         "AtomicLatency.compareSwapRoundTrip",
                         "AtomicLatency.fetchAddRoundTrip",
                         "ReadBandwidth.bothWays",

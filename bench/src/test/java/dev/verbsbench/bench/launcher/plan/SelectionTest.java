@@ -159,7 +159,7 @@ class SelectionTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            PostSned                     | no benchmark matches [PostSned]; choose from: AtomicLatency
+            PostSned                     | no benchmark matches [PostSned]; choose from: AtomicBandwidth
             EthSend                      | use the pattern RawEthSend
             -e Post,Cq,Inline,Native,Mr  | nothing of the quick suite
             Post(                        | 'Post(' is no regular expression

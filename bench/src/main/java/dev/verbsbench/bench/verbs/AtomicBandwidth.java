@@ -1,0 +1,52 @@
+package dev.verbsbench.bench.verbs;
+
+import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.fork.Suites;
+import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.verbs.state.BandwidthWorkload;
+import dev.verbsbench.bench.verbs.state.Requests;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * Atomic operations a second, like {@code ib_atomic_bw}. The clock stops at the last completion.
+ *
+ * <p>All requests of a thread go to one word, while perftest's take turns over the cache lines of a page. A NIC works on
+ * one word a request at a time, so it can score less here. As with reads, only so many are in flight on a queue pair,
+ * whatever the depth.
+ */
+public class AtomicBandwidth extends BandwidthBenchmark {
+    /** Eight bytes of the peer's, which makes no call. Fetch-and-add adds 1, and every compare-and-swap succeeds. */
+    @State(Scope.Thread)
+    public static class Word extends BandwidthWorkload {
+        @Param("fetchAdd")
+        @Values(oneOf = "fetchAdd,compareSwap")
+        public String atomic;
+
+        @Override
+        protected Requests requests() {
+            Operation operation = atomic.equals("fetchAdd") ? Operation.FETCH_ADD : Operation.COMPARE_SWAP;
+            return Requests.of(operation, Traffic.Flow.ONE_WAY, Traffic.ATOMIC_SIZE);
+        }
+
+        @Override
+        protected Runnable timed(TrafficLink link, TrafficLoops loops, int each) {
+            return () -> loops.stream(each, 0);
+        }
+    }
+
+    @Benchmark
+    @Requires(peer = true, state = Word.class)
+    @Suites(
+            standardVariations = "atomic=compareSwap",
+            fullVariations = {"depth=16", "batch=16", "qps=4", "threads=2", "api=wr"})
+    public void oneWay(Word word) {
+        word.invoke();
+    }
+}
