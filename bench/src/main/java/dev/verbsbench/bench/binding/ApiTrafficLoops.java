@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.binding;
 
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bindings.AddressHandle;
 import dev.verbsbench.bindings.CompletionChannel;
 import dev.verbsbench.bindings.CompletionQueue;
@@ -10,9 +12,7 @@ import dev.verbsbench.bindings.ReceiveList;
 import dev.verbsbench.bindings.RequestBuilder;
 import dev.verbsbench.bindings.SendList;
 import dev.verbsbench.bindings.SharedReceiveQueue;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
+import dev.verbsbench.fixtures.PollDeadline;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.binding;
 
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
+import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import java.util.Set;
 import java.util.function.IntConsumer;
 

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.binding;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

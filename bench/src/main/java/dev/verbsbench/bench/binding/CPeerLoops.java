@@ -2,8 +2,8 @@ package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.PeerLoops;
+import dev.verbsbench.bench.peer.Endpoint;
+import dev.verbsbench.bench.peer.PeerLoops;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

@@ -2,10 +2,10 @@ package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
+import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.FlowRule;
 import dev.verbsbench.bindings.MemoryRegion;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;

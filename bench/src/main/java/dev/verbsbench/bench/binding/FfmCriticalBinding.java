@@ -2,8 +2,8 @@ package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
+import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;

@@ -2,7 +2,7 @@ package dev.verbsbench.bench.binding;
 
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Steering;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import java.lang.foreign.Arena;
 import java.util.List;
 

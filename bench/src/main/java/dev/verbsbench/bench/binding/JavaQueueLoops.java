@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import dev.verbsbench.fixtures.PollDeadline;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**

@@ -4,13 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
+import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.Operation;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import dev.verbsbench.fixtures.PollDeadline;
 import java.lang.invoke.VarHandle;
 import org.openjdk.jmh.annotations.CompilerControl;
 

@@ -15,7 +15,7 @@ import dev.verbsbench.bindings.generated.ibv_qp;
 import dev.verbsbench.bindings.generated.ibv_recv_wr;
 import dev.verbsbench.bindings.generated.ibv_send_wr;
 import dev.verbsbench.bindings.generated.ibv_wc;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;

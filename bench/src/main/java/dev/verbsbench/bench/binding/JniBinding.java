@@ -6,14 +6,14 @@ import static dev.verbsbench.bench.binding.LoopFailures.started;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
+import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_qp_ex;
 import dev.verbsbench.bindings.generated.ibv_wc;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficEnd;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
+import dev.verbsbench.fixtures.PollDeadline;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.IntConsumer;

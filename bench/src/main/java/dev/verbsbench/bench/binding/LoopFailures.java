@@ -2,7 +2,7 @@ package dev.verbsbench.bench.binding;
 
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 
 /** Checks of what a verb returns, for the bindings that see it, and the failures that all loops share. */
 public final class LoopFailures {

@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.binding;
 
+import dev.verbsbench.bench.peer.Endpoint;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.ReceiveList;
 import dev.verbsbench.bindings.SendList;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
 
 /**
  * What the data-path loops work on. Every binding gets these same objects, with the requests built once.

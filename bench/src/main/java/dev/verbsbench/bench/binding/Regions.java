@@ -5,7 +5,7 @@ import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.ProtectionDomain;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 
 /**
  * Equal parts of one allocation, each starting on a page of its own.

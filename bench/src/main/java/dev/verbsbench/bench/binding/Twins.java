@@ -2,8 +2,8 @@ package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.host.BundledLibrary;
+import dev.verbsbench.fixtures.BundledLibrary;
+import dev.verbsbench.fixtures.FixtureException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.command;
 
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

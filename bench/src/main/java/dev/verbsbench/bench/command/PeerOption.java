@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.command;
 
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.PeerAddress;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

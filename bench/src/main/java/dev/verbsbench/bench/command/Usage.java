@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.command;
 
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import java.util.function.Supplier;
 

@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.HostFacts;
 import java.io.File;
 import java.util.Objects;
 import java.util.regex.Pattern;

@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.Token;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

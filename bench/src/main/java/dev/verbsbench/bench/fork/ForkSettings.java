@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;

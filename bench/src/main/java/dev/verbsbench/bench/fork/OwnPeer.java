@@ -1,15 +1,15 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Listener;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -123,9 +123,8 @@ public final class OwnPeer implements AutoCloseable {
         DeviceChoice device = new DeviceChoice(
                 args[0], Integer.valueOf(args[1]), args[2].equals(ANY) ? null : Integer.valueOf(args[2]));
         List<Integer> cpus = args[3].equals(ANY) ? List.of() : Cpus.parse(args[3]);
-        Server.Settings settings = ServerServices.settings(device, Token.fromEnvironment(), cpus, _ -> {});
-        try (Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), settings)) {
-            Thread.ofPlatform().daemon().start(server::serve);
+        InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        try (Listener server = PeerServer.listen(loopback, device, Token.fromEnvironment(), cpus)) {
             System.out.println(READY + server.port());
             System.in.transferTo(OutputStream.nullOutputStream());
         } catch (FixtureException | VerbsException e) {

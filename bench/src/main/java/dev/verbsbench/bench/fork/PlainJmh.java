@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 

@@ -1,24 +1,19 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.Regions;
-import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bench.host.HostFacts;
+import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bindings.HostMemory;
-import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.VerbsException;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Control;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PeerException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.control.Message;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import dev.verbsbench.fixtures.internal.link.Demand;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Link;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
+import dev.verbsbench.fixtures.QueuePairs;
+import dev.verbsbench.fixtures.Request;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +23,6 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +43,6 @@ public final class Probe {
     private final Optional<String> twinsProblem;
     private final Map<Object, Optional<String>> answers = new HashMap<>();
     private final long maxInline;
-    private @Nullable Message welcome;
     private long nanosToFree = LEAST_TIME_TO_FREE.toNanos();
 
     /** {@code maxDepth} is what both hosts' devices allow, and {@code wantedOps} the user's {@code -opi}. */
@@ -99,39 +92,19 @@ public final class Probe {
         return answers.computeIfAbsent(question, _ -> ask.get());
     }
 
-    /** Why the peer cannot do something, asked of one of its services over a connection of its own. */
-    public Optional<String> askPeer(String service, Function<Control, Optional<String>> ask) {
-        try (Owner owner = new Owner()) {
-            Peer.Visit visit = Objects.requireNonNull(peer).visit(owner);
-            return lack(visit.welcome(), service)
-                    .or(() -> ask.apply(visit.control()).map(reason -> "at the peer, " + reason));
+    /** Why the peer says that it cannot give that many threads such a connection each. */
+    public Optional<String> askPeer(Request request, int count) {
+        Peer asked = peer;
+        if (asked == null) {
+            return Optional.empty();
         }
+        return once(
+                List.of(request, count), () -> asked.whyNot(request, count).map(reason -> "at the peer, " + reason));
     }
 
-    /** Why an attempt to use one of the peer's services fails, if it does. */
-    public Optional<String> cannotConnect(String service, BiConsumer<Owner, Control> attempt) {
-        return lack(welcome(), service)
-                .or(() -> failureWithPeer((owner, tried) -> tried.connect(owner, control -> {
-                            attempt.accept(owner, control);
-                            return control;
-                        }))
-                        .map(e -> String.valueOf(e.getMessage())));
-    }
-
-    private static Optional<String> lack(Message welcome, String service) {
-        return List.of(welcome.fields().getOrDefault("services", "").split(",", -1))
-                        .contains(service)
-                ? Optional.empty()
-                : Optional.of("the peer's release does not have this benchmark; run the same one on both hosts");
-    }
-
-    private Message welcome() {
-        if (welcome == null) {
-            try (Owner owner = new Owner()) {
-                welcome = Objects.requireNonNull(peer).visit(owner).welcome();
-            }
-        }
-        return welcome;
+    /** Why an attempt to connect to the peer fails, if it does. */
+    public Optional<String> cannotConnect(BiConsumer<Owner, Peer> attempt) {
+        return failureWithPeer(attempt).map(e -> String.valueOf(e.getMessage()));
     }
 
     /** What failed an attempt that needs the peer. If the peer or the path is lost this throws, since that says nothing of a row. */
@@ -139,13 +112,13 @@ public final class Probe {
         Peer tried = Objects.requireNonNull(peer);
         try (Owner watch = new Owner()) {
             // The attempt's own connection ends with a refusal as it does with the peer. This one asks for nothing.
-            Control witness = tried.visit(watch).control();
+            Control witness = tried.openSession(watch).control();
             long start = System.nanoTime();
             try (Owner owner = new Owner()) {
                 attempt.accept(owner, tried);
                 return Optional.empty();
             } catch (FixtureException | VerbsException e) {
-                // After a long wait a frozen peer's deadline is about to pass here too, and a visit would start
+                // After a long wait a frozen peer's deadline is about to pass here too, and a new session would start
                 // another.
                 witness.poll(Duration.ofNanos(Math.min(System.nanoTime() - start, HEARTBEAT_LAG.toNanos())));
                 requireSmallestLink(tried);
@@ -173,7 +146,7 @@ public final class Probe {
                 List.of(shape, count),
                 () -> refusal(owner -> {
                     for (int i = 0; i < count; i++) {
-                        Endpoint _ = new Endpoint(owner, adapter, shape, null, new PollDeadline(null));
+                        QueuePairs _ = QueuePairs.create(owner, adapter, shape.request());
                     }
                 }));
     }
@@ -219,16 +192,6 @@ public final class Probe {
         });
     }
 
-    /** Why the limits that the peer states do not let that many threads have that much. */
-    public Optional<String> pastPeersLimits(Demand each, int count) {
-        if (peer == null) {
-            return Optional.empty();
-        }
-        return ServerLimits.statedIn(welcome())
-                .flatMap(limits -> limits.exceededBy(each.times(count)))
-                .map(reason -> "at the peer, " + reason);
-    }
-
     /** No query gives the limit, so it is the largest size that creating a queue pair accepts. */
     private long findMaxInline() {
         long accepted = 0;
@@ -245,9 +208,9 @@ public final class Probe {
     }
 
     private boolean grantsInline(long bytes) {
-        try (CompletionQueue queue = adapter.device().createCompletionQueue(2);
-                QueuePair pair = adapter.domain().createQueuePair(queue, queue, new QueuePair.Capacity(1, 1, bytes))) {
-            return pair.capacity().inlineBytes() >= bytes;
+        try (Owner owner = new Owner()) {
+            Request request = Request.of(1, 0).withRemoteAccess().withInline(bytes);
+            return QueuePairs.create(owner, adapter, request).first().capacity().inlineBytes() >= bytes;
         } catch (VerbsException e) {
             return false;
         }

@@ -1,18 +1,18 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.host.Ranges;
+import dev.verbsbench.bench.peer.Endpoint;
+import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficLink;
 import dev.verbsbench.bindings.Transport;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PeerException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.host.Ranges;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Link;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.fixtures.PollDeadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,11 +92,8 @@ public final class Trial implements AutoCloseable {
     public TrafficLink traffic(Traffic traffic) {
         List<Integer> ours = Vectors.handedOut(settings.vectors().client(), role.threads());
         List<Integer> theirs = Vectors.handedOut(settings.vectors().server(), role.threads());
-        Adapter local = adapter();
-        TrafficLink link = peer().connect(
-                        owner,
-                        control -> TrafficLink.connect(
-                                owner, local, control, traffic, ours.get(role.thread()), theirs.get(role.thread())));
+        TrafficLink link = TrafficLink.connect(
+                owner, adapter(), peer(), traffic, ours.get(role.thread()), theirs.get(role.thread()));
         pollDeadline = link.trafficEnd().pollDeadline();
         unreliable = traffic.transport() != Transport.RC;
         facts.putAll(link.trafficEnd().facts());

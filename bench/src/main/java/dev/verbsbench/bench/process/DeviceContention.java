@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.process;
 
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;

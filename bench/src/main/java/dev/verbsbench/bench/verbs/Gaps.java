@@ -3,7 +3,7 @@ package dev.verbsbench.bench.verbs;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.bench.fork.Metrics;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.lang.foreign.MemorySegment;
 import org.openjdk.jmh.results.AggregationPolicy;
 

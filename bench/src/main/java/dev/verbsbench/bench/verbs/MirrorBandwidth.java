@@ -4,7 +4,7 @@ import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
-import dev.verbsbench.bench.verbs.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.Mirror;
 import dev.verbsbench.bench.verbs.state.MirrorWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;

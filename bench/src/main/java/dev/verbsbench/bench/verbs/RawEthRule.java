@@ -4,20 +4,18 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.FlowRules;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.RuleLoops;
+import dev.verbsbench.bench.ethernet.Headers;
+import dev.verbsbench.bench.ethernet.RawPackets;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Probe;
-import dev.verbsbench.bench.fork.RawPackets;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
-import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bench.verbs.state.EthernetWorkload;
-import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.MacAddress;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Steering;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
@@ -57,14 +55,9 @@ public class RawEthRule extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             Adapter adapter = ethernetPort(on);
             int port = adapter.port().number();
-            QueuePair pair = pair(on.owner(), adapter);
+            QueuePair pair = RawPackets.smallest(on.owner(), adapter);
             List<Steering> rules = steerings(match, on.role().thread(), on.ops());
             return way -> invocation(way.ruleLoops(new FlowRules(on.owner(), pair, port, rules)));
-        }
-
-        private static QueuePair pair(Owner owner, Adapter adapter) {
-            CompletionQueue queue = owner.own(adapter.device().createCompletionQueue(2));
-            return RawPackets.ready(owner, adapter, queue, queue, new QueuePair.Capacity(1, 1, 0));
         }
 
         /** One thread's rules. Their IP addresses are those kept for documentation. */
@@ -92,7 +85,7 @@ public class RawEthRule extends VerbsBenchmark {
         public Optional<String> unmet(Probe probe, int ops, int threads) {
             return refusal(probe, List.of(match, ops, threads), (owner, adapter) -> {
                 for (int thread = 0; thread < threads; thread++) {
-                    QueuePair pair = pair(owner, adapter);
+                    QueuePair pair = RawPackets.smallest(owner, adapter);
                     for (Steering rule : steerings(match, thread, ops)) {
                         owner.own(pair.createFlowRule(adapter.port().number(), rule));
                     }

@@ -6,11 +6,9 @@ import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.TimesEveryOperation;
 import dev.verbsbench.bench.fork.Trial;
+import dev.verbsbench.bench.peer.cm.Phase;
+import dev.verbsbench.bench.peer.cm.SetupClient;
 import dev.verbsbench.bench.verbs.state.FfmOnlyWorkload;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
-import dev.verbsbench.fixtures.internal.setup.Phase;
-import dev.verbsbench.fixtures.internal.setup.SetupClient;
-import dev.verbsbench.fixtures.internal.setup.SetupService;
 import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -39,11 +37,9 @@ public class RdmaCmSetup extends VerbsBenchmark {
 
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
-            SetupClient client = on.peer().connect(on.owner(), control -> {
-                on.waitWith(new PollDeadline(control));
-                return new SetupClient(
-                        on.owner(), on.adapter().choice(), control, on.role().threads());
-            });
+            SetupClient client = new SetupClient(
+                    on.owner(), on.adapter().choice(), on.peer(), on.role().threads());
+            on.waitWith(client.pollDeadline());
             on.note("route", client.route());
             return _ -> new Invocation(() -> client.prepare(timed), client::step, client::finish);
         }
@@ -62,12 +58,12 @@ public class RdmaCmSetup extends VerbsBenchmark {
         @Override
         public Optional<String> unmet(Probe probe, int ops, int threads) {
             return when(probe.adapter().isBuiltin(), "the built-in device has no rdma_cm; use a NIC or Soft-RoCE")
-                    .or(() -> probe.pastPeersLimits(SetupService.DEMAND, threads))
+                    .or(() -> probe.askPeer(SetupClient.REQUEST, threads))
                     .or(() -> probe.once(
                             Connection.class,
-                            () -> probe.cannotConnect(SetupService.NAME, (owner, control) -> {
+                            () -> probe.cannotConnect((owner, peer) -> {
                                 SetupClient client =
-                                        new SetupClient(owner, probe.adapter().choice(), control, 1);
+                                        new SetupClient(owner, probe.adapter().choice(), peer, 1);
                                 client.prepare(Phase.DISCONNECT);
                                 client.finish();
                             })));

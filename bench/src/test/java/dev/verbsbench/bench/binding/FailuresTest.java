@@ -2,11 +2,11 @@ package dev.verbsbench.bench.binding;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.bench.peer.Endpoint;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Owner;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;

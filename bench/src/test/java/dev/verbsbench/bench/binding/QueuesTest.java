@@ -2,12 +2,12 @@ package dev.verbsbench.bench.binding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.peer.Endpoint;
+import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bindings.Completions;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Owner;
 import java.lang.ref.WeakReference;
 import org.junit.jupiter.api.Test;
 

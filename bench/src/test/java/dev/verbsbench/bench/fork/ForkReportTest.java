@@ -3,7 +3,7 @@ package dev.verbsbench.bench.fork;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.verbsbench.bench.binding.Binding;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,18 +1,18 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.cm.Phase;
+import dev.verbsbench.bench.peer.cm.SetupClient;
+import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bindings.StreamSocket;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.setup.Phase;
-import dev.verbsbench.fixtures.internal.setup.SetupClient;
-import dev.verbsbench.fixtures.internal.stream.StreamLink;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.ServerLimits;
+import dev.verbsbench.fixtures.Token;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +24,7 @@ public final class LostCmClients {
     /** The clients keep their ends open, so that only the control connection tells the server. */
     public static void check(DeviceChoice device) throws IOException {
         BlockingQueue<String> log = new LinkedBlockingQueue<>();
-        try (LocalPeer server = new LocalPeer(ServerServices.settings(device, Token.NONE, List.of(), log::add));
+        try (LocalPeer server = new LocalPeer(device, LocalPeer.usual(ServerLimits.defaults(), log::add));
                 Adapter adapter = Adapter.open(device.overRdmaCm());
                 Owner lost = new Owner()) {
             try (Owner relays = new Owner()) {
@@ -46,12 +46,8 @@ public final class LostCmClients {
     private static void use(int service, Peer peer, Owner owner, Adapter adapter) {
         switch (service) {
             case 0 -> peer.link(owner, adapter, Shape.plain(4, 64)).orderCollect(1);
-            case 1 ->
-                peer.connect(owner, control -> new SetupClient(owner, adapter.choice(), control, 1))
-                        .prepare(Phase.DISCONNECT);
-            default ->
-                peer.connect(owner, control -> new StreamLink(owner, adapter, control, StreamSocket.Stack.RSOCKET, 64))
-                        .startEcho(2);
+            case 1 -> new SetupClient(owner, adapter.choice(), peer, 1).prepare(Phase.DISCONNECT);
+            default -> new StreamLink(owner, adapter, peer, StreamSocket.Stack.RSOCKET, 64).startEcho(2);
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.FlowRules;
 import dev.verbsbench.bench.binding.RuleLoops;
+import dev.verbsbench.bench.ethernet.RawPackets;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.tools.raweth.Capture;
@@ -17,10 +18,11 @@ import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.MemoryRegion;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.ReceiveList;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.PollDeadline;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PollDeadline;
+import dev.verbsbench.fixtures.QueuePairs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,10 +76,12 @@ class RawEthRowsTest {
     void rulesSteerFromTheirCreationToTheirDestruction(String binding) {
         try (Owner owner = new Owner()) {
             Adapter adapter = RawPackets.open(owner, DeviceChoice.builtin());
-            CompletionQueue queue = owner.own(adapter.device().createCompletionQueue(4));
+            QueuePairs built =
+                    QueuePairs.create(owner, adapter, RawPackets.request(1, 2)).start();
+            CompletionQueue queue = built.receiveQueue();
             MemoryRegion region =
                     owner.own(adapter.domain().register(owner.own(HostMemory.allocate(4096)), Access.LOCAL_WRITE));
-            QueuePair pair = RawPackets.ready(owner, adapter, queue, queue, new QueuePair.Capacity(1, 2, 0));
+            QueuePair pair = built.first();
             ReceiveList receives = owner.own(region.createReceiveList(2));
             receives.setBuffer(0, 0, 2048);
             receives.setBuffer(1, 2048, 2048);

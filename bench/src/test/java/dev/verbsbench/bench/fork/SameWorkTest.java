@@ -14,7 +14,7 @@ import dev.verbsbench.bench.verbs.PostRecv;
 import dev.verbsbench.bench.verbs.PostSend;
 import dev.verbsbench.bench.verbs.state.EveryBinding;
 import dev.verbsbench.bindings.Device;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;

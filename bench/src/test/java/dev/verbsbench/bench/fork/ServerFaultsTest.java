@@ -6,27 +6,27 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.cm.SetupClient;
+import dev.verbsbench.bench.peer.cm.StreamLink;
+import dev.verbsbench.bench.peer.mirror.Layout;
+import dev.verbsbench.bench.peer.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.Part;
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficLink;
 import dev.verbsbench.bench.soak.Footprint;
-import dev.verbsbench.bench.verbs.mirror.Layout;
-import dev.verbsbench.bench.verbs.mirror.OverTcp;
-import dev.verbsbench.bench.verbs.mirror.Part;
 import dev.verbsbench.bindings.StreamSocket;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.control.Message;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.peer.Server;
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
-import dev.verbsbench.fixtures.internal.peer.Service;
-import dev.verbsbench.fixtures.internal.setup.SetupService;
-import dev.verbsbench.fixtures.internal.stream.StreamLink;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Connection;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.Demand;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Listener;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.Request;
+import dev.verbsbench.fixtures.Responder;
+import dev.verbsbench.fixtures.ServerLimits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,17 +61,23 @@ class ServerFaultsTest {
     }
 
     private Peer server(ServerLimits limits) {
-        Server.Settings usual = ServerServices.settings(DeviceChoice.builtin(), Token.NONE, List.of(), log::add);
-        Map<String, Service> watched = new TreeMap<>();
-        usual.services()
-                .forEach((name, service) ->
-                        watched.put(name, Service.demanding(service::demand, (theirs, device, control, request) -> {
-                            served.add(name);
-                            service.serve(theirs, device, control, request);
-                        })));
-        return owner.own(new LocalPeer(new Server.Settings(
-                        usual.device(), usual.token(), usual.cpus(), usual.loops(), watched, usual.log(), limits)))
-                .peer();
+        Listener.Options usual = LocalPeer.usual(limits, log::add);
+        Map<String, Responder> watched = new TreeMap<>();
+        usual.responders()
+                .forEach((name, responder) -> watched.put(name, new Responder() {
+                    @Override
+                    public Runnable prepare(Connection connection) {
+                        served.add(name);
+                        return responder.prepare(connection);
+                    }
+
+                    @Override
+                    public Demand extraDemand(Request request) {
+                        return responder.extraDemand(request);
+                    }
+                }));
+        Listener.Options options = new Listener.Options(watched, limits, usual.facts(), usual.observer());
+        return owner.own(new LocalPeer(DeviceChoice.builtin(), options)).peer();
     }
 
     /** Connects, and returns what sends the server into that service's loop to wait for a message. */
@@ -83,19 +89,16 @@ class ServerFaultsTest {
             }
             case "traffic" -> {
                 Traffic traffic = TrafficRows.traffic("SendLatency -p size=" + size, 4);
-                var link =
-                        peer.connect(client, control -> TrafficLink.connect(client, adapter, control, traffic, 0, 0));
+                var link = TrafficLink.connect(client, adapter, peer, traffic, 0, 0);
                 yield () -> link.startPeer(2);
             }
             case "mirror" -> {
                 Layout layout = new Layout(size, 0, 0, 0);
-                var mirror = peer.connect(
-                        client, control -> OverTcp.connect(client, adapter, control, layout, new Part.Whole()));
+                var mirror = Mirror.connect(client, adapter, peer, layout, new Part.Whole());
                 yield mirror::sync;
             }
             default -> {
-                var link = peer.connect(
-                        client, control -> new StreamLink(client, adapter, control, StreamSocket.Stack.TCP, size));
+                var link = new StreamLink(client, adapter, peer, StreamSocket.Stack.TCP, size);
                 yield () -> link.startEcho(2);
             }
         };
@@ -146,7 +149,7 @@ class ServerFaultsTest {
                 }
             }
             relays.add(client.own(new Relay(peer)));
-            relays.getLast().peer().visit(client);
+            relays.getLast().peer().openSession(client);
             orders.forEach(Runnable::run);
             assertThat(Footprint.of(ProcessHandle.current().pid()).lockedKib()).isGreaterThan(before.lockedKib());
             relays.forEach(frozen ? Relay::freeze : Relay::close);
@@ -182,21 +185,22 @@ class ServerFaultsTest {
     void theLimitsHoldForAllConnectionsTogetherAndWhatIsFreedCanBeHadAgain(
             long mib, int queuePairs, int threads, String words) {
         Peer peer = server(new ServerLimits(mib * MIB, queuePairs, threads));
-        peer.visit(owner);
+        peer.openSession(owner);
         connect("stream", peer, owner, 64).run();
         try (Owner first = new Owner()) {
             Runnable _ = connect("link", peer, first, MIB / 2);
             assertThatThrownBy(() -> connect("traffic", peer, owner, MIB / 2)).hasMessageContaining(words);
-            assertThat(served).containsExactly("stream");
+            assertThat(served).containsExactly("stream", "link");
         }
         connect("traffic", peer, owner, MIB / 2).run();
     }
 
     @Test
     void theSetupServiceCountsItsQueuePair() {
-        Control control = server(new ServerLimits(MIB, 0, 1)).visit(owner).control();
-        control.send(Message.Type.REQUEST, Map.of(Service.FIELD, SetupService.NAME));
-        assertThatThrownBy(() -> control.expect(Message.Type.ACCEPT)).hasMessageContaining("--max-qps");
+        Peer peer = server(new ServerLimits(MIB, 0, 1));
+
+        assertThatThrownBy(() -> peer.connect(owner, adapter, SetupClient.REQUEST))
+                .hasMessageContaining("--max-qps");
         assertThat(served).isEmpty();
     }
 
@@ -205,7 +209,7 @@ class ServerFaultsTest {
         Peer peer = server(new ServerLimits(MIB, 2, 1));
         assertThatThrownBy(() -> {
                     for (int i = 0; i < 20; i++) {
-                        peer.visit(owner);
+                        peer.openSession(owner);
                     }
                 })
                 .hasMessageContaining("--max-threads");
@@ -233,11 +237,14 @@ class ServerFaultsTest {
     }
 
     @Test
-    void theWelcomeStatesTheLimitsAndAnOlderOneNone() {
-        ServerLimits limits = new ServerLimits(5 * MIB, 6, 7);
-        assertThat(ServerLimits.statedIn(server(limits).visit(owner).welcome())).contains(limits);
-        assertThat(ServerLimits.statedIn(new Message(Message.Type.WELCOME, Map.of())))
-                .isEmpty();
+    void theWelcomeStatesTheLimits() {
+        assertThat(server(new ServerLimits(5 * MIB, 6, 7))
+                        .openSession(owner)
+                        .facts()
+                        .fields())
+                .containsEntry("maxMemory", String.valueOf(5 * MIB))
+                .containsEntry("maxQueuePairs", "6")
+                .containsEntry("maxThreads", "7");
     }
 
     @Test

@@ -7,14 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.peer.traffic.TrafficResponder;
 import dev.verbsbench.bench.verbs.state.TrafficWorkload;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.PeerLoops;
-import dev.verbsbench.fixtures.internal.peer.Server;
-import dev.verbsbench.fixtures.internal.peer.Service;
-import dev.verbsbench.fixtures.internal.traffic.TrafficService;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Responder;
+import dev.verbsbench.fixtures.ServerLimits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -134,14 +132,9 @@ class TrafficTest {
     @ParameterizedTest
     @ValueSource(strings = {"SendLatency", "WriteLatency", "SendBandwidth.bothWays"})
     void thePeerCanAnswerFromJava(String benchmark) {
-        Service java = new TrafficService(trafficEnd -> Bindings.named("ffm").trafficLoops(trafficEnd));
-        try (LocalPeer peer = new LocalPeer(new Server.Settings(
-                DeviceChoice.builtin(),
-                Token.NONE,
-                List.of(),
-                new PeerLoops.Ffm(),
-                Map.of(TrafficService.NAME, java),
-                _ -> {}))) {
+        Responder java =
+                new TrafficResponder(trafficEnd -> Bindings.named("ffm").trafficLoops(trafficEnd));
+        try (LocalPeer peer = LocalPeer.offering(Map.of(TrafficResponder.NAME, java), ServerLimits.defaults())) {
             PlannedRow row =
                     TrafficRows.select(benchmark + " -p binding=c", false).getFirst();
             TrafficWorkload state = TrafficRows.stateOf(row);
@@ -229,10 +222,8 @@ class TrafficTest {
 
     @Test
     void anOlderPeerSkipsTheRowAndFailsNothing() {
-        try (LocalPeer older = new LocalPeer(new Server.Settings(
-                DeviceChoice.builtin(), Token.NONE, List.of(), new PeerLoops.Ffm(), Map.of(), _ -> {}))) {
-            assertThat(fit("SendLatency", older).toString())
-                    .contains("the peer's release does not have this benchmark");
+        try (LocalPeer older = LocalPeer.offering(Map.of(), ServerLimits.defaults())) {
+            assertThat(fit("SendLatency", older).toString()).contains("does not offer 'traffic'");
         }
     }
 

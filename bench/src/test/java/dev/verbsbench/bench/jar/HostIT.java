@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.verbsbench.bench.tools.pingpong.Stock;
 import dev.verbsbench.bench.tools.raweth.End;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +69,7 @@ class MirrorIT extends WithJar {
 
         try (Owner remoteRun = new Owner()) {
             Token token = new Token(jar.environment.get(Token.VARIABLE));
-            new Peer(PeerAddress.parse(Faults.address(server)), token, "elsewhere").visit(remoteRun);
+            new Peer(PeerAddress.parse(Faults.address(server)), token, "elsewhere").openSession(remoteRun);
             assertThat(jar.start(sweep).exits(0).err()).contains(warning);
         }
     }

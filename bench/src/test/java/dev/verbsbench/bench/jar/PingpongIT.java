@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.verbsbench.bench.tools.pingpong.Stock;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.bench.host.Cpus;
 import dev.verbsbench.bench.launcher.run.ResumedRun;
-import dev.verbsbench.fixtures.internal.host.Cpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.verbsbench.bench.jar;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.PeerAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

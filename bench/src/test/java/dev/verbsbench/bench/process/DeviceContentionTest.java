@@ -2,7 +2,7 @@ package dev.verbsbench.bench.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

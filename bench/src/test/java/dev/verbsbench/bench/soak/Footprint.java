@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.soak;
 
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.HostFacts;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.verbsbench.bench.soak;
 
 import dev.verbsbench.bench.fork.TrafficRows;
-import dev.verbsbench.bench.verbs.mirror.Layout;
-import dev.verbsbench.bench.verbs.mirror.OverTcp;
-import dev.verbsbench.bench.verbs.mirror.Part;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.mirror.Layout;
+import dev.verbsbench.bench.peer.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.Part;
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficLink;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -55,13 +55,11 @@ public final class Soak {
             case 1 -> {
                 Traffic traffic =
                         TrafficRows.traffic("WriteBandwidth.oneWay -p qps=4 -p batch=64 -p size=" + SIZE, 1024);
-                peer.connect(owner, control -> TrafficLink.connect(owner, adapter, control, traffic, 0, 0))
-                        .prepare();
+                TrafficLink.connect(owner, adapter, peer, traffic, 0, 0).prepare();
             }
             default -> {
                 Layout layout = new Layout(SIZE, 0, 0, 0);
-                peer.connect(owner, control -> OverTcp.connect(owner, adapter, control, layout, new Part.Whole()))
-                        .sync();
+                Mirror.connect(owner, adapter, peer, layout, new Part.Whole()).sync();
             }
         }
     }

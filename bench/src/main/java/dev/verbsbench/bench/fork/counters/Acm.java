@@ -2,9 +2,9 @@ package dev.verbsbench.bench.fork.counters;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.PeerAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.fork.counters;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

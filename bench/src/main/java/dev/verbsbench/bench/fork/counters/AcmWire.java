@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.fork.counters;
 
-import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.Deadline;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketAddress;

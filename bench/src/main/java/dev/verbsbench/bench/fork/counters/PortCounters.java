@@ -1,12 +1,12 @@
 package dev.verbsbench.bench.fork.counters;
 
+import dev.verbsbench.bench.ethernet.RawPackets;
 import dev.verbsbench.bench.fork.Declaration;
-import dev.verbsbench.bench.fork.RawPackets;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.HostFacts;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.fork.counters;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.verbsbench.bench.launcher.cli;
 import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.bindings.Verbs;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

@@ -10,7 +10,7 @@ import dev.verbsbench.bench.tools.mirror.MirrorCommand;
 import dev.verbsbench.bench.tools.pingpong.PingpongCommand;
 import dev.verbsbench.bench.tools.raweth.RawEthCommand;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.cli.CheckCommand;
 import dev.verbsbench.results.internal.cli.CompareCommand;

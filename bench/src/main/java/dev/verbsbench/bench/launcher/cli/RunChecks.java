@@ -8,7 +8,7 @@ import dev.verbsbench.bench.launcher.run.DiskSpace;
 import dev.verbsbench.bench.launcher.run.JmhOutputs;
 import dev.verbsbench.bench.launcher.run.RunOptions;
 import dev.verbsbench.bindings.Verbs;
-import dev.verbsbench.fixtures.internal.Deadline;
+import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.results.BadInputException;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;

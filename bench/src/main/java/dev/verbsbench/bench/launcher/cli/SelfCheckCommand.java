@@ -10,7 +10,7 @@ import dev.verbsbench.bench.launcher.run.RunOptions;
 import dev.verbsbench.bench.launcher.run.RunOutcome;
 import dev.verbsbench.bench.launcher.run.RunTarget;
 import dev.verbsbench.bench.process.ExitStatus;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Change;

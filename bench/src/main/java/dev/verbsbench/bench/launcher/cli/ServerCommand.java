@@ -2,20 +2,20 @@ package dev.verbsbench.bench.launcher.cli;
 
 import dev.verbsbench.bench.command.DeviceOptions;
 import dev.verbsbench.bench.command.Usage;
-import dev.verbsbench.bench.fork.ServerServices;
+import dev.verbsbench.bench.fork.PeerServer;
+import dev.verbsbench.bench.host.Heaps;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.process.DeviceContention;
 import dev.verbsbench.bench.process.ExitStatus;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.Heaps;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import dev.verbsbench.fixtures.internal.peer.Server;
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Listener;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.ServerLimits;
+import dev.verbsbench.fixtures.Token;
 import dev.verbsbench.results.BadInputException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -64,7 +64,7 @@ final class ServerCommand implements Callable<Integer> {
     private ServerLimitOptions limitOptions;
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         if (port < 0 || port > 65535) {
             throw new BadInputException("--port " + port + " is no TCP port; give one from 1 to 65535, or 0 for any");
         }
@@ -73,7 +73,7 @@ final class ServerCommand implements Callable<Integer> {
         Token given = Token.fromEnvironment();
         Token token = open ? Token.NONE : given.isPresent() ? given : Token.random();
         InetSocketAddress address = bind == null ? new InetSocketAddress(port) : new InetSocketAddress(bind, port);
-        try (Server server = Usage.checked(() -> listen(address, token, limits))) {
+        try (Listener server = Usage.checked(() -> listen(address, token, limits))) {
             boolean anyAddress = bind == null || address.getAddress().isAnyLocalAddress();
             String host = bind == null || anyAddress ? HostFacts.collect().getOrDefault("host", "HOST") : bind;
             String secret = open
@@ -86,8 +86,7 @@ final class ServerCommand implements Callable<Integer> {
             System.out.println(secret + "java -jar benchmarks.jar --peer "
                     + (peer.matches("[\\w.:-]+") ? peer : "'" + peer.replace("'", "'\\''") + "'")
                     + (DeviceChoice.BUILTIN.equals(device.choice().name()) ? " --device builtin" : ""));
-            server.aroundEachRun(run -> begin(server.device(), run));
-            server.serve();
+            server.awaitClose();
         }
         return ExitStatus.DONE;
     }
@@ -102,7 +101,7 @@ final class ServerCommand implements Callable<Integer> {
         };
     }
 
-    private Server listen(InetSocketAddress address, Token token, ServerLimits limits) {
+    private Listener listen(InetSocketAddress address, Token token, ServerLimits limits) {
         try (Adapter adapter = Adapter.open(device.choice())) {
             Deadline.limit();
             System.err.println("Device " + adapter.device().name()
@@ -110,10 +109,9 @@ final class ServerCommand implements Callable<Integer> {
                             ? ", which reaches only clients on this host and is no NIC."
                             : ", port " + adapter.port().number() + "."));
             List<Integer> placed = Placement.ofServer(cpus, adapter.device().name());
-            return new Server(
-                    address,
-                    ServerServices.settings(adapter.choice(), token, placed, System.err::println)
-                            .within(limits));
+            String name = adapter.device().name();
+            Listener.Options options = PeerServer.options(placed, limits, System.err::println, run -> begin(name, run));
+            return PeerServer.listen(address, adapter.choice(), token, options);
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.verbsbench.bench.launcher.cli;
 
-import dev.verbsbench.fixtures.internal.peer.Server;
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
+import dev.verbsbench.fixtures.ServerLimits;
 import dev.verbsbench.results.BadInputException;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -31,15 +30,15 @@ final class ServerLimitOptions {
             names = "--max-threads",
             paramLabel = "N",
             description = "The most benchmark threads that it serves at once (default: ${DEFAULT-VALUE}).")
-    private int threads = Server.MAX_CONNECTIONS;
+    private int threads = ServerLimits.MAX_THREADS;
 
     ServerLimits limits() {
         if (queuePairs < 2) {
             throw new BadInputException("--max-qps " + queuePairs + " lets nothing run; give 2 or more");
         }
-        if (threads < 1 || threads > Server.MAX_CONNECTIONS) {
+        if (threads < 1 || threads > ServerLimits.MAX_THREADS) {
             throw new BadInputException(
-                    "--max-threads cannot be " + threads + "; give a number from 1 to " + Server.MAX_CONNECTIONS);
+                    "--max-threads cannot be " + threads + "; give a number from 1 to " + ServerLimits.MAX_THREADS);
         }
         return new ServerLimits(memory == null ? ServerLimits.defaults().memory() : bytes(memory), queuePairs, threads);
     }

@@ -1,6 +1,8 @@
 package dev.verbsbench.bench.launcher.cluster;
 
-import dev.verbsbench.bench.fork.ServerServices;
+import dev.verbsbench.bench.fork.PeerServer;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.run.BenchmarkRun;
@@ -8,13 +10,11 @@ import dev.verbsbench.bench.launcher.run.RunOptions;
 import dev.verbsbench.bench.launcher.run.RunOutcome;
 import dev.verbsbench.bench.launcher.run.RunTarget;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Listener;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import dev.verbsbench.results.BadInputException;
 import java.io.PrintStream;
 import java.net.InetSocketAddress;
@@ -30,7 +30,7 @@ final class LocalRank implements RankControl {
     private final Path root;
     private final Token token;
     private final PrintStream err;
-    private @Nullable Server server;
+    private @Nullable Listener server;
 
     LocalRank(Plan plan, RunOptions options, Path root, Token token, PrintStream err) {
         this.plan = plan;
@@ -57,20 +57,17 @@ final class LocalRank implements RankControl {
 
     @Override
     public int serve(String address) {
-        Server started = asPairFailure(() -> {
+        Listener started = asPairFailure(() -> {
             try (Adapter adapter = Adapter.open(options.device())) {
                 String cpus = options.peerCpus() == null && "none".equals(options.cpus()) ? "none" : options.peerCpus();
-                return new Server(
+                return PeerServer.listen(
                         new InetSocketAddress(address, 0),
-                        ServerServices.settings(
-                                adapter.choice(),
-                                token,
-                                Placement.ofServer(cpus, adapter.device().name()),
-                                _ -> {}));
+                        adapter.choice(),
+                        token,
+                        Placement.ofServer(cpus, adapter.device().name()));
             }
         });
         server = started;
-        Thread.ofPlatform().daemon().name("verbsbench-server").start(started::serve);
         return started.port();
     }
 

@@ -2,8 +2,8 @@ package dev.verbsbench.bench.launcher.cluster;
 
 import dev.verbsbench.bench.launcher.run.RunOutcome;
 import dev.verbsbench.bench.process.ShutdownHook;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.PeerAddress;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Pair;

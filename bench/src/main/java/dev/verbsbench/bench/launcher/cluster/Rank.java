@@ -2,7 +2,7 @@ package dev.verbsbench.bench.launcher.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.cluster;
 
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.PeerAddress;
 
 /** What rank 0 can have a rank do, itself included. A rank that cannot, or is gone, throws a FixtureException. */
 interface RankControl {

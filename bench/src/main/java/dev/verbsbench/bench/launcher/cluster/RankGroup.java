@@ -1,13 +1,11 @@
 package dev.verbsbench.bench.launcher.cluster;
 
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Admission;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.control.Handshake;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.Control;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import dev.verbsbench.results.internal.model.Pair;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -71,7 +69,7 @@ final class RankGroup implements AutoCloseable {
     /** The other ranks' side of {@link #connectAll}. */
     static Control join(RankInfo self, RankRendezvous.LeaderAddress leaderAddress) {
         try {
-            return Handshake.call(
+            return Control.connect(
                     leaderAddress.address(), new Token(leaderAddress.token()), Integer.toString(self.rank()));
         } catch (FixtureException e) {
             throw new FixtureException(
@@ -118,12 +116,12 @@ final class RankGroup implements AutoCloseable {
     private void admit(Socket socket, Token token) {
         try {
             Control _ = Owner.building(owner -> {
-                String rank = Admission.await(owner.own(socket), token);
-                Control control = owner.own(Control.admitted(
-                        socket, "the rank at " + socket.getInetAddress().getHostAddress()));
+                Control.Accepted accepted = Control.accept(
+                        socket, token, "the rank at " + socket.getInetAddress().getHostAddress());
+                Control control = owner.own(accepted.control());
                 RankInfo member = members.stream()
                         .skip(1)
-                        .filter(known -> rank.equals(Integer.toString(known.rank())))
+                        .filter(known -> accepted.name().equals(Integer.toString(known.rank())))
                         .findFirst()
                         .orElseThrow(() -> new FixtureException("no such rank"));
                 Connection connection = new Connection(

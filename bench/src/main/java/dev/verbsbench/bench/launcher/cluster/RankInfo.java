@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.cluster;
 
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.HostFacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,9 @@
 package dev.verbsbench.bench.launcher.cluster;
 
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.control.Message;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import java.time.Duration;
+import dev.verbsbench.fixtures.Control;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Message;
+import dev.verbsbench.fixtures.PeerAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -58,8 +56,8 @@ final class RemoteRank implements RankControl, AutoCloseable {
     @Override
     public void close() {
         try (control) {
-            control.send(Message.Type.REQUEST, Map.of(OPERATION, Operation.EXIT.name()));
-            control.expect(Message.Type.ACCEPT);
+            control.send(Map.of(OPERATION, Operation.EXIT.name()));
+            control.receive();
         } catch (FixtureException gone) {
             // A pair that needed this rank has reported the failure.
 
@@ -72,8 +70,8 @@ final class RemoteRank implements RankControl, AutoCloseable {
         Message reply;
         try {
             control.check();
-            control.send(Message.Type.REQUEST, fields);
-            reply = operation == Operation.MEASURE ? nextMessage(control) : control.expect(Message.Type.ACCEPT);
+            control.send(fields);
+            reply = operation == Operation.MEASURE ? control.awaitMessage() : control.receive();
         } catch (FixtureException e) {
             // A reply that came late would be mistaken for the reply to the next request.
             control.close();
@@ -89,11 +87,9 @@ final class RemoteRank implements RankControl, AutoCloseable {
     static void answerRequests(Control leader, RankControl rankControl) {
         try {
             while (true) {
-                Message request = nextMessage(leader);
+                Message request = leader.awaitMessage();
                 Operation operation = request.choice(OPERATION, Operation.class);
-                leader.send(
-                        Message.Type.ACCEPT,
-                        runWhileConnected(leader, new FutureTask<>(() -> reply(rankControl, operation, request))));
+                leader.send(runWhileConnected(leader, new FutureTask<>(() -> reply(rankControl, operation, request))));
                 if (operation == Operation.EXIT) {
                     return;
                 }
@@ -133,15 +129,6 @@ final class RemoteRank implements RankControl, AutoCloseable {
                 throw new FixtureException("interrupted while working for rank 0", e);
             }
         }
-    }
-
-    private static Message nextMessage(Control control) {
-        Duration timeout = Deadline.limit();
-        Message message = null;
-        while (message == null) {
-            message = control.poll(timeout);
-        }
-        return message;
     }
 
     private static String truncated(String text) {

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.doctor;
 
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.launcher.doctor;
 
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.host.LockLimit;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.LockLimit;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.doctor;
 
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.doctor;
 
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.LockLimit;
+import dev.verbsbench.bench.host.LockLimit;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,6 +1,9 @@
 package dev.verbsbench.bench.launcher.doctor;
 
 import dev.verbsbench.bench.binding.Twins;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.HostFacts;
+import dev.verbsbench.bench.host.LockLimit;
 import dev.verbsbench.bench.launcher.boot.InstalledJdks;
 import dev.verbsbench.bindings.ConnectionManager;
 import dev.verbsbench.bindings.Device;
@@ -9,13 +12,10 @@ import dev.verbsbench.bindings.GidEntry;
 import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.Verbs;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.device.GidRule;
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import dev.verbsbench.fixtures.internal.host.LockLimit;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.GidRule;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

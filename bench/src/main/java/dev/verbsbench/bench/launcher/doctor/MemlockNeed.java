@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.launcher.doctor;
 
+import dev.verbsbench.bench.host.LockLimit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.plan.Suite;
-import dev.verbsbench.fixtures.internal.host.LockLimit;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.verbsbench.bench.launcher.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.verbsbench.bench.launcher.boot.InstalledJdks;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;

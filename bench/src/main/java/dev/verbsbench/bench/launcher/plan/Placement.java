@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.bench.host.Cpus;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,11 +5,10 @@ import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.process.DeviceContention;
 import dev.verbsbench.bindings.Port;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import java.time.Duration;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Control;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -37,15 +36,8 @@ final class ConnectionMonitor {
                 .ifPresent(control -> Thread.ofPlatform()
                         .daemon()
                         .name("verbsbench-peer-watch")
-                        .start(() -> {
-                            try {
-                                while (true) {
-                                    control.poll(Duration.ofDays(1));
-                                }
-                            } catch (FixtureException e) {
-                                listener.accept(String.valueOf(e.getMessage()));
-                            }
-                        }));
+                        .start(() -> listener.accept(
+                                String.valueOf(control.awaitEnd().getMessage()))));
     }
 
     /** Throws if the port is no longer active. */

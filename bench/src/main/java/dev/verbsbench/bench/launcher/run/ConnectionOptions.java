@@ -2,8 +2,8 @@ package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.command.DeviceOptions;
 import dev.verbsbench.bench.command.PeerOption;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.PeerAddress;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

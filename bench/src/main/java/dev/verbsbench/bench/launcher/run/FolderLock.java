@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.launcher.run;
 
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

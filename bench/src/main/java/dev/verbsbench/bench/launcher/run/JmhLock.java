@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.results.internal.model.MachineLoad;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.command.Usage;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

@@ -4,21 +4,22 @@ import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.OwnPeer;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Workload;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.peer.Endpoint;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Control;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Node;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
 import dev.verbsbench.fixtures.PeerException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.Cpus;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import dev.verbsbench.fixtures.internal.link.Endpoint;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.fixtures.Token;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class Preflight {
     private @Nullable Adapter adapter;
     private @Nullable OwnPeer ownPeer;
     private @Nullable Peer peer;
-    private Peer.@Nullable Visit session;
+    private Node.@Nullable Session session;
     private @Nullable Probe probe;
     private boolean peerIsLocal;
 
@@ -66,11 +67,11 @@ public final class Preflight {
 
     private void connect(Peer server) {
         peer = server;
-        session = server.visit(owner);
-        peerFacts.putAll(session.welcome().fields());
+        session = server.openSession(owner);
+        peerFacts.putAll(session.facts().fields());
         peerIsLocal = Objects.equals(peerFacts.get("host"), HostFacts.collect().get("host"));
         if (adapter != null) {
-            session.requireMatch(adapter);
+            Peer.requireMatch(adapter, session.facts());
         }
     }
 
@@ -105,7 +106,7 @@ public final class Preflight {
     /** Finds the limits that {@link #fit} goes by. {@code ops} is the user's {@code -opi}. */
     public Probe probeLimits(int threads, @Nullable Integer ops) {
         long peerDepth =
-                session == null ? Integer.MAX_VALUE : session.welcome().number("device.maxDepth", 2, Integer.MAX_VALUE);
+                session == null ? Integer.MAX_VALUE : session.facts().number("device.maxDepth", 2, Integer.MAX_VALUE);
         probe = new Probe(
                 adapter(), peer, (int) Math.min(adapter().maxDepth(), peerDepth), threads, ops, Twins.problem());
         deviceFacts.put("maxInline", String.valueOf(probe.maxInline()));
@@ -144,7 +145,7 @@ public final class Preflight {
 
     /** The connection that reserves the peer for this run. */
     public Optional<Control> control() {
-        return Optional.ofNullable(session).map(Peer.Visit::control);
+        return Optional.ofNullable(session).map(Node.Session::control);
     }
 
     Adapter adapter() {

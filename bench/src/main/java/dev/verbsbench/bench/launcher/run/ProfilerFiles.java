@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import dev.verbsbench.bench.fork.counters.ErrorWatch;
 import dev.verbsbench.bench.fork.counters.PortCounters;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

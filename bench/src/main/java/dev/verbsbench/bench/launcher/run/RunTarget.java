@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

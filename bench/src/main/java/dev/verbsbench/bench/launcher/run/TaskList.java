@@ -4,7 +4,7 @@ import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.fork.Vectors;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.host.Ranges;
+import dev.verbsbench.bench.host.Ranges;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.read.TextFile;
 import java.io.BufferedReader;

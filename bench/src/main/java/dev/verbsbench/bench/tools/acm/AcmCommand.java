@@ -4,7 +4,7 @@ import dev.verbsbench.bench.command.Format;
 import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.counters.Acm;
 import dev.verbsbench.bench.process.ExitStatus;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.internal.output.Sheet;
 import dev.verbsbench.results.internal.output.Table;
 import java.math.BigInteger;

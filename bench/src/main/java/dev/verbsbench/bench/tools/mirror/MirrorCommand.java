@@ -8,24 +8,23 @@ import dev.verbsbench.bench.command.Format;
 import dev.verbsbench.bench.command.PeerOption;
 import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.OwnPeer;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.mirror.Interval;
+import dev.verbsbench.bench.peer.mirror.KiroServer;
+import dev.verbsbench.bench.peer.mirror.Layout;
+import dev.verbsbench.bench.peer.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.Part;
 import dev.verbsbench.bench.process.DeviceContention;
 import dev.verbsbench.bench.process.ExitStatus;
-import dev.verbsbench.bench.verbs.mirror.Interval;
-import dev.verbsbench.bench.verbs.mirror.Layout;
-import dev.verbsbench.bench.verbs.mirror.Mirror;
-import dev.verbsbench.bench.verbs.mirror.OverCm;
-import dev.verbsbench.bench.verbs.mirror.OverTcp;
-import dev.verbsbench.bench.verbs.mirror.Part;
 import dev.verbsbench.bindings.ConnectionManager;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.peer.Peer;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -233,14 +232,13 @@ public final class MirrorCommand implements Callable<Integer> {
                 .orElseGet(() -> session.own(OwnPeer.start(adapter.choice(), List.of(), run))
                         .peer());
         // Each size has a connection of its own. This one keeps the server between them.
-        server.visit(session);
-        return (owner, size) ->
-                server.connect(owner, control -> OverTcp.connect(owner, adapter, control, layout(size), part(size)));
+        server.openSession(session);
+        return (owner, size) -> Mirror.connect(owner, adapter, server, layout(size), part(size));
     }
 
     private Source overCm(String server) {
-        InetSocketAddress address = Usage.checked(() -> cmAddress(PeerAddress.parse(server, OverCm.USUAL_PORT)));
-        return (owner, size) -> OverCm.connect(owner, address, part(size));
+        InetSocketAddress address = Usage.checked(() -> cmAddress(PeerAddress.parse(server, KiroServer.USUAL_PORT)));
+        return (owner, size) -> Mirror.connectToKiro(owner, address, part(size));
     }
 
     /** Also finds a host that has no rdma_cm. */

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.tools.mirror;
 
 import dev.verbsbench.bench.command.Format;
-import dev.verbsbench.bench.verbs.mirror.Interval;
+import dev.verbsbench.bench.peer.mirror.Interval;
 import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.output.Sheet;
 import java.io.PrintWriter;

@@ -1,12 +1,11 @@
 package dev.verbsbench.bench.tools.mirror;
 
 import dev.verbsbench.bench.command.Usage;
+import dev.verbsbench.bench.peer.mirror.KiroServer;
+import dev.verbsbench.bench.peer.mirror.Layout;
 import dev.verbsbench.bench.process.ExitStatus;
-import dev.verbsbench.bench.verbs.mirror.CmServer;
-import dev.verbsbench.bench.verbs.mirror.Layout;
-import dev.verbsbench.bench.verbs.mirror.OverCm;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PeerAddress;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ final class MirrorServeCommand implements Callable<Integer> {
     private @Nullable String bind;
 
     @Option(names = "--port", paramLabel = "N", description = "The port, or 0 for any (default: ${DEFAULT-VALUE}).")
-    private int port = OverCm.USUAL_PORT;
+    private int port = KiroServer.USUAL_PORT;
 
     @Option(
             names = "--size",
@@ -45,7 +44,7 @@ final class MirrorServeCommand implements Callable<Integer> {
             RegionOptions.within("--port", port, 65535);
         }
         try (Owner owner = new Owner()) {
-            CmServer server = Usage.checked(() -> new CmServer(
+            KiroServer server = Usage.checked(() -> new KiroServer(
                     owner,
                     MirrorCommand.cmAddress(new PeerAddress(Objects.requireNonNullElse(bind, "0.0.0.0"), port)),
                     layout,

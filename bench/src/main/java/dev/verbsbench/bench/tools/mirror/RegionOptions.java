@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.tools.mirror;
 
-import dev.verbsbench.bench.verbs.mirror.Layout;
-import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.mirror.Layout;
 import dev.verbsbench.results.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

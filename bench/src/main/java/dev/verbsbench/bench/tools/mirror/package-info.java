@@ -1,4 +1,4 @@
-/** The {@code mirror} and {@code mirror serve} commands. Their protocol is that of the mirror benchmarks. */
+/** The mirror commands: a client that times syncs of a region, and a server for KIRO's clients. */
 @NullMarked
 package dev.verbsbench.bench.tools.mirror;
 

@@ -2,9 +2,9 @@ package dev.verbsbench.bench.tools.pingpong;
 
 import dev.verbsbench.bench.process.DeviceContention;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
 import java.util.Objects;

@@ -11,9 +11,9 @@ import dev.verbsbench.bindings.ReceiveList;
 import dev.verbsbench.bindings.RequestBuilder;
 import dev.verbsbench.bindings.SendList;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import java.util.LongSummaryStatistics;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -74,10 +74,10 @@ final class PingpongLoop {
     /** Posts the receives, so the peer may be told the address afterwards. */
     PingpongLoop(Owner owner, Side side, PingpongOptions flags) {
         this.flags = flags;
-        pair = side.pair;
-        queue = side.queue;
+        pair = side.built.first();
+        queue = side.built.sendQueue();
         stamped = queue instanceof ExtendedCompletionQueue extended ? extended : null;
-        channel = side.channel;
+        channel = side.built.channel();
         builder = flags.builder ? pair.builder() : null;
         region = side.payload.region();
         size = flags.size;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.tools.pingpong;
 
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

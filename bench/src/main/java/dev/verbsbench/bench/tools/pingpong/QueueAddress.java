@@ -3,7 +3,7 @@ package dev.verbsbench.bench.tools.pingpong;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.verbsbench.bindings.Gid;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.regex.Matcher;

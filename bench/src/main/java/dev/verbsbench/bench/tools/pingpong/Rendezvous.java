@@ -2,8 +2,8 @@ package dev.verbsbench.bench.tools.pingpong;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.results.BadInputException;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,32 +1,26 @@
 package dev.verbsbench.bench.tools.pingpong;
 
-import dev.verbsbench.bindings.CompletionChannel;
-import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.Device;
 import dev.verbsbench.bindings.Gid;
 import dev.verbsbench.bindings.GidEntry;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Port;
-import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Route;
 import dev.verbsbench.bindings.Routing;
-import dev.verbsbench.bindings.Transport;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.QueuePairs;
+import dev.verbsbench.fixtures.Request;
 import dev.verbsbench.results.BadInputException;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /** One end's verbs objects, shaped as ibv_rc_pingpong shapes them: an RC queue pair with one completion queue. */
 final class Side {
     final PingpongBuffer payload;
-    final @Nullable CompletionChannel channel;
-    final CompletionQueue queue;
-    final QueuePair pair;
+    final QueuePairs built;
     final QueueAddress address;
     final long timestampMask;
 
@@ -53,37 +47,22 @@ final class Side {
                 !flags.timestamps || timestampMask != 0, device.name() + " has no completion timestamps; leave out -t");
 
         payload = new PingpongBuffer(owner, adapter.domain(), flags);
-        channel = flags.events ? owner.own(device.createCompletionChannel()) : null;
-        queue = owner.own(createQueue(device, channel, flags));
-        pair = owner.own(createPair(adapter, queue, flags));
-        pair.toInit(port.number());
-
+        built = build(owner, adapter, flags);
         GidEntry gid = adapter.gid(null, null);
-        int psn = ThreadLocalRandom.current().nextInt(1 << 24);
-        address = new QueueAddress(port.lid(), pair.number(), psn, gid == null ? QueueAddress.NO_GID : gid.gid());
+        address = new QueueAddress(
+                port.lid(), built.first().number(), built.psn(), gid == null ? QueueAddress.NO_GID : gid.gid());
     }
 
-    private static CompletionQueue createQueue(
-            Device device, @Nullable CompletionChannel channel, PingpongOptions flags) {
-        int entries = flags.depth + 1;
-        if (channel == null) {
-            return flags.timestamps
-                    ? device.createExtendedCompletionQueue(entries, true)
-                    : device.createCompletionQueue(entries);
-        }
-        return flags.timestamps
-                ? channel.createExtendedCompletionQueue(entries, 0, true)
-                : channel.createCompletionQueue(entries, 0);
-    }
-
-    private static QueuePair createPair(Adapter adapter, CompletionQueue queue, PingpongOptions flags) {
-        QueuePair.Options options = new QueuePair.Options(
-                Transport.RC,
-                new QueuePair.Capacity(1, flags.depth, 0),
-                null,
-                flags.builder ? Set.of(Operation.SEND) : Set.of());
+    private static QueuePairs build(Owner owner, Adapter adapter, PingpongOptions flags) {
+        Request request = Request.of(1, 0)
+                .withReceiveDepth(flags.depth)
+                .withRemoteAccess()
+                .withBuilder(flags.builder ? Set.of(Operation.SEND) : Set.of())
+                .with(Request.Feature.ONE_COMPLETION_QUEUE)
+                .with(Request.Feature.EVENTS, flags.events)
+                .with(Request.Feature.TIMESTAMPS, flags.timestamps);
         try {
-            return adapter.domain().createQueuePair(queue, queue, options);
+            return QueuePairs.create(owner, adapter, request);
         } catch (VerbsException e) {
             // No attribute tells of these calls, so trying is the only way to ask.
             if (flags.builder && e.errno() == Rdma.EOPNOTSUPP()) {
@@ -107,8 +86,7 @@ final class Side {
         Gid gid = peer.hasGid() ? peer.gid() : null;
         int source = gid == null ? 0 : sourceIndex();
         Route route = new Route(port.number(), flags.mtu, peer.lid(), peer.queuePair(), peer.psn(), gid, source);
-        pair.toReadyToReceive(route, 1, new Routing(flags.serviceLevel, 1));
-        pair.toReadyToSend(address.psn());
+        built.connect(route, new Routing(flags.serviceLevel, 1));
     }
 
     /** An InfiniBand port that announced no GID answers from its first. */

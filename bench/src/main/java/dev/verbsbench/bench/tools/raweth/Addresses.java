@@ -3,7 +3,7 @@ package dev.verbsbench.bench.tools.raweth;
 import static dev.verbsbench.bench.tools.raweth.RawEthOptions.require;
 import static dev.verbsbench.bench.tools.raweth.RawEthOptions.requireRange;
 
-import dev.verbsbench.bench.verbs.raweth.Headers;
+import dev.verbsbench.bench.ethernet.Headers;
 import dev.verbsbench.bindings.MacAddress;
 import java.net.Inet6Address;
 import java.net.InetAddress;

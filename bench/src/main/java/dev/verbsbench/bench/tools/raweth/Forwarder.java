@@ -2,10 +2,10 @@ package dev.verbsbench.bench.tools.raweth;
 
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import dev.verbsbench.bench.verbs.raweth.Headers;
+import dev.verbsbench.bench.ethernet.Headers;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.SendList;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.verbs.raweth.Headers;
+import dev.verbsbench.bench.ethernet.Headers;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.limit.Limit;
 import dev.verbsbench.results.internal.limit.LimitSyntax;

@@ -1,16 +1,16 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.fork.RawPackets;
+import dev.verbsbench.bench.ethernet.Headers;
+import dev.verbsbench.bench.ethernet.RawPackets;
 import dev.verbsbench.bench.process.DeviceContention;
-import dev.verbsbench.bench.verbs.raweth.Headers;
 import dev.verbsbench.bindings.MacAddress;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Steering;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.fixtures.internal.Deadline;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;

@@ -1,7 +1,7 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.verbs.raweth.Headers;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
+import dev.verbsbench.bench.ethernet.Headers;
+import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.results.BadInputException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,16 +1,17 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.fork.RawPackets;
+import dev.verbsbench.bench.ethernet.RawPackets;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.MemoryRegion;
 import dev.verbsbench.bindings.QueuePair;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
-import java.util.stream.Stream;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.QueuePairs;
+import dev.verbsbench.fixtures.Request;
 
 /** An end's queue pairs, their two completion queues, and a buffer for each receive and each flow. */
 final class RawEthQueues {
@@ -42,12 +43,11 @@ final class RawEthQueues {
             throw new FixtureException(reason + "; or lower -r, -q or --flows");
         });
         region = owner.own(adapter.domain().register(owner.own(HostMemory.allocate(bytes)), Access.LOCAL_WRITE));
-        sends = owner.own(adapter.device().createCompletionQueue(flags.pairs * sendDepth));
-        receives = owner.own(adapter.device().createCompletionQueue(flags.pairs * receiveDepth));
-        QueuePair.Capacity size = new QueuePair.Capacity(sendDepth, receiveDepth, 0);
-        pairs = Stream.generate(() -> RawPackets.ready(owner, adapter, sends, receives, size))
-                .limit(flags.pairs)
-                .toArray(QueuePair[]::new);
+        Request request = RawPackets.request(sendDepth, receiveDepth).withQueuePairs(flags.pairs);
+        QueuePairs built = QueuePairs.create(owner, adapter, request).start();
+        sends = built.sendQueue();
+        receives = built.receiveQueue();
+        pairs = built.all().toArray(QueuePair[]::new);
     }
 
     /** Where a buffer starts in the region. Those of the receives come first. */

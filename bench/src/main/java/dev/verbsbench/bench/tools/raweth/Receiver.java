@@ -1,13 +1,13 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.verbs.raweth.Headers;
+import dev.verbsbench.bench.ethernet.Headers;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.ReceiveList;
 import dev.verbsbench.bindings.generated.Rdma;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

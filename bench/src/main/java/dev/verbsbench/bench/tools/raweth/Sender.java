@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.tools.raweth;
 
-import dev.verbsbench.bench.verbs.raweth.Headers;
+import dev.verbsbench.bench.ethernet.Headers;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.SendList;
-import dev.verbsbench.fixtures.internal.Owner;
+import dev.verbsbench.fixtures.Owner;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

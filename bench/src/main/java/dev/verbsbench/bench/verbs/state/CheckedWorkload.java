@@ -7,7 +7,7 @@ import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Workload;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,11 +1,11 @@
 package dev.verbsbench.bench.verbs.state;
 
+import dev.verbsbench.bench.ethernet.RawPackets;
 import dev.verbsbench.bench.fork.Probe;
-import dev.verbsbench.bench.fork.RawPackets;
 import dev.verbsbench.bench.fork.Trial;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.openjdk.jmh.annotations.Param;

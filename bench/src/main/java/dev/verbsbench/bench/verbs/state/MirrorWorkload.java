@@ -7,13 +7,11 @@ import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
-import dev.verbsbench.bench.verbs.mirror.Layout;
-import dev.verbsbench.bench.verbs.mirror.Mirror;
-import dev.verbsbench.bench.verbs.mirror.OverTcp;
-import dev.verbsbench.bench.verbs.mirror.Part;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import java.util.List;
+import dev.verbsbench.bench.peer.mirror.Layout;
+import dev.verbsbench.bench.peer.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.Part;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -49,8 +47,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
     protected final Function<Binding, Invocation> setUp(Trial on) {
         threads = on.role().threads();
         Adapter adapter = on.adapter();
-        Mirror built = on.peer()
-                .connect(on.owner(), control -> OverTcp.connect(on.owner(), adapter, control, layout(), part()));
+        Mirror built = Mirror.connect(on.owner(), adapter, on.peer(), layout(), part());
         on.waitWith(built.pollDeadline());
         built.facts().forEach(on::note);
         mirror = built;
@@ -104,11 +101,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
     @Override
     public final Optional<String> unmet(Probe probe, int ops, int count) {
         Layout layout = layout();
-        return probe.once(
-                List.of(layout, count),
-                () -> layout.unmet(2 * count)
-                        .or(() -> probe.askPeer(
-                                OverTcp.SERVICE, control -> OverTcp.unmetAtPeer(control, layout, count))));
+        return layout.unmet(2 * count).or(() -> probe.askPeer(layout.request(), count));
     }
 
     @Override

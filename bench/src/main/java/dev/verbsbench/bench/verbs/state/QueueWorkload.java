@@ -5,10 +5,9 @@ import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.link.Link;
-import dev.verbsbench.fixtures.internal.link.LinkResponder;
-import dev.verbsbench.fixtures.internal.link.Shape;
+import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.fixtures.Adapter;
 import java.util.Optional;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -77,7 +76,7 @@ public abstract class QueueWorkload extends EveryBinding {
 
     /** Room in a queue is counted in bytes on some devices, and against the memlock limit, so only trying tells. */
     protected Optional<String> cannotBuild(Probe probe, Shape shape, int threads) {
-        return probe.pastPeersLimits(LinkResponder.demand(shape), threads)
+        return probe.askPeer(Link.request(shape), threads)
                 .or(() -> probe.cannotCreate(shape, threads))
                 .or(() -> probe.cannotLink(shape, threads));
     }

@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.verbs.state;
 
+import dev.verbsbench.bench.peer.traffic.Pipeline;
+import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
-import dev.verbsbench.fixtures.internal.traffic.Pipeline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;

@@ -6,10 +6,9 @@ import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
+import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bindings.StreamSocket;
-import dev.verbsbench.fixtures.internal.link.Shape;
-import dev.verbsbench.fixtures.internal.stream.StreamLink;
-import dev.verbsbench.fixtures.internal.stream.StreamService;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,8 +43,7 @@ public abstract class SocketWorkload extends FfmOnlyWorkload {
 
     @Override
     protected final Function<Binding, Invocation> setUp(Trial on) {
-        StreamLink built = on.peer()
-                .connect(on.owner(), control -> new StreamLink(on.owner(), on.adapter(), control, stack(), size));
+        StreamLink built = new StreamLink(on.owner(), on.adapter(), on.peer(), stack(), size);
         link = built;
         on.waitWith(built.pollDeadline());
         on.note("route", built.route());
@@ -77,11 +75,11 @@ public abstract class SocketWorkload extends FfmOnlyWorkload {
         return when(
                         stack() == StreamSocket.Stack.RSOCKET && probe.adapter().isBuiltin(),
                         "rsockets need rdma_cm, which the built-in device lacks; use a NIC or Soft-RoCE")
-                .or(() -> probe.pastPeersLimits(StreamService.demand(stack(), size), threads))
+                .or(() -> probe.askPeer(StreamLink.request(stack(), size), threads))
                 .or(() -> probe.once(
                         stack(),
-                        () -> probe.cannotConnect(StreamService.NAME, (owner, control) -> {
-                            StreamLink _ = new StreamLink(owner, probe.adapter(), control, stack(), 1);
+                        () -> probe.cannotConnect((owner, peer) -> {
+                            StreamLink _ = new StreamLink(owner, probe.adapter(), peer, stack(), 1);
                         })));
     }
 

@@ -10,12 +10,11 @@ import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
-import dev.verbsbench.fixtures.internal.traffic.Needs;
-import dev.verbsbench.fixtures.internal.traffic.Pipeline;
-import dev.verbsbench.fixtures.internal.traffic.Traffic;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLink;
-import dev.verbsbench.fixtures.internal.traffic.TrafficLoops;
-import dev.verbsbench.fixtures.internal.traffic.TrafficService;
+import dev.verbsbench.bench.peer.traffic.Needs;
+import dev.verbsbench.bench.peer.traffic.Pipeline;
+import dev.verbsbench.bench.peer.traffic.Traffic;
+import dev.verbsbench.bench.peer.traffic.TrafficLink;
+import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -127,11 +126,8 @@ public abstract class TrafficWorkload extends CheckedWorkload {
     @Override
     public final Optional<String> unmet(Probe probe, int ops, int count) {
         Traffic traffic = traffic(ops);
-        return probe.once(
-                List.of(traffic, count),
-                () -> Needs.unmet(probe.adapter(), traffic, count)
-                        .or(() -> probe.askPeer(
-                                TrafficService.NAME, control -> TrafficLink.unmetAtPeer(control, traffic, count))));
+        return probe.once(List.of(traffic, count), () -> Needs.unmet(probe.adapter(), traffic, count))
+                .or(() -> probe.askPeer(traffic.request(0), count));
     }
 
     @Override

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.verbsbench.bench.fork.ServerServices;
+import dev.verbsbench.bench.fork.PeerServer;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.peer.Server;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.Listener;
+import dev.verbsbench.fixtures.Token;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -52,17 +52,14 @@ class DoctorCommandTest {
         assertThat(json.path("findings").toString()).doesNotContain("builtin port 2");
     }
 
-    private static Server server(Token token) {
-        Server server = new Server(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                ServerServices.settings(DeviceChoice.builtin(), token, List.of(), _ -> {}));
-        Thread.ofPlatform().daemon().start(server::serve);
-        return server;
+    private static Listener server(Token token) {
+        return PeerServer.listen(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), DeviceChoice.builtin(), token, List.of());
     }
 
     @Test
     void withAPeerItComparesBothEnds() {
-        try (Server server = server(Token.fromEnvironment())) {
+        try (Listener server = server(Token.fromEnvironment())) {
             String peer = "127.0.0.1:" + server.port();
             assertThat(doctor("--device builtin --peer " + peer)).isZero();
             assertThat(out.toString())
@@ -74,7 +71,7 @@ class DoctorCommandTest {
 
     @Test
     void aMissingDeviceAndARefusingPeerShowTogether() {
-        try (Server server = server(Token.random())) {
+        try (Listener server = server(Token.random())) {
             assertThat(doctor("--device absent0 --peer 127.0.0.1:" + server.port()))
                     .isEqualTo(3);
         }

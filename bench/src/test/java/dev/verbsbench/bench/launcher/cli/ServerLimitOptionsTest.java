@@ -3,7 +3,7 @@ package dev.verbsbench.bench.launcher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
+import dev.verbsbench.fixtures.ServerLimits;
 import dev.verbsbench.results.BadInputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

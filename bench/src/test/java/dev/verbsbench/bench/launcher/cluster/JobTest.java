@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.launcher.run.RunOutcome;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.control.Admission;
-import dev.verbsbench.fixtures.internal.control.Control;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
+import dev.verbsbench.fixtures.Control;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.read.Inputs;
@@ -19,7 +18,6 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -212,9 +210,9 @@ class JobTest {
     void aRankTakesNoOrdersFromAListenerWithoutTheToken() throws IOException {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Future<?> _ = background(() -> {
-                try (Socket socket = listener.accept()) {
-                    Admission.await(socket, Token.NONE);
-                    return socket.getInputStream().readAllBytes();
+                try (Control rank = Control.accept(listener.accept(), Token.NONE, "the rank")
+                        .control()) {
+                    return rank.awaitEnd();
                 }
             });
             PeerAddress address = new PeerAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.LockLimit;
+import dev.verbsbench.bench.host.LockLimit;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

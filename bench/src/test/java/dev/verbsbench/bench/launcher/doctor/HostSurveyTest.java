@@ -2,10 +2,10 @@ package dev.verbsbench.bench.launcher.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.host.Cpus;
 import dev.verbsbench.bindings.Verbs;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

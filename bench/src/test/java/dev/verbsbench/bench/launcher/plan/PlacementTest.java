@@ -3,8 +3,8 @@ package dev.verbsbench.bench.launcher.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.host.Cpus;
+import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -4,20 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.binding.CPeerLoops;
+import dev.verbsbench.bench.fork.LocalPeer;
 import dev.verbsbench.bench.fork.Probe;
-import dev.verbsbench.fixtures.internal.FixtureException;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.control.PeerAddress;
-import dev.verbsbench.fixtures.internal.control.Token;
-import dev.verbsbench.fixtures.internal.device.Adapter;
-import dev.verbsbench.fixtures.internal.device.DeviceChoice;
-import dev.verbsbench.fixtures.internal.peer.Peer;
-import dev.verbsbench.fixtures.internal.peer.Server;
-import dev.verbsbench.fixtures.internal.peer.ServerLimits;
-import dev.verbsbench.fixtures.internal.peer.Service;
-import dev.verbsbench.fixtures.internal.stream.StreamService;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import dev.verbsbench.bench.peer.LinkResponder;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.cm.StreamResponder;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.Responder;
+import dev.verbsbench.fixtures.ServerLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -76,23 +73,17 @@ class ProbeTest {
                         skipped -> assertThat(skipped.reason()).contains(reason));
     }
 
-    /** A probe of a server whose stream service does only that. */
-    private Probe probeOf(Owner owner, ServerLimits limits, Consumer<Server> streamService) {
-        AtomicReference<Server> self = new AtomicReference<>();
-        Service service = (_, _, _, _) -> streamService.accept(Objects.requireNonNull(self.get()));
-        Server server = owner.own(new Server(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                new Server.Settings(
-                                DeviceChoice.builtin(),
-                                Token.NONE,
-                                List.of(),
-                                CPeerLoops.orFfm(),
-                                Map.of(StreamService.NAME, service),
-                                _ -> {})
-                        .within(limits)));
-        self.set(server);
-        Thread.ofPlatform().daemon().start(server::serve);
-        Peer peer = new Peer(new PeerAddress("127.0.0.1", server.port()), Token.NONE, "test");
+    /** A probe of a server whose stream responder does only that. */
+    private Probe probeOf(Owner owner, ServerLimits limits, Consumer<LocalPeer> streamResponder) {
+        AtomicReference<LocalPeer> self = new AtomicReference<>();
+        Responder stream = _ -> {
+            streamResponder.accept(Objects.requireNonNull(self.get()));
+            return () -> {};
+        };
+        Map<String, Responder> responders =
+                Map.of(StreamResponder.NAME, stream, LinkResponder.NAME, new LinkResponder(CPeerLoops.orFfm()));
+        self.set(owner.own(LocalPeer.offering(responders, limits)));
+        Peer peer = Objects.requireNonNull(self.get()).peer();
         return new Probe(adapter, peer, 128, 1, null, Optional.empty());
     }
 
@@ -107,7 +98,7 @@ class ProbeTest {
                     .isInstanceOfSatisfying(
                             Fit.Skipped.class,
                             skipped -> assertThat(skipped.reason()).contains("no room"));
-            Probe lost = probeOf(owner, ServerLimits.defaults(), Server::close);
+            Probe lost = probeOf(owner, ServerLimits.defaults(), LocalPeer::close);
             assertThatThrownBy(() -> row.fit(lost))
                     .isInstanceOf(FixtureException.class)
                     .hasMessageContaining("the peer at");

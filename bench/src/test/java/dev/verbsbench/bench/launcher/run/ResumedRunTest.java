@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.fixtures.internal.host.HostFacts;
+import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;

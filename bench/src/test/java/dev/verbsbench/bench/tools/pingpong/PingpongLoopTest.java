@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
-import dev.verbsbench.fixtures.internal.Owner;
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;

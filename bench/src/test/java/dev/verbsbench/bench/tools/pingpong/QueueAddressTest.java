@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bindings.Gid;
-import dev.verbsbench.fixtures.internal.FixtureException;
+import dev.verbsbench.fixtures.FixtureException;
 import java.net.InetAddress;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

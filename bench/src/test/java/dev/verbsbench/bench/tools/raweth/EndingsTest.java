@@ -4,7 +4,7 @@ import static dev.verbsbench.bench.tools.raweth.End.CLIENT;
 import static dev.verbsbench.bench.tools.raweth.End.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.bench.fork.RawPackets;
+import dev.verbsbench.bench.ethernet.RawPackets;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.bindings.generated.Rdma;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static dev.verbsbench.bench.tools.raweth.End.CLIENT_MAC;
 import static dev.verbsbench.bench.tools.raweth.End.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.verbsbench.fixtures.internal.device.Adapter;
+import dev.verbsbench.fixtures.Adapter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,0 +1,94 @@
+package dev.verbsbench.bench.peer.cm;
+
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bindings.StreamSocket;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Connection;
+import dev.verbsbench.fixtures.Deadline;
+import dev.verbsbench.fixtures.ListenAddress;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PollDeadline;
+import dev.verbsbench.fixtures.Request;
+import java.net.InetSocketAddress;
+import java.util.SplittableRandom;
+
+/** The client's end of a stream, with the orders that make the peer do its part. */
+public final class StreamLink {
+    private final SplittableRandom seeds = new SplittableRandom();
+    private final StreamEnd end;
+    private final PollDeadline pollDeadline;
+    private final String route;
+    private boolean echoed;
+
+    /** Connects, for messages of {@code size} bytes. */
+    public StreamLink(Owner owner, Adapter adapter, Peer peer, StreamSocket.Stack stack, long size) {
+        Connection connection = peer.connect(owner, adapter, request(stack, size));
+        InetSocketAddress source = new InetSocketAddress(StreamEnd.localAddress(stack, connection), 0);
+        ListenAddress listener = ListenAddress.readFrom(connection.answer());
+        StreamSocket socket = connection.own(
+                StreamSocket.connect(stack, source, listener.address(), StreamEnd.BUFFER_BYTES, Deadline.limit()));
+        route = source.getHostString() + " to " + listener.address().getHostString();
+        pollDeadline = new PollDeadline(connection.control());
+        end = new StreamEnd(connection.own(new Owner()), socket, pollDeadline, size, true);
+        end.sendPassword(listener.passwordBytes());
+        prepare();
+    }
+
+    public static Request request(StreamSocket.Stack stack, long size) {
+        return Request.withoutQueuePairs()
+                .withResponder(StreamResponder.NAME)
+                .withSetting("stack", stack.name())
+                .withSetting("size", String.valueOf(size));
+    }
+
+    public PollDeadline pollDeadline() {
+        return pollDeadline;
+    }
+
+    public String route() {
+        return route;
+    }
+
+    /** Gives both ends new bytes to send, and clears what they have received. */
+    public void prepare() {
+        int seed = seeds.nextInt();
+        end.sendOrder(StreamEnd.PREPARE, seed);
+        end.prepare(seed);
+        end.awaitDone();
+        echoed = false;
+    }
+
+    /** Checks at both ends what has arrived since {@link #prepare}. */
+    public void verify() {
+        if (echoed) {
+            end.check();
+        }
+        end.sendOrder(StreamEnd.CHECK, 0);
+        end.awaitDone();
+    }
+
+    /** Has the peer answer {@code trips} messages. One more goes there and back now, to show that it is in its loop. */
+    public void startEcho(int trips) {
+        end.sendOrder(StreamEnd.ECHO, trips + 1);
+        ping(new long[1]);
+        echoed = true;
+    }
+
+    /** Makes a round trip for each stamp, which takes the clock while the message is under way. */
+    public void ping(long[] stamps) {
+        for (int i = 0; i < stamps.length; i++) {
+            end.sendMessage();
+            stamps[i] = System.nanoTime();
+            end.receiveMessage();
+        }
+    }
+
+    /** Sends that many messages, and waits until the peer has received the last. */
+    public void stream(int messages) {
+        end.sendOrder(StreamEnd.DRAIN, messages);
+        for (int i = 0; i < messages; i++) {
+            end.sendMessage();
+        }
+        end.awaitDone();
+    }
+}

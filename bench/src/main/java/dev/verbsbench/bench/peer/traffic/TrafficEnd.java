@@ -1,0 +1,262 @@
+package dev.verbsbench.bench.peer.traffic;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.verbsbench.bindings.AddressHandle;
+import dev.verbsbench.bindings.CompletionChannel;
+import dev.verbsbench.bindings.CompletionQueue;
+import dev.verbsbench.bindings.Completions;
+import dev.verbsbench.bindings.Device;
+import dev.verbsbench.bindings.MemoryRegion;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.bindings.QueuePair;
+import dev.verbsbench.bindings.ReceiveList;
+import dev.verbsbench.bindings.SendList;
+import dev.verbsbench.bindings.SharedReceiveQueue;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Connection;
+import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PollDeadline;
+import dev.verbsbench.fixtures.QueuePairs;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One end of traffic: queue pairs that share a completion queue, a buffer that messages leave from and one that they
+ * arrive in. As in perftest, all requests use the same two buffers.
+ */
+public final class TrafficEnd {
+    /** In the ID of a request, which holds its lane above this bit. */
+    public static final long RECEIVE_BIT = 1;
+
+    /** What a compare-and-swap finds and leaves, so that every one succeeds. */
+    public static final long SWAPPED = 0x0123456789abcdefL;
+
+    private static final int COMPLETIONS_PER_POLL = 16;
+
+    private final Owner owner;
+    private final Device device;
+    private final Traffic traffic;
+    private final PollDeadline pollDeadline;
+    private final @Nullable CompletionChannel channel;
+    private final CompletionQueue queue;
+    private final @Nullable SharedReceiveQueue sharedReceives;
+    private final MemoryRegion region;
+    private final long inOffset;
+    private final List<Lane> lanes = new ArrayList<>();
+    private final Completions completions = new Completions(COMPLETIONS_PER_POLL);
+    private final Arena arena;
+    private final long armed;
+    private final Map<String, String> facts = new TreeMap<>();
+    private final boolean inline;
+
+    /**
+     * A connected queue pair with its requests.
+     *
+     * @param pair the queue pair
+     * @param quiet a post that ends no group
+     * @param signalled a post that ends one
+     * @param receive one receive
+     * @param target where its messages go
+     */
+    public record Lane(QueuePair pair, SendList quiet, SendList signalled, ReceiveList receive, Target target) {}
+
+    /**
+     * The far end of a lane.
+     *
+     * @param queuePair its number
+     * @param handle its address, for datagrams
+     * @param buffer the bytes that one-sided operations work on
+     * @param key their remote key
+     */
+    public record Target(int queuePair, @Nullable AddressHandle handle, long buffer, int key) {}
+
+    private TrafficEnd(Owner owner, QueuePairs built, Traffic traffic, PollDeadline pollDeadline) {
+        this.owner = owner;
+        this.traffic = traffic;
+        this.pollDeadline = pollDeadline;
+        arena = owner.own(Arena.ofShared());
+        armed = nativeCopy(0);
+        device = built.domain().device();
+        channel = built.channel();
+        queue = built.sendQueue();
+        region = built.region();
+        sharedReceives = built.sharedReceives();
+        inOffset = traffic.inOffset();
+        inline = built.inlineBytes() > 0;
+    }
+
+    /** One end of a connection that was made with {@link Traffic#request}, with its receive queues full. */
+    static TrafficEnd over(Owner owner, Connection connection, Traffic traffic) {
+        TrafficEnd end =
+                new TrafficEnd(owner, connection.queuePairs(), traffic, new PollDeadline(connection.control()));
+        // Both buffers have the same layout. A read takes the bytes that leave there, and the rest work on those that
+        // arrive.
+        long exposed = connection.remoteAddress() + (traffic.operation() == Operation.READ ? 0 : end.payloadOffset());
+        for (QueuePair pair : connection.queuePairs().all()) {
+            int remote = connection.remoteQueuePair(end.lanes.size());
+            Lane lane =
+                    end.addLane(pair, new Target(remote, connection.addressHandle(), exposed, connection.remoteKey()));
+            for (int i = 0; i < traffic.pipeline().receives(); i++) {
+                end.postReceive(lane);
+            }
+        }
+        return end;
+    }
+
+    /** An end in RTS whose raw packets carry their own addresses. It only sends. */
+    public static TrafficEnd withoutPeer(Owner owner, Adapter adapter, Traffic traffic) {
+        QueuePairs built = QueuePairs.create(owner, adapter, traffic.queues(0)).start();
+        TrafficEnd end = new TrafficEnd(owner, built, traffic, new PollDeadline(null));
+        built.all().forEach(pair -> end.addLane(pair, new Target(0, null, 0, 0)));
+        return end;
+    }
+
+    private Lane addLane(QueuePair pair, Target target) {
+        lanes.add(new Lane(pair, sends(target, false), sends(target, true), receive(), target));
+        return lanes.getLast();
+    }
+
+    /** On iWARP the accepting side may not send until it has received, so an empty write goes ahead on every lane. */
+    void sendFirst() {
+        SendList empty = owner.own(region.createSendList(1));
+        empty.setBuffer(0, 0, 0);
+        empty.setSignalled(0, true);
+        for (Lane lane : lanes) {
+            empty.setWrite(0, lane.target().buffer(), lane.target().key());
+            lane.pair().post(empty);
+            pollDeadline.reset();
+            while (queue.poll(completions) == 0) {
+                pollDeadline.idle();
+            }
+            completions.requireSuccess(1, queue);
+        }
+    }
+
+    private SendList sends(Target target, boolean endsGroup) {
+        SendList list = owner.own(region.createSendList(traffic.pipeline().batch()));
+        for (int i = 0; i < list.length(); i++) {
+            switch (traffic.operation()) {
+                case SEND -> list.setSend(i);
+                case WRITE -> list.setWrite(i, target.buffer(), target.key());
+                case READ -> list.setRead(i, target.buffer(), target.key());
+                case FETCH_ADD -> list.setFetchAdd(i, target.buffer(), target.key(), 1);
+                case COMPARE_SWAP -> list.setCompareSwap(i, target.buffer(), target.key(), SWAPPED, SWAPPED);
+            }
+            AddressHandle handle = target.handle();
+            if (handle != null) {
+                list.setDestination(i, handle, target.queuePair());
+            }
+            list.setId(i, sendId(lanes.size()));
+            list.setBuffer(i, requestOffset(), traffic.size());
+            list.setSignalled(i, endsGroup && traffic.pipeline().signals(i));
+            list.setInline(i, inline);
+        }
+        return list;
+    }
+
+    private ReceiveList receive() {
+        ReceiveList list = owner.own(region.createReceiveList(1));
+        list.setId(0, sendId(lanes.size()) | RECEIVE_BIT);
+        list.setBuffer(0, inOffset, arrivalSize());
+        return list;
+    }
+
+    private void postReceive(Lane lane) {
+        if (sharedReceives == null) {
+            lane.pair().post(lane.receive());
+        } else {
+            sharedReceives.post(lane.receive());
+        }
+    }
+
+    /** The ID of a lane's send requests. */
+    public static long sendId(int lane) {
+        return (long) lane << 1;
+    }
+
+    /** Where in the region a send request's buffer starts. */
+    public long requestOffset() {
+        return traffic.fetches() ? inOffset : 0;
+    }
+
+    /** The length that a receive's completion must show. */
+    public long arrivalSize() {
+        return traffic.arrivalSize();
+    }
+
+    /** The bytes that leave. */
+    public MemorySegment out() {
+        return region.segment().asSlice(0, traffic.size());
+    }
+
+    /** The bytes that arrive. */
+    public MemorySegment in() {
+        return region.segment().asSlice(payloadOffset(), traffic.size());
+    }
+
+    /** A datagram's bytes arrive after its header. */
+    private long payloadOffset() {
+        return inOffset + arrivalSize() - traffic.size();
+    }
+
+    /** The address of an int that says whether an event has been asked for. Every binding's loops share it. */
+    public long armedFlag() {
+        return armed;
+    }
+
+    /** The address of these values in native memory that lasts as long as this end. */
+    public long nativeCopy(long... values) {
+        return arena.allocateFrom(JAVA_LONG, values).address();
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public Device device() {
+        return device;
+    }
+
+    public PollDeadline pollDeadline() {
+        return pollDeadline;
+    }
+
+    public List<Lane> lanes() {
+        return lanes;
+    }
+
+    public CompletionQueue queue() {
+        return queue;
+    }
+
+    public @Nullable CompletionChannel channel() {
+        return channel;
+    }
+
+    public @Nullable SharedReceiveQueue sharedReceives() {
+        return sharedReceives;
+    }
+
+    public MemoryRegion region() {
+        return region;
+    }
+
+    public Completions completions() {
+        return completions;
+    }
+
+    public boolean inlines() {
+        return inline;
+    }
+
+    /** What is in force. */
+    public Map<String, String> facts() {
+        return facts;
+    }
+}
