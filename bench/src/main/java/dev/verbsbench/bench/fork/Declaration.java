@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.LoopKind;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Threads;
 
 /** What a benchmark's annotations say of it. Missing or contradictory ones are refused, so nothing is ever guessed. */
 public final class Declaration {
@@ -58,6 +61,7 @@ public final class Declaration {
         if (onlyWhenNamed().filter(word -> isQuick() || !name().contains(word)).isPresent()) {
             throw mistake("onlyWhenNamed must be a part of its name, and rules out the quick suite");
         }
+        checkJmhSettings();
         return this;
     }
 
@@ -124,6 +128,26 @@ public final class Declaration {
             }
         }
         return settings;
+    }
+
+    /** The launcher chooses these for a whole run, and must not drop a benchmark's own without a word. */
+    private void checkJmhSettings() {
+        for (AnnotatedElement place : List.<AnnotatedElement>of(method, method.getDeclaringClass())) {
+            if (place.isAnnotationPresent(Threads.class)) {
+                throw mistake("the launcher takes threads from -t or from a variation, and not from @Threads");
+            }
+            Fork fork = place.getAnnotation(Fork.class);
+            if (fork != null && (fork.value() == 0 || choosesJvm(fork))) {
+                throw mistake("@Fork may give only counts, from 1; -f 0, -jvm and JVM options are for a whole run");
+            }
+        }
+    }
+
+    /** Native access does not count, since the launcher gives it to every fork. */
+    private static boolean choosesJvm(Fork fork) {
+        return Stream.of(new String[] {fork.jvm()}, fork.jvmArgsPrepend(), fork.jvmArgs(), fork.jvmArgsAppend())
+                .flatMap(Stream::of)
+                .anyMatch(option -> !option.equals(Fork.BLANK_ARGS) && !option.startsWith("--enable-native-access"));
     }
 
     private void checkValue(String name, String value) {

@@ -11,8 +11,6 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Atomic operations a second, like {@code ib_atomic_bw}. The clock stops at the last completion.
@@ -23,7 +21,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class AtomicBandwidth extends BandwidthBenchmark {
     /** Eight bytes of the peer's, which makes no call. Fetch-and-add adds 1, and every compare-and-swap succeeds. */
-    @State(Scope.Thread)
     public static class Word extends BandwidthWorkload {
         @Param("fetchAdd")
         @Values(oneOf = "fetchAdd,compareSwap")

@@ -10,8 +10,6 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * The time from an atomic operation until its completion has been polled, like {@code ib_atomic_lat}. The peer makes no
@@ -21,7 +19,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class AtomicLatency extends LatencyBenchmark {
     /** Eight bytes of the peer's. */
-    @State(Scope.Thread)
     public abstract static class Word extends LatencyWorkload {
         @Param("poll")
         @Values(oneOf = "poll,event")
@@ -39,7 +36,6 @@ public class AtomicLatency extends LatencyBenchmark {
     }
 
     /** A word that counts the requests. */
-    @State(Scope.Thread)
     public static class Added extends Word {
         @Override
         protected Requests requests() {
@@ -48,7 +44,6 @@ public class AtomicLatency extends LatencyBenchmark {
     }
 
     /** A word that always has the expected value. */
-    @State(Scope.Thread)
     public static class Swapped extends Word {
         @Override
         protected Requests requests() {

@@ -24,8 +24,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * The extended completion queue, one completion at a time. The difference between the two benchmarks is the cost of
@@ -37,7 +35,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class CqTimestamp extends VerbsBenchmark {
     /** A peer that sends a burst of messages before each invocation. */
-    @State(Scope.Thread)
     public abstract static class Bursts extends QueueWorkload {
         final Function<Binding, Invocation> bursts(Trial on, long stamps, Runnable after) {
             Link link = link(on);
@@ -70,7 +67,6 @@ public class CqTimestamp extends VerbsBenchmark {
     }
 
     /** Completions to read with their timestamps. */
-    @State(Scope.Thread)
     public static class Stamped extends Bursts {
         private @Nullable Gaps gaps;
 
@@ -105,7 +101,6 @@ public class CqTimestamp extends VerbsBenchmark {
     }
 
     /** The same queue, stamping too where the device can, so that only the read differs. */
-    @State(Scope.Thread)
     public static class Unread extends Bursts {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {

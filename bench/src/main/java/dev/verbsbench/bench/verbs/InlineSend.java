@@ -17,8 +17,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Signalled sends to the peer, with and without {@code IBV_SEND_INLINE}. Both get the same queue pair, with inline room
@@ -27,7 +25,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class InlineSend extends VerbsBenchmark {
     /** The parameters of both benchmarks. */
-    @State(Scope.Thread)
     public abstract static class Messages extends QueueWorkload {
         /** Every device that has inline sends takes the 32 bytes of the quick suite. */
         @Param({"16", "64", "256", "512"})
@@ -72,7 +69,6 @@ public class InlineSend extends VerbsBenchmark {
     }
 
     /** Sends that are posted back to back. */
-    @State(Scope.Thread)
     public static class Posted extends Messages {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
@@ -81,7 +77,6 @@ public class InlineSend extends VerbsBenchmark {
     }
 
     /** Sends of which one is under way at a time. */
-    @State(Scope.Thread)
     public static class Completed extends Messages {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {

@@ -8,8 +8,6 @@ import dev.verbsbench.bench.peer.mirror.Mirror;
 import dev.verbsbench.bench.verbs.state.MirrorWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Syncs of a copy a second, and the bytes that they bring. The peer makes no call.
@@ -19,7 +17,6 @@ import org.openjdk.jmh.annotations.State;
 @OperationsPerInvocation(256)
 public class MirrorBandwidth extends BandwidthBenchmark {
     /** Reads no clock between syncs. */
-    @State(Scope.Thread)
     public static class Copy extends MirrorWorkload {
         @Override
         protected Invocation invocation(Mirror mirror, int syncs) {

@@ -9,8 +9,6 @@ import dev.verbsbench.bench.peer.mirror.Mirror;
 import dev.verbsbench.bench.verbs.state.MirrorWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * The time to bring a copy of the peer's region up to date with RDMA reads, as KIRO does. The peer makes no call.
@@ -20,7 +18,6 @@ import org.openjdk.jmh.annotations.State;
 @OperationsPerInvocation(256)
 public class MirrorLatency extends LatencyBenchmark {
     /** Keeps the time of every sync. */
-    @State(Scope.Thread)
     public static class Copy extends MirrorWorkload {
         private Samples samples = new Samples();
 

@@ -17,8 +17,6 @@ import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * {@code ibv_reg_mr} and {@code ibv_dereg_mr}, per region, with local write access.
@@ -36,7 +34,6 @@ public class MrRegistration extends VerbsBenchmark {
     private static final int MOST_REGIONS = 32;
 
     /** The parameters of all four benchmarks. Registration blocks, so there is no critical call of it. */
-    @State(Scope.Thread)
     public abstract static class Memory extends CheckedWorkload {
         @Param({"c", "jni", "jna", "jextract", "ffm"})
         public String binding;
@@ -100,7 +97,6 @@ public class MrRegistration extends VerbsBenchmark {
     }
 
     /** Memory that is not registered. */
-    @State(Scope.Thread)
     public static class Unregistered extends Memory {
         @Override
         Invocation invocation(Runnable preparePages, RegionLoops loops) {
@@ -109,7 +105,6 @@ public class MrRegistration extends VerbsBenchmark {
     }
 
     /** Memory that has just been registered. */
-    @State(Scope.Thread)
     public static class Registered extends Memory {
         @Override
         Invocation invocation(Runnable preparePages, RegionLoops loops) {
@@ -122,7 +117,6 @@ public class MrRegistration extends VerbsBenchmark {
     }
 
     /** Memory that is to be paged on demand. */
-    @State(Scope.Thread)
     public static class UnregisteredOnDemand extends Unregistered {
         @Override
         boolean onDemand() {
@@ -131,7 +125,6 @@ public class MrRegistration extends VerbsBenchmark {
     }
 
     /** Memory that has just been registered for paging on demand. */
-    @State(Scope.Thread)
     public static class RegisteredOnDemand extends Registered {
         @Override
         boolean onDemand() {

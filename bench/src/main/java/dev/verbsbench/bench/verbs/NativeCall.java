@@ -12,8 +12,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * The yardstick: a native function of one argument that does nothing. No device takes part.
@@ -23,7 +21,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class NativeCall extends VerbsBenchmark {
     /** The function. */
-    @State(Scope.Thread)
     public static class Nothing extends EveryBinding {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {

@@ -11,13 +11,10 @@ import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** {@code ibv_poll_cq}, asking for {@code batch} completions in each call. */
 public class PollCq extends VerbsBenchmark {
     /** A connected queue pair on which nothing happens. */
-    @State(Scope.Thread)
     public static class Empty extends BatchedQueueWorkload {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
@@ -31,7 +28,6 @@ public class PollCq extends VerbsBenchmark {
     }
 
     /** A queue full of the completions of sends that the peer has received. */
-    @State(Scope.Thread)
     public static class Ready extends BatchedQueueWorkload {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {

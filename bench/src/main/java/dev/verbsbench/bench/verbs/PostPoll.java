@@ -14,8 +14,6 @@ import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * One post of {@code batch} signalled sends and the polls that complete them, per work request. The queue pair is
@@ -26,7 +24,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class PostPoll extends VerbsBenchmark {
     /** A self-connected queue pair with a receive posted for every message. */
-    @State(Scope.Thread)
     public static class Loopback extends BatchedQueueWorkload {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {

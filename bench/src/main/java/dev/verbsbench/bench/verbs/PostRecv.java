@@ -11,8 +11,6 @@ import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * {@code ibv_post_recv}, per work request.
@@ -22,7 +20,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class PostRecv extends VerbsBenchmark {
     /** An empty receive queue. */
-    @State(Scope.Thread)
     public static class Receives extends BatchedQueueWorkload {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {

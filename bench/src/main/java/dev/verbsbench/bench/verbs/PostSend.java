@@ -13,8 +13,6 @@ import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * {@code ibv_post_send} to the peer, per work request.
@@ -24,7 +22,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class PostSend extends VerbsBenchmark {
     /** An empty send queue, and a peer with a receive posted for every message. */
-    @State(Scope.Thread)
     public static class Sends extends BatchedQueueWorkload {
         @Param({"64", "4096"})
         @Values(numbers = Values.Numbers.BYTES, full = "16,64,256,1024,4096")

@@ -24,8 +24,6 @@ import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * {@code ibv_create_flow} and {@code ibv_destroy_flow}, per rule. Nothing is sent.
@@ -43,7 +41,6 @@ public class RawEthRule extends VerbsBenchmark {
     private static final long FIRST_MAC = 0x0277_0000_0000L;
 
     /** A raw packet queue pair, and rules for it that differ in a made-up destination, so that they take nobody's frames. */
-    @State(Scope.Thread)
     public abstract static class Rules extends EthernetWorkload {
         @Param({"mac", "udp4"})
         @Values(oneOf = "mac,udp4,udp6", full = "mac,udp4,udp6")
@@ -95,7 +92,6 @@ public class RawEthRule extends VerbsBenchmark {
     }
 
     /** A queue pair without rules. */
-    @State(Scope.Thread)
     public static class Absent extends Rules {
         @Override
         Invocation invocation(RuleLoops loops) {
@@ -104,7 +100,6 @@ public class RawEthRule extends VerbsBenchmark {
     }
 
     /** A queue pair whose rules have just been created. */
-    @State(Scope.Thread)
     public static class Present extends Rules {
         @Override
         Invocation invocation(RuleLoops loops) {

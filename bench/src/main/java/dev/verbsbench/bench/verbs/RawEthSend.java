@@ -31,8 +31,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Ethernet frames a second from a raw packet queue pair, like the client of {@code raw_ethernet_bw}. The size counts the
@@ -50,7 +48,6 @@ public class RawEthSend extends BandwidthBenchmark {
     private static final Duration LEARNING = Duration.ofMillis(50);
 
     /** Frames that leave through the loops of the bandwidth benchmarks. */
-    @State(Scope.Thread)
     public static class Frames extends EthernetWorkload {
         /** The full suite has the frame sizes of RFC 2544. */
         @Param({"64", "512", "1518"})

@@ -13,8 +13,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * The phases of one connection through rdma_cm, like {@code cmtime -c 1}. The peer accepts each and frees its end.
@@ -27,7 +25,6 @@ import org.openjdk.jmh.annotations.State;
 @TimesEveryOperation
 public class RdmaCmSetup extends VerbsBenchmark {
     /** An invocation is one new connection, of which one phase is on the clock. */
-    @State(Scope.Thread)
     public abstract static class Connection extends FfmOnlyWorkload {
         private final Phase timed;
 
@@ -71,7 +68,6 @@ public class RdmaCmSetup extends VerbsBenchmark {
     }
 
     /** Times {@code rdma_resolve_addr}. */
-    @State(Scope.Thread)
     public static class NewId extends Connection {
         public NewId() {
             super(Phase.RESOLVE_ADDRESS);
@@ -79,7 +75,6 @@ public class RdmaCmSetup extends VerbsBenchmark {
     }
 
     /** Times {@code rdma_resolve_route}. */
-    @State(Scope.Thread)
     public static class WithAddress extends Connection {
         public WithAddress() {
             super(Phase.RESOLVE_ROUTE);
@@ -87,7 +82,6 @@ public class RdmaCmSetup extends VerbsBenchmark {
     }
 
     /** Times {@code rdma_create_qp}. */
-    @State(Scope.Thread)
     public static class WithRoute extends Connection {
         public WithRoute() {
             super(Phase.CREATE_QP);
@@ -95,7 +89,6 @@ public class RdmaCmSetup extends VerbsBenchmark {
     }
 
     /** Times {@code rdma_connect}. */
-    @State(Scope.Thread)
     public static class WithQueuePair extends Connection {
         public WithQueuePair() {
             super(Phase.CONNECT);
@@ -103,7 +96,6 @@ public class RdmaCmSetup extends VerbsBenchmark {
     }
 
     /** Times {@code rdma_disconnect}. */
-    @State(Scope.Thread)
     public static class Established extends Connection {
         public Established() {
             super(Phase.DISCONNECT);

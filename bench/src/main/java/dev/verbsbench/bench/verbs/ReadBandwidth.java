@@ -11,8 +11,6 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * RDMA reads a second, like {@code ib_read_bw}. The clock stops at the last completion.
@@ -21,7 +19,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class ReadBandwidth extends BandwidthBenchmark {
     /** A buffer of the peer's. */
-    @State(Scope.Thread)
     public abstract static class Reads extends BandwidthWorkload {
         @Param({"2", "4096", "65536"})
         @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)
@@ -38,7 +35,6 @@ public class ReadBandwidth extends BandwidthBenchmark {
     }
 
     /** The peer makes no call. */
-    @State(Scope.Thread)
     public static class OneWay extends Reads {
         @Override
         protected Requests requests() {
@@ -47,7 +43,6 @@ public class ReadBandwidth extends BandwidthBenchmark {
     }
 
     /** The peer reads as much from us, from C. */
-    @State(Scope.Thread)
     public static class BothWays extends Reads {
         @Override
         protected Requests requests() {

@@ -10,13 +10,10 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** The time from an RDMA read until its completion has been polled, like {@code ib_read_lat}. The peer makes no call. */
 public class ReadLatency extends LatencyBenchmark {
     /** A buffer of the peer's. */
-    @State(Scope.Thread)
     public static class Source extends LatencyWorkload {
         @Param({"2", "4096"})
         @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)

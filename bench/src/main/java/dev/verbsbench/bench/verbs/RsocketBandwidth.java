@@ -7,8 +7,6 @@ import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bench.verbs.state.SocketWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Messages a second through {@code rsend} and {@code rrecv}, like rstream's bandwidth rows; with {@code stack=tcp},
@@ -20,7 +18,6 @@ public class RsocketBandwidth extends BandwidthBenchmark {
     private static final int STREAM_OPS = 8192;
 
     /** A peer that receives a message at a time. */
-    @State(Scope.Thread)
     public static class Sends extends SocketWorkload {
         @Override
         protected Invocation invocation(StreamLink link, int ops) {

@@ -8,8 +8,6 @@ import dev.verbsbench.bench.fork.Samples;
 import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bench.verbs.state.SocketWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Half the time from {@code rsend} until {@code rrecv} has the whole answer, like rstream's {@code usec/xfer}; with
@@ -20,7 +18,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class RsocketLatency extends LatencyBenchmark {
     /** A peer that answers every message with one of the same size. */
-    @State(Scope.Thread)
     public static class Exchange extends SocketWorkload {
         private Samples samples = new Samples();
 

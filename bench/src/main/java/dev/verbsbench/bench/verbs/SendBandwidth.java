@@ -11,8 +11,6 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Sends a second, like {@code ib_send_bw}. The clock stops when the receiver has polled the last one.
@@ -21,7 +19,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class SendBandwidth extends BandwidthBenchmark {
     /** A peer with a receive posted for every message. */
-    @State(Scope.Thread)
     public abstract static class Sends extends BandwidthWorkload {
         @Param({"2", "4096", "65536"})
         @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)
@@ -59,7 +56,6 @@ public class SendBandwidth extends BandwidthBenchmark {
     }
 
     /** The peer only receives. */
-    @State(Scope.Thread)
     public static class OneWay extends Sends {
         @Override
         Traffic.Flow flow() {
@@ -68,7 +64,6 @@ public class SendBandwidth extends BandwidthBenchmark {
     }
 
     /** The peer sends as much to us. */
-    @State(Scope.Thread)
     public static class BothWays extends Sends {
         @Override
         Traffic.Flow flow() {

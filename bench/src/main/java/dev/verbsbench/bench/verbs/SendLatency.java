@@ -10,8 +10,6 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Half the time from a send until the peer's answer has been polled, like {@code ib_send_lat}.
@@ -21,7 +19,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class SendLatency extends LatencyBenchmark {
     /** A peer that answers every message with one of the same size. */
-    @State(Scope.Thread)
     public static class Exchange extends LatencyWorkload {
         @Param({"2", "4096"})
         @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)

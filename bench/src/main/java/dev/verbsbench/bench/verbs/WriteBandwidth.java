@@ -11,8 +11,6 @@ import dev.verbsbench.bench.verbs.state.Requests;
 import dev.verbsbench.bindings.Operation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * RDMA writes a second, like {@code ib_write_bw}. The clock stops at the last completion.
@@ -21,7 +19,6 @@ import org.openjdk.jmh.annotations.State;
  */
 public class WriteBandwidth extends BandwidthBenchmark {
     /** A buffer of the peer's. */
-    @State(Scope.Thread)
     public abstract static class Writes extends BandwidthWorkload {
         @Param({"2", "4096", "65536"})
         @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)
@@ -46,7 +43,6 @@ public class WriteBandwidth extends BandwidthBenchmark {
     }
 
     /** The peer makes no call. */
-    @State(Scope.Thread)
     public static class OneWay extends Writes {
         @Override
         protected Requests requests() {
@@ -55,7 +51,6 @@ public class WriteBandwidth extends BandwidthBenchmark {
     }
 
     /** The peer writes as much to us, from C. */
-    @State(Scope.Thread)
     public static class BothWays extends Writes {
         @Override
         protected Requests requests() {

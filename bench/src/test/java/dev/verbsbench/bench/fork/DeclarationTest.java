@@ -19,8 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Threads;
 
 class DeclarationTest {
     /** A state that is declared correctly. */
@@ -88,6 +90,14 @@ class DeclarationTest {
         @Requires(peer = false, state = Plain.class)
         @Suites(onlyWhenNamed = "RawEth")
         void neverNamed(Plain state);
+
+        @Requires(peer = false, state = Plain.class)
+        @Fork(jvmArgsAppend = "-Xint")
+        void ownJvm(Plain state);
+
+        @Requires(peer = false, state = Plain.class)
+        @Threads(2)
+        void ownThreads(Plain state);
     }
 
     @ParameterizedTest
@@ -103,6 +113,8 @@ class DeclarationTest {
             twice          | each name once
             quickButHidden | rules out the quick suite
             neverNamed     | a part of its name
+            ownJvm         | for a whole run
+            ownThreads     | not from @Threads
             """)
     void aMissingOrContradictoryDeclarationIsRefused(String method, String fact) {
         assertThatThrownBy(() ->

@@ -39,7 +39,7 @@ public final class DoctorReport {
     /** Examines this host, and the peer if there is one, for a run of that suite. */
     public static DoctorReport of(DeviceChoice choice, @Nullable PeerAddress peer, Token token, Suite suite) {
         // Raw frames are sent only by name, but trying whether they fit sends none.
-        List<PlannedRow> rows = Selection.of(suite == Suite.QUICK ? List.of() : List.of(".", "RawEth"), suite, true);
+        List<PlannedRow> rows = Selection.everyRowOf(suite);
         PreflightRecorder recorder = new PreflightRecorder();
         Attempt attempt = recorder.attempt(choice, peer, token, rows);
         Host host = new HostSurvey(Path.of("/"), choice, recorder.controlAddress()).host(Verbs::system);

@@ -21,13 +21,8 @@ public record Effort(
         int forks, int warmupForks, int warmups, TimeValue warmupTime, int iterations, TimeValue iterationTime) {
     /** What the benchmark's {@code @Fork}, {@code @Warmup} and {@code @Measurement} say, and else JMH's defaults. */
     static Effort annotatedOn(BenchmarkListEntry benchmark) {
-        int forks = benchmark.getForks().orElse(Defaults.MEASUREMENT_FORKS);
-        if (forks == 0) {
-            throw new IllegalStateException(benchmark.getUsername()
-                    + " is declared wrongly: only a whole run can do without forks, so use -f 0 and not @Fork(0)");
-        }
         return new Effort(
-                forks,
+                benchmark.getForks().orElse(Defaults.MEASUREMENT_FORKS),
                 benchmark.getWarmupForks().orElse(Defaults.WARMUP_FORKS),
                 benchmark.getWarmupIterations().orElse(Defaults.WARMUP_ITERATIONS),
                 benchmark.getWarmupTime().orElse(Defaults.WARMUP_TIME),

@@ -56,6 +56,18 @@ public final class Selection {
         return List.copyOf(rows);
     }
 
+    /** Every row that a run of the suite could have, with the benchmarks that run only when named. */
+    public static List<PlannedRow> everyRowOf(Suite suite) {
+        Stream<String> names = find(List.of(), List.of()).stream()
+                .flatMap(entry -> Declaration.of(entry.getUsername()).onlyWhenNamed().stream());
+        return of(
+                suite == Suite.QUICK
+                        ? List.of()
+                        : Stream.concat(Stream.of("."), names).toList(),
+                suite,
+                true);
+    }
+
     private static Set<BenchmarkListEntry> benchmarks(JmhArguments jmh, Suite suite) {
         Set<BenchmarkListEntry> entries = new TreeSet<>(find(jmh.patterns(), jmh.getExcludes()));
         if (entries.isEmpty()) {

@@ -14,14 +14,11 @@ import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Transport;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Streams. An invocation starts with empty queues and ends when both sides have finished, all of it on the clock, so no
  * message moves unseen and the rates of several threads add up.
  */
-@State(Scope.Thread)
 public abstract class BandwidthWorkload extends TrafficWorkload {
     /** From 2 bytes to 8 MiB, perftest's range. */
     public static final String FULL_SIZES = "2,8,32,128,512,2048,4096,8192,32768,65536,131072,524288,2097152,8388608";

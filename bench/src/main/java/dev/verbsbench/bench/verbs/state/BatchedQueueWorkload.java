@@ -2,11 +2,8 @@ package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.fork.Values;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** The same, with several work requests or completions in a call. */
-@State(Scope.Thread)
 public abstract class BatchedQueueWorkload extends QueueWorkload {
     @Param({"1", "16"})
     @Values(numbers = Values.Numbers.COUNT, full = "1,4,16,64")

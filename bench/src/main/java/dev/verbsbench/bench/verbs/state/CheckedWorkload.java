@@ -11,11 +11,8 @@ import dev.verbsbench.fixtures.FixtureException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** A state that refuses what it cannot measure. The launcher asks first and skips such a row, but plain JMH does not. */
-@State(Scope.Thread)
 public abstract class CheckedWorkload extends Workload implements Requirements {
     /** Builds the fixture, and returns how to make an invocation on it for any binding. */
     protected abstract Function<Binding, Invocation> setUp(Trial on);

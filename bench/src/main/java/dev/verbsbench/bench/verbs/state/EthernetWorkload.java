@@ -9,11 +9,8 @@ import dev.verbsbench.fixtures.Owner;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** The state of a raw Ethernet benchmark, which runs on the device's Ethernet port whichever port the others use. */
-@State(Scope.Thread)
 public abstract class EthernetWorkload extends CheckedWorkload {
     @Param({"c", "jni", "ffm"})
     public String binding;

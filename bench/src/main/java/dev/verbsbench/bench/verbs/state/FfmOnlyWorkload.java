@@ -2,11 +2,8 @@ package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.LoopKind;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** The state of a benchmark that is written in FFM alone, and so has no C twin to be paired with. */
-@State(Scope.Thread)
 public abstract class FfmOnlyWorkload extends CheckedWorkload {
     @Param("ffm")
     public String binding;

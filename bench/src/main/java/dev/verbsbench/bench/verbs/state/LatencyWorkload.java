@@ -13,14 +13,11 @@ import dev.verbsbench.bench.peer.traffic.TrafficLink;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.Operation;
 import java.util.function.Function;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * Round trips, one at a time. The loop reads the clock after every post, while the message is under way, and the time
  * between two reads is a sample.
  */
-@State(Scope.Thread)
 public abstract class LatencyWorkload extends TrafficWorkload {
     /** From 2 bytes to 8 MiB, perftest's range. */
     public static final String FULL_SIZES = "2,8,32,128,512,2048,4096,8192,32768,131072,524288,2097152,8388608";

@@ -18,13 +18,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Syncs, one at a time, of a region that stands still. The copy is cleared before each iteration and checked after it. */
-@State(Scope.Thread)
 public abstract class MirrorWorkload extends FfmOnlyWorkload {
     private static final long RING_ELEMENTS = 4;
     private static final long INVOCATION_BYTES = 16 << 20;

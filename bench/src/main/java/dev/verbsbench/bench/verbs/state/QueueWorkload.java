@@ -9,11 +9,8 @@ import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.fixtures.Adapter;
 import java.util.Optional;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** The state of a single verb on one RC queue pair, whose queues hold a whole invocation. */
-@State(Scope.Thread)
 public abstract class QueueWorkload extends EveryBinding {
     /** The work requests or completions in one call. */
     protected int batch() {

@@ -16,13 +16,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** A connected socket of either stack. Each iteration sends new bytes, which are checked when its clock has stopped. */
-@State(Scope.Thread)
 public abstract class SocketWorkload extends FfmOnlyWorkload {
     @Param({"rsocket", "tcp"})
     @Values(oneOf = "rsocket,tcp", quick = "rsocket,tcp")

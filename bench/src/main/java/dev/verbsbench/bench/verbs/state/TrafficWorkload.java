@@ -22,16 +22,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /**
  * The state of a latency or bandwidth benchmark. Each iteration sends new bytes, and both ends check them when its clock
  * has stopped. All combinations of the settings would take days, so the suites vary one at a time.
  */
-@State(Scope.Thread)
 public abstract class TrafficWorkload extends CheckedWorkload {
     /** Large messages make an invocation of fewer ops, so that an iteration still holds several. */
     static final long INVOCATION_BYTES = 64 << 20;

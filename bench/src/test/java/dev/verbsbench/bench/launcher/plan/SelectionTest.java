@@ -88,6 +88,9 @@ class SelectionTest {
                 .map(SelectionTest::className)
                 .contains("RawEthRule")
                 .doesNotContain("RawEthSend");
+        assertThat(Selection.everyRowOf(Suite.STANDARD))
+                .map(SelectionTest::className)
+                .contains("RawEthSend", "PostSend");
     }
 
     @ParameterizedTest
