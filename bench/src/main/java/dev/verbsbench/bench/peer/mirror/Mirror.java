@@ -80,6 +80,7 @@ public final class Mirror {
                 throw new FixtureException("the server has disconnected");
             }
         };
+        pair.requireOtherSide = requireServer;
         return new Mirror(owner, pair, part, requireServer, Map.of());
     }
 

@@ -40,6 +40,9 @@ final class MirrorQueuePair {
     private long sent;
     private int outstanding;
 
+    /** Runs during a long wait, and throws if the other side has gone. A disconnect alone completes no request. */
+    Runnable requireOtherSide = () -> {};
+
     MirrorQueuePair(Owner owner, QueuePairs built, PollDeadline pollDeadline) {
         this.pollDeadline = pollDeadline;
         domain = built.domain();
@@ -101,8 +104,8 @@ final class MirrorQueuePair {
         while (outstanding > 0) {
             if (completed(sendQueue)) {
                 outstanding--;
-            } else {
-                pollDeadline.linger();
+            } else if (pollDeadline.linger()) {
+                requireOtherSide.run();
             }
         }
     }

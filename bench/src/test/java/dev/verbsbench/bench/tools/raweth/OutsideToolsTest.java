@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds our frames against tshark and raw_ethernet_bw. Starting a tool that is missing fails the test. */
 @Timeout(240)
+@Tag("slow")
 class OutsideToolsTest {
     private static final List<String> FIELDS = List.of(
             "frame.len",
