@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +51,7 @@ class TrafficTest {
     }
 
     @Test
+    @Tag("slow")
     void everySettingCarriesItsPayloadThroughEveryBinding() {
         assertThat(TrafficRows.runAll(settings(server), "c,jni,ffm,ffm-critical"))
                 .isNotEmpty()

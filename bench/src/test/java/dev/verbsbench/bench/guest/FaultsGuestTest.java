@@ -4,32 +4,43 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.verbsbench.bench.jar.Jar;
 import dev.verbsbench.bench.launcher.cli.InProcess;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** The lost link comes last of all tests, since the shared server may take a whole deadline to get over it. */
+/** The lost link comes last of all tests, so that no other depends on how soon the device recovers. */
 @Order(Integer.MAX_VALUE)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FaultsGuestTest extends GuestTestBase {
-    @Test
-    void aGidThatDoesNotExistIsBadUsage() throws IOException {
-        assertThat(endlessRun("--gid-index 9").exits(2).err()).contains("index 9", "choose from");
+    private static final String ROWS = "PostRecv PostSend -p binding=ffm -p batch=1 -p size=64 -opi 8 -f 0 --no-pairing";
+
+    private static String peer;
+
+    /** The shared server would follow a client to its GID, so this one is given its own. It ends with the guest. */
+    @BeforeAll
+    static void startServer() {
+        InProcess server = InProcess.start("server --bind 127.0.0.1 --port 0 --device rxe0 --gid-index 1 --cpu none");
+        peer = " --peer 127.0.0.1:" + server.port();
     }
 
     @Test
-    void aGidThatCannotReachThePeerIsNamed() throws IOException {
-        assertThat(endlessRun("--gid-index 0").exits(3).err()).contains("cannot reach", "--gid-index");
+    void aGidThatDoesNotExistIsBadUsage() {
+        assertThat(measure(ROWS + peer + " --gid-index 9").exits(2).err()).contains("index 9", "choose from");
+    }
+
+    @Test
+    void aGidThatCannotReachThePeerIsNamed() {
+        assertThat(measure(ROWS + peer + " --gid-index 0").exits(3).err()).contains("cannot reach", "--gid-index");
     }
 
     @Test
     @Order(Integer.MAX_VALUE)
     void aLinkThatGoesDownFailsTheRunAndLeavesNoPartialRow() throws Exception {
-        InProcess measuring = endlessRun("");
+        InProcess measuring = InProcess.start(ROWS + peer + " --cpu none -wi 0 -i 1 -r 1hr --out", run);
         Path log = run.resolve("jmh.log");
         // JMH announces an iteration before its set-up, so this also waits for traffic.
         measuring.await(() -> Files.exists(log) && Jar.read(log).contains("Iteration"));
@@ -47,13 +58,6 @@ class FaultsGuestTest extends GuestTestBase {
         String isBack = "grep -qs ACTIVE state && grep -qs ffff:c000:0201 gids/1";
         program("timeout 60 sh -c", "cd " + PORT + "; until " + isBack + "; do sleep 0.1; done")
                 .exits(0);
-    }
-
-    private InProcess endlessRun(String flags) throws IOException {
-        return InProcess.start(
-                "PostRecv PostSend -p binding=ffm -p batch=1 -p size=64 -opi 8 -f 0 -wi 0 -i 1 -r 1hr --no-pairing"
-                        + " --cpu none --peer " + SharedServer.address() + " " + flags + " --out",
-                run);
     }
 
     private static long packets() {
