@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunFolderTest {
-    private static final List<String> BINDINGS = List.of("ffm-critical", "ffm", "jextract", "jna", "jni", "c");
+    private static final List<String> BINDINGS = List.of("jni", "jna", "jextract", "ffm", "ffm-critical", "c");
 
     @TempDir
     Path dir;
@@ -143,8 +143,8 @@ class RunFolderTest {
                 BINDINGS.stream().map(binding -> paired("a", binding, c, 1, 1)).toList();
         Samples.twoJdks(
                 dir.resolve("few"),
-                all.apply(10.0).subList(1, 2),
-                all.apply(20.0).subList(1, 2));
+                all.apply(10.0).subList(3, 4),
+                all.apply(20.0).subList(3, 4));
         assertThat(RunFolder.open(dir.resolve("few")).summaryTable())
                 .containsPattern("ffm 26 +ffm 25 +unit\nBench.a +20.0 \\+-0 +10.0 \\+-0 +ns/op\n");
         Samples.twoJdks(dir.resolve("many"), all.apply(10.0), all.apply(20.0));

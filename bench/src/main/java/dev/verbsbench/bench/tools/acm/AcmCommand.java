@@ -5,13 +5,13 @@ import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.counters.Acm;
 import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.fixtures.FixtureException;
-import dev.verbsbench.results.internal.output.Sheet;
-import dev.verbsbench.results.internal.output.Table;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,10 +58,10 @@ public final class AcmCommand implements Callable<Integer> {
     private boolean failed;
 
     private record Answer(String service, String endpoint, List<Long> counters) {
-        Optional<BigInteger> counter(int index) {
+        Cell counter(int index) {
             return index < counters.size()
-                    ? Optional.of(new BigInteger(Long.toUnsignedString(counters.get(index))))
-                    : Optional.empty();
+                    ? Cell.exact(new BigInteger(Long.toUnsignedString(counters.get(index))))
+                    : Cell.EMPTY;
         }
     }
 
@@ -112,23 +112,22 @@ public final class AcmCommand implements Callable<Integer> {
     private String render() {
         int most = answers.stream().mapToInt(answer -> answer.counters().size()).reduce(Acm.namedCounters(), Math::max);
         List<Integer> counters = IntStream.range(0, most).boxed().toList();
-        Sheet<Answer> sheet =
-                new Sheet<Answer>().text("service", Answer::service).text("endpoint", Answer::endpoint);
-        counters.forEach(index -> sheet.count(Acm.counterName(index), answer -> answer.counter(index)));
+        Table<Answer> data = new Table<>(answers).text("service", Answer::service).text("endpoint", Answer::endpoint);
+        counters.forEach(index -> data.column(Acm.counterName(index), answer -> answer.counter(index)));
         return switch (format) {
-            case CSV -> sheet.csv(answers);
-            case JSON -> Sheet.json(Map.of("rows", sheet.objects(answers)));
+            case CSV -> data.csv();
+            case JSON -> Text.json(Map.of("rows", data.objects()));
             case TABLE -> table(counters);
         };
     }
 
     private String table(List<Integer> counters) {
         boolean several = answers.stream().map(Answer::service).distinct().count() > 1;
-        Table<Integer> table = new Table<>(counters).left("counter", Acm::counterName);
+        Table<Integer> table = new Table<>(counters).text("counter", Acm::counterName);
         for (Answer answer : answers) {
-            table.right(
+            table.column(
                     (several ? answer.service() + " " : "") + answer.endpoint(),
-                    index -> answer.counter(index).map(BigInteger::toString).orElse(""));
+                    index -> answer.counter(index));
         }
         return table.plain();
     }

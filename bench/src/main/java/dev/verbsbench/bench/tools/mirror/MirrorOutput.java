@@ -2,8 +2,9 @@ package dev.verbsbench.bench.tools.mirror;
 
 import dev.verbsbench.bench.command.Format;
 import dev.verbsbench.bench.peer.mirror.Interval;
-import dev.verbsbench.results.internal.output.Numbers;
-import dev.verbsbench.results.internal.output.Sheet;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -13,7 +14,7 @@ final class MirrorOutput {
 
     private final PrintWriter out;
     private final Format format;
-    private final Sheet<Line> sheet;
+    private final String sync;
     private long printed;
 
     private record Line(String device, long number, Interval figures) {}
@@ -21,7 +22,11 @@ final class MirrorOutput {
     MirrorOutput(PrintWriter out, Format format, String sync) {
         this.out = out;
         this.format = format;
-        sheet = new Sheet<Line>()
+        this.sync = sync;
+}
+
+private Table<Line> data(Line interval) {
+return new Table<>(List.of(interval))
                 .text("device", Line::device)
                 .text("sync", _ -> sync)
                 .number("interval", Line::number)
@@ -41,13 +46,13 @@ final class MirrorOutput {
 
     /** Returns false once nobody reads. */
     boolean print(String device, Interval figures) {
-        List<Line> line = List.of(new Line(device, ++printed, figures));
+        Table<Line> data = data(new Line(device, ++printed, figures));
         switch (format) {
             case TABLE -> table(figures);
             case CSV ->
-                out.print(printed == 1 ? sheet.csv(line) : sheet.csv(line).split("\n", 2)[1]);
+                out.print(printed == 1 ? data.csv() : data.csv().split("\n", 2)[1]);
             case JSON ->
-                out.println(Sheet.json(sheet.objects(line).iterator().next()).replaceAll("\\R *", ""));
+                out.println(Text.json(data.objects().iterator().next()).replaceAll("\\R *", ""));
         }
         // System.out keeps a closed pipe to itself, even from a writer around it.
         return !out.checkError() && !System.out.checkError();

@@ -181,7 +181,7 @@ class JobTest {
 
         assertThat(Files.readAllLines(root.resolve("summary.csv"))).hasSizeGreaterThan(1);
         assertThat(Inputs.read(root).environment().orElseThrow().pairs())
-                .extracting(Environment.Turn::status)
+                .extracting(Environment.PairStatus::status)
                 .containsExactly("interrupted", "waiting", "waiting");
     }
 

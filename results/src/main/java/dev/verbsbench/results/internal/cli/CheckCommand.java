@@ -1,8 +1,8 @@
 package dev.verbsbench.results.internal.cli;
 
 import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.internal.limit.Check;
 import dev.verbsbench.results.internal.limit.Limit;
+import dev.verbsbench.results.internal.limit.LimitCheck;
 import dev.verbsbench.results.internal.output.CheckOutput;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.nio.file.Path;
@@ -68,11 +68,11 @@ public final class CheckCommand implements Callable<Integer> {
         if (limits.isEmpty()) {
             throw new BadInputException("check needs a limit: --min-bandwidth, --min-rate or --max-latency");
         }
-        Check check = Check.of(Inputs.readEach(inputs, common.pool), limits);
+        LimitCheck check = LimitCheck.of(Inputs.readEach(inputs, common.pool), limits);
         CheckOutput output = new CheckOutput(check);
         common.warn(check.warnings());
         common.print(render.apply(output), inputs);
-        if (check.result() != Check.Result.MET && (common.printsToFile() || !format.equalsIgnoreCase(TABLE))) {
+        if (check.result() != LimitCheck.Result.MET && (common.printsToFile() || !format.equalsIgnoreCase(TABLE))) {
             common.tell(output.conclusion());
         }
         return check.result().exitStatus();

@@ -1,7 +1,7 @@
 package dev.verbsbench.results.internal.cli;
 
-import dev.verbsbench.results.internal.limit.Check;
 import dev.verbsbench.results.internal.limit.Limit;
+import dev.verbsbench.results.internal.limit.LimitCheck;
 import dev.verbsbench.results.internal.limit.LimitSyntax;
 import dev.verbsbench.results.internal.output.CheckOutput;
 import dev.verbsbench.results.internal.output.Notes;
@@ -54,7 +54,7 @@ public final class LimitOptions {
         if (limits.isEmpty()) {
             return status;
         }
-        Check check = Check.of(List.of(Inputs.read(folder)), limits);
+        LimitCheck check = LimitCheck.of(List.of(Inputs.read(folder)), limits);
         System.err.print(Notes.warnings(check.warnings()));
         System.out.print("\n" + new CheckOutput(check).table());
         int own = check.result().exitStatus();

@@ -30,7 +30,7 @@ final class ThresholdOption {
             if (!parts.matches()) {
                 // A bare 0.5 could be half a percent or a half.
                 throw new BadInputException(
-                        "--threshold " + value + ": write a percentage with its sign, such as 5% or 'PollCq.*=2.5%'");
+                        "--threshold " + value + ": write a percentage with its sign, such as 5% or 'Poll.*=2.5%'");
             }
             double fraction = Double.parseDouble(parts.group(2)) / 100;
             if (parts.group(1) == null) {

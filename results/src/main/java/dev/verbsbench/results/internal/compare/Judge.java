@@ -88,9 +88,7 @@ final class Judge {
                 && !baseDevice.equals(newDevice)) {
             return new Finding(untested, Verdict.INCOMPARABLE, "different devices; see --allow-different-devices");
         }
-        if (base.name().startsWith(Metric.PAIRED_PREFIX)
-                && !base.name().equals(Metric.PAIRED_ALLOC)
-                && rows.differsInPairing()) {
+        if (base.isPaired() && !base.name().equals(Metric.PAIRED_ALLOC) && rows.differsInPairing()) {
             return new Finding(untested, Verdict.INCOMPARABLE, "paired by another method; measure the base again");
         }
         if (Double.isNaN(next.get().mean())) {

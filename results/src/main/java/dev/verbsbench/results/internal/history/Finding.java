@@ -53,6 +53,11 @@ public record Finding(Kind kind, int index, String fromLabel, String toLabel, do
         return kind != Kind.TOO_SHORT && kind != Kind.NONE;
     }
 
+    /** The labels of the runs around a change, or empty. */
+    public String between(String separator) {
+        return isChange() ? fromLabel + separator + toLabel : "";
+    }
+
     /** After over before; NaN if that is not positive. */
     public double ratio() {
         return before > 0 ? after / before : Double.NaN;

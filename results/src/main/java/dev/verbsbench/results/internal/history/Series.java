@@ -31,6 +31,27 @@ public record Series(
      */
     public record Point(int run, String label, Optional<Instant> time, String jdk, int forks, Estimate mean) {}
 
+    /** A finding with the series that it is about: a line of the tables of findings. */
+    public record SeriesFinding(Series series, Finding finding) {
+        public RowKey key() {
+            return series.key();
+        }
+    }
+
+    public static List<SeriesFinding> findingsOf(List<Series> all) {
+        return all.stream()
+                .flatMap(series -> series.findings.stream().map(finding -> new SeriesFinding(series, finding)))
+                .toList();
+    }
+
+    public Point first() {
+        return points.getFirst();
+    }
+
+    public Point last() {
+        return points.getLast();
+    }
+
     public boolean tooShort() {
         return points.size() < MIN_POINTS;
     }

@@ -1,8 +1,8 @@
 package dev.verbsbench.results.internal.limit;
 
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
-import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.model.Units;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -43,7 +43,7 @@ public record Limit(String option, Optional<Pattern> rows, Quantity quantity, do
 
         @Override
         public String source() {
-            return "SendBandwidth, WriteBandwidth, ReadBandwidth or a perftest bandwidth table";
+            return "a benchmark with the metric bandwidth, or a perftest bandwidth table";
         }
     }
 
@@ -65,14 +65,14 @@ public record Limit(String option, Optional<Pattern> rows, Quantity quantity, do
         @Override
         public Optional<Double> of(Row row) {
             Metric metric = row.primary();
-            return Trip.of(row.key())
+            return RoundTrip.of(row.key())
                     .map(_ -> (Double.isNaN(percent) ? metric.mean() : metric.percentile(percent))
                             * Units.factor(metric.unit(), "ns/op"));
         }
 
         @Override
         public String source() {
-            return "SendLatency, WriteLatency, ReadLatency, AtomicLatency, RsocketLatency or MirrorLatency in sample mode, or a perftest latency table";
+            return "a ...Latency benchmark that times single operations in sample mode, or a perftest latency table";
         }
 
         @Override

@@ -47,8 +47,7 @@ public final class LimitSyntax {
         Matcher parts = match(
                 RATE,
                 value,
-                option
-                        + ": write messages a second with k, M, G or /s, such as 5M, 5Mpps, 800/s or 'SendBandwidth=5M'");
+                option + ": write messages a second with k, M, G or /s, such as 5M, 5Mpps, 800/s or 'size=64=5M'");
         String size = parts.group("size");
         return limit(option, parts, new Limit.Rate(), size + "msg/s", DECIMAL.getOrDefault(size, Double.NaN));
     }
@@ -59,7 +58,7 @@ public final class LimitSyntax {
                 LATENCY,
                 value,
                 option + ": write a percentile below 100 or mean, then a time in ns, us, ms or s,"
-                        + " such as p99.9=5us, mean=900ns or 'ReadLatency=p50=2us'");
+                        + " such as p99.9=5us, mean=900ns or 'Read.*=p50=2us'");
         String percent = parts.group("percent");
         String unit = Units.canonical(parts.group("size") + "s");
         return limit(

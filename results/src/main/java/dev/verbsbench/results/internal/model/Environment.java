@@ -37,23 +37,33 @@ public record Environment(
         List<RowFacts> failed,
         List<String> warnings,
         List<String> hosts,
-        List<Turn> pairs,
+        List<PairStatus> pairs,
         Optional<RowFilter> selection,
         String busy) {
 
     /**
-     * A pair's place in its job.
+     * A pair's round and status in its job.
      *
      * @param status waiting, running, complete, failed or interrupted
      * @param reason why it failed, or empty
      */
-    public record Turn(Pair pair, int round, String status, String reason) {}
+    public record PairStatus(Pair pair, int round, String status, String reason) {}
 
     /** One JDK, or one JDK with particular options, and the file that holds its results. */
     public record Jdk(String label, String version, String vm, String java, List<String> options, String results) {}
 
     /** What the launcher recorded about one benchmark with one set of parameters. */
     public record RowFacts(String benchmark, Map<String, String> params, Map<String, String> facts) {
+        /** A failure that is about no single row. */
+        public static RowFacts ofReason(String reason) {
+            return new RowFacts("", Map.of(), Map.of("reason", reason));
+        }
+
+        /** It has only the name and the parameters. */
+        public RowKey key() {
+            return new RowKey(benchmark, Mode.AVERAGE_TIME, 0, params, "");
+        }
+
         public String reason() {
             return facts.getOrDefault("reason", "");
         }

@@ -50,6 +50,20 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
         return name.equals(PRIMARY);
     }
 
+    /** The name for a table, which is empty for the primary score. */
+    public static String label(String name) {
+        return name.equals(PRIMARY) ? "" : name;
+    }
+
+    public boolean isPaired() {
+        return name.startsWith(PAIRED_PREFIX);
+    }
+
+    /** Whether {@link #PAIRED_C} is named after this binding, which is then the one that all are paired with. */
+    public static boolean isTwin(String binding) {
+        return PAIRED_C.equals(PAIRED_PREFIX + binding);
+    }
+
     /** Takes one of {@link #PERCENTS}. */
     public static String percentileName(double percent) {
         return PERCENTILE_NAMES.get(PERCENTS.indexOf(percent));

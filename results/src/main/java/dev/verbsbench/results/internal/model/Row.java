@@ -85,6 +85,16 @@ public record Row(
         return bandwidth().flatMap(_ -> metric(Metric.RATE));
     }
 
+    /** Whether the row times traffic on a link, and not the cost of a call. */
+    public boolean isLatencyOrBandwidth() {
+        return RoundTrip.of(key).isPresent() || bandwidth().isPresent();
+    }
+
+    /** The mean of a metric, or NaN if the row lacks it. */
+    public double mean(String name) {
+        return metric(name).map(Metric::mean).orElse(Double.NaN);
+    }
+
     /** Lower is better, except for throughput, bandwidth and message rate. */
     public boolean higherIsBetter(Metric metric) {
         if (metric.isPrimary()) {

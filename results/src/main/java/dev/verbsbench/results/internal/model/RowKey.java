@@ -1,7 +1,6 @@
 package dev.verbsbench.results.internal.model;
 
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,11 +27,7 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
     /** The same for rows in ibv_rc_pingpong's format. */
     public static final String IBVERBS = "c-tools.ibverbs.";
 
-    /** Puts the bindings that verbsbench measures first, from the floor up, and any others after them by name. */
-    public static final Comparator<String> BINDING_ORDER =
-            Comparator.comparingInt(RowKey::bindingRank).thenComparing(Comparator.naturalOrder());
-
-    private static final List<String> BINDINGS = List.of("c", "jni", "jna", "jextract", "ffm", "ffm-critical");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?");
 
     public RowKey {
         params = Collections.unmodifiableSortedMap(new TreeMap<>(params));
@@ -53,6 +48,15 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
                 .filter(param -> !param.getKey().equals(BINDING))
                 .map(param -> escape(param.getKey()) + "=" + escape(param.getValue()))
                 .collect(Collectors.joining(";"));
+    }
+
+    /** NaN if the row lacks the parameter, or its value is not a number. */
+    public double number(String param) {
+        return parseNumber(params.getOrDefault(param, ""));
+    }
+
+    static double parseNumber(String text) {
+        return NUMBER.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
     }
 
     /** The class and the method, without the package. */
@@ -85,10 +89,18 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
         return new RowKey(benchmark, mode, threads, params, jdk, other);
     }
 
-    public RowKey withoutBinding() {
-        Map<String, String> others = new TreeMap<>(params);
-        others.remove(BINDING);
+    public RowKey withParams(Map<String, String> others) {
         return new RowKey(benchmark, mode, threads, others, jdk, pair);
+    }
+
+    public RowKey without(String param) {
+        Map<String, String> others = new TreeMap<>(params);
+        others.remove(param);
+        return withParams(others);
+    }
+
+    public RowKey withoutBinding() {
+        return without(BINDING);
     }
 
     /** Whether this may be the other's name in JMH's text table, which drops or shortens the package and has no threads. */
@@ -130,9 +142,5 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
 
     private static String escape(String text) {
         return text.replace("\\", "\\\\").replace(";", "\\;");
-    }
-
-    private static int bindingRank(String binding) {
-        return BINDINGS.contains(binding) ? BINDINGS.indexOf(binding) : BINDINGS.size();
     }
 }

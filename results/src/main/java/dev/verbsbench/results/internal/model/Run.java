@@ -1,5 +1,6 @@
 package dev.verbsbench.results.internal.model;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +34,25 @@ public record Run(String source, String label, List<Row> rows, List<Environment>
                 environments.stream()
                         .flatMap(environment ->
                                 Stream.concat(environment.skipped().stream(), environment.failed().stream()))
-                        .map(entry -> new RowKey(entry.benchmark(), Mode.AVERAGE_TIME, 0, entry.params(), "")));
+                        .map(Environment.RowFacts::key));
     }
 
     /** The JDKs that have rows, in the order of the input. */
     public List<String> jdks() {
         return rows.stream().map(row -> row.key().jdk()).distinct().toList();
+    }
+
+    /** The same with the baseline JDK first. */
+    public List<String> jdksFromBaseline() {
+        String baseline = baselineJdk();
+        return jdks().stream()
+                .sorted(Comparator.comparing(jdk -> !jdk.equals(baseline)))
+                .toList();
+    }
+
+    /** The bindings that have rows, in the order in which they are shown. */
+    public List<String> bindings() {
+        return RowOrder.bindings(rows.stream().map(Row::key).toList());
     }
 
     /** Whether the run compares no JDKs. The hosts of a job may still each have their own. */

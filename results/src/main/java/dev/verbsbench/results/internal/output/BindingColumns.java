@@ -4,6 +4,10 @@ import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Summary;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,42 +17,45 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A short summary for a terminal: a line for each metric of a benchmark, and a column for each binding. */
 final class BindingColumns {
     /** The JDK is empty where the lines tell the JDKs apart. */
-    private record Column(String binding, String jdk) {
+    private record BindingColumn(String binding, String jdk) {
         String title() {
             return ((binding.isEmpty() ? "mean" : binding) + " " + jdk).strip();
         }
     }
 
-    private record Line(RowKey key, String device, Metric metric, Map<Column, Summary> cells) {
-        Optional<Summary> at(Column column) {
+    private record MetricLine(RowKey key, String device, Metric metric, Map<BindingColumn, Summary> cells) {
+        Optional<Summary> at(BindingColumn column) {
             return Optional.ofNullable(cells.get(column));
         }
     }
 
     private final List<Summary> summaries;
+    private final List<String> bindings;
 
-    BindingColumns(List<Summary> summaries) {
+    BindingColumns(List<Summary> summaries, List<String> bindings) {
         this.summaries = summaries;
+        this.bindings = bindings;
     }
 
     /** JDKs get columns too, if every line then fits a terminal whole. */
     String plain() {
-        if (summaries.stream()
-                        .map(summary -> summary.row().key().jdk())
-                        .distinct()
-                        .count()
-                > 1) {
-            List<Line> lines = lines(true);
+        if (jdks().size() > 1) {
+            List<MetricLine> lines = lines(true);
             String wide = plain(lines);
-            if (Table.fitsTerminal(wide) && wide.lines().count() == lines.size() + 1) {
+            if (Grid.fitsTerminal(wide) && wide.lines().count() == lines.size() + 1) {
                 return wide;
             }
         }
         return plain(lines(false));
+    }
+
+    private List<String> jdks() {
+        return summaries.stream().map(summary -> summary.key().jdk()).distinct().toList();
     }
 
     List<String> legend() {
@@ -65,19 +72,19 @@ final class BindingColumns {
     }
 
     /** A benchmark's lines stay together, its primary score first, whichever binding or JDK has a metric. */
-    private List<Line> lines(boolean jdkColumns) {
-        Map<List<Object>, Map<List<String>, Map<String, Line>>> benchmarks = new LinkedHashMap<>();
+    private List<MetricLine> lines(boolean jdkColumns) {
+        Map<List<Object>, Map<List<String>, Map<String, MetricLine>>> benchmarks = new LinkedHashMap<>();
         for (Summary summary : summaries) {
-            RowKey full = summary.row().key();
+            RowKey full = summary.key();
             RowKey key = full.withoutBinding().withJdk(jdkColumns ? "" : full.jdk());
             String device = summary.row().device();
             Metric metric = summary.metric();
             benchmarks
                     .computeIfAbsent(List.of(key.withJdk(""), device), _ -> new LinkedHashMap<>())
                     .computeIfAbsent(List.of(metric.name(), metric.unit()), _ -> new LinkedHashMap<>())
-                    .computeIfAbsent(key.jdk(), _ -> new Line(key, device, metric, new HashMap<>()))
+                    .computeIfAbsent(key.jdk(), _ -> new MetricLine(key, device, metric, new HashMap<>()))
                     .cells()
-                    .put(new Column(full.binding(), jdkColumns ? full.jdk() : ""), summary);
+                    .put(new BindingColumn(full.binding(), jdkColumns ? full.jdk() : ""), summary);
         }
         return benchmarks.values().stream()
                 .flatMap(metrics -> metrics.values().stream())
@@ -85,43 +92,38 @@ final class BindingColumns {
                 .toList();
     }
 
-    private String plain(List<Line> lines) {
-        Table<Line> table = new Table<>(lines)
-                .modeAndThreads(Line::key)
+    private String plain(List<MetricLine> lines) {
+        Table<MetricLine> table = RowColumns.withSettings(new Table<>(lines), MetricLine::key)
                 .varying("jdk", line -> line.key().jdk())
-                .varying("device", Line::device);
-        List<String> jdks = summaries.stream()
-                .map(summary -> summary.row().key().jdk())
-                .distinct()
-                .toList();
+                .varying("device", MetricLine::device);
+        List<String> jdks = jdks();
         lines.stream()
                 .flatMap(line -> line.cells().keySet().stream())
                 .distinct()
-                .sorted(Comparator.comparing(Column::binding, RowKey.BINDING_ORDER)
+                .sorted(Comparator.comparingInt((BindingColumn column) -> bindings.indexOf(column.binding()))
                         .thenComparingInt(column -> jdks.indexOf(column.jdk())))
                 .forEach(column -> add(table, lines, column));
-        Function<RowKey, String> name = Table.namesWithParams(lines.stream().map(Line::key));
-        return table.left("unit", line -> line.metric().unit())
-                .plainNamed(line -> line.metric().isPrimary()
+        Function<RowKey, String> name =
+                RowColumns.namesWithParams(lines.stream().map(MetricLine::key));
+        Stream<String> names = lines.stream()
+                .map(line -> line.metric().isPrimary()
                         ? name.apply(line.key())
                         : "  " + line.metric().name());
+        return table.text("unit", line -> line.metric().unit()).grid("").withMargin("benchmark", names);
     }
 
     /** What follows a mean is padded, so that the means end under each other. */
-    private static void add(Table<Line> table, List<Line> lines, Column column) {
-        Function<Line, String> tail =
+    private static void add(Table<MetricLine> table, List<MetricLine> lines, BindingColumn column) {
+        Function<MetricLine, String> tail =
                 line -> line.at(column).map(BindingColumns::tail).orElse("");
-        int width = Table.widest(lines.stream().map(tail).toList());
+        int width = Text.widest(lines.stream().map(tail));
         table.right(column.title(), line -> {
             String after = tail.apply(line);
-            return line.at(column).map(BindingColumns::mean).orElse("-") + after + " ".repeat(width - after.length());
+            String mean = line.at(column)
+                    .map(summary -> SummaryOutput.mean(summary, 3))
+                    .orElse("-");
+            return mean + after + " ".repeat(width - after.length());
         });
-    }
-
-    private static String mean(Summary summary) {
-        return Double.isNaN(summary.mean().value())
-                ? "no score"
-                : Numbers.significant(summary.mean().value(), 3);
     }
 
     private static String tail(Summary summary) {

@@ -1,8 +1,11 @@
 package dev.verbsbench.results.internal.output;
 
-import dev.verbsbench.results.internal.limit.Check;
-import dev.verbsbench.results.internal.limit.Check.Finding;
-import dev.verbsbench.results.internal.limit.Check.Result;
+import dev.verbsbench.results.internal.limit.LimitCheck;
+import dev.verbsbench.results.internal.limit.LimitCheck.Judgement;
+import dev.verbsbench.results.internal.limit.LimitCheck.Result;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -11,56 +14,57 @@ import java.util.Map;
 
 /** A check against limits in every format. */
 public final class CheckOutput {
-    private static final Sheet<Finding> SHEET = new Sheet<Finding>()
-            .key(finding -> finding.row().key())
-            .text("jdk", finding -> finding.row().key().jdk())
-            .text("device", finding -> finding.row().device())
-            .text("input", Finding::source)
-            .text("limit", CheckOutput::limit)
-            .text("unit", finding -> finding.limit().unit())
-            .number("bound", finding -> finding.limit().bound())
-            .number("value", Finding::value)
-            .text("result", finding -> finding.result().name())
-            .text("note", Finding::note);
+    private final LimitCheck check;
+    private final List<Judgement> urgentFirst;
+    private final SharedParams params;
 
-    private final Check check;
-    private final List<Finding> urgentFirst;
-    private final UsualParams params;
-
-    public CheckOutput(Check check) {
+    public CheckOutput(LimitCheck check) {
         this.check = check;
-        this.urgentFirst = check.findings().stream()
-                .sorted(Comparator.comparing(Finding::result))
+        this.urgentFirst = check.judgements().stream()
+                .sorted(Comparator.comparing(Judgement::result))
                 .toList();
-        this.params = new UsualParams(
-                urgentFirst.stream().map(finding -> finding.row().key()).toList());
+        this.params = new SharedParams(urgentFirst.stream().map(Judgement::key).toList());
+    }
+
+    private Table<Judgement> data() {
+        Table<Judgement> table = RowColumns.full(check.judgements(), Judgement::key)
+                .text("jdk", judgement -> judgement.key().jdk())
+                .text("device", judgement -> judgement.row().device())
+                .text("input", Judgement::source)
+                .text("limit", CheckOutput::limit)
+                .text("unit", judgement -> judgement.limit().unit())
+                .number("bound", judgement -> judgement.limit().bound())
+                .number("value", Judgement::value)
+                .text("result", judgement -> judgement.result().name())
+                .text("note", Judgement::note);
+        return RowColumns.withRanks(table, Judgement::key);
     }
 
     public String csv() {
-        return SHEET.csv(check.findings());
+        return data().csv();
     }
 
     public String json() {
         Map<String, Object> document = new LinkedHashMap<>();
         document.put("result", check.result().name());
         document.put("gaps", check.gaps());
-        document.put("rows", SHEET.objects(check.findings()));
-        return Sheet.json(document);
+        document.put("rows", data().objects());
+        return Text.json(document);
     }
 
     public String table() {
-        return columns().plain() + Notes.plain(notes()) + conclusion();
+        return columns().plain() + Text.lines(notes()) + conclusion();
     }
 
     public String markdown() {
         List<String> notes = notes();
         notes.addAll(conclusionLines());
-        return columns().markdown() + Notes.markdown(notes);
+        return columns().markdown() + Text.bullets(notes);
     }
 
     /** Why the check passed or did not, as lines for a terminal. */
     public String conclusion() {
-        return Notes.plain(conclusionLines());
+        return Text.lines(conclusionLines());
     }
 
     private List<String> conclusionLines() {
@@ -82,39 +86,39 @@ public final class CheckOutput {
         return notes;
     }
 
-    private Table<Finding> columns() {
-        return new Table<>(urgentFirst)
-                .varying("input", Finding::source)
-                .left("benchmark", finding -> finding.row().key().shortName())
-                .left("params", finding -> params.of(finding.row().key()))
-                .left("binding", finding -> finding.row().key().binding())
-                .left("pair", finding -> finding.row().key().pair().label())
-                .threads(finding -> finding.row().key())
-                .varying("jdk", finding -> finding.row().key().jdk())
-                .varying("device", finding -> finding.row().device())
-                .left("limit", CheckOutput::limit)
+    private Table<Judgement> columns() {
+        Table<Judgement> table = new Table<>(urgentFirst)
+                .varying("input", Judgement::source)
+                .text("benchmark", judgement -> judgement.key().shortName())
+                .text("params", judgement -> params.of(judgement.key()))
+                .text("binding", judgement -> judgement.key().binding())
+                .text("pair", judgement -> judgement.key().pair().label());
+        return RowColumns.withThreads(table, Judgement::key)
+                .varying("jdk", judgement -> judgement.key().jdk())
+                .varying("device", judgement -> judgement.row().device())
+                .text("limit", CheckOutput::limit)
                 .right("value", CheckOutput::value)
-                .left("result", finding -> finding.result().name())
-                .left("note", Finding::note);
+                .text("result", judgement -> judgement.result().name())
+                .text("note", Judgement::note);
     }
 
-    private static String limit(Finding finding) {
-        return finding.limit().option().substring("--".length());
+    private static String limit(Judgement judgement) {
+        return judgement.limit().option().substring("--".length());
     }
 
     /** With as many digits as it takes to tell a near miss from its bound. */
-    private static String value(Finding finding) {
-        if (Double.isNaN(finding.value())) {
+    private static String value(Judgement judgement) {
+        if (Double.isNaN(judgement.value())) {
             return "";
         }
         int digits = 4;
-        while (finding.result() == Result.MISSED
+        while (judgement.result() == Result.MISSED
                 && digits < 13
-                && Numbers.significant(finding.value(), digits)
-                        .equals(Numbers.significant(finding.limit().bound(), digits))) {
+                && Numbers.significant(judgement.value(), digits)
+                        .equals(Numbers.significant(judgement.limit().bound(), digits))) {
             digits++;
         }
-        return Numbers.significant(finding.value(), digits) + " "
-                + finding.limit().unit();
+        return Numbers.significant(judgement.value(), digits) + " "
+                + judgement.limit().unit();
     }
 }

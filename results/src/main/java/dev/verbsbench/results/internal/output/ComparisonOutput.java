@@ -9,6 +9,10 @@ import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Welch;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -16,48 +20,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison as the regression CSV, as JSON, for a terminal and for a pull request. */
 public final class ComparisonOutput {
     /** GitHub refuses a comment of more than 65,536 characters. */
     private static final int MARKDOWN_ROWS = 100;
-
-    private static final Sheet<Change> SHEET = new Sheet<Change>()
-            .key(Change::key)
-            .text("base_jdk", Change::baseJdk)
-            .text("new_jdk", Change::newJdk)
-            .text("device", Change::device)
-            .text("metric", Change::metric)
-            .text("unit", Change::unit)
-            .number("base", change -> change.effect().baseValue())
-            .number("new", change -> change.effect().newValue())
-            .number("ratio", change -> change.ratio().value())
-            .number("ratio_low", change -> change.ratio().low())
-            .number("ratio_high", change -> change.ratio().high())
-            .number("p", change -> change.effect().p())
-            .number("p_adjusted", Change::pAdjusted)
-            .text("verdict", change -> change.verdict().name())
-            .number("difference", change -> change.difference().value())
-            .number("difference_low", change -> change.difference().low())
-            .number("difference_high", change -> change.difference().high())
-            .number("base_forks", change -> Numbers.known(change.effect().baseForks()))
-            .number("new_forks", change -> Numbers.known(change.effect().newForks()))
-            .number("forks_needed", change -> Numbers.known(change.forksNeeded()))
-            .number("threshold", Change::threshold)
-            .text("better", change -> change.higherIsBetter() ? "higher" : "lower")
-            .bool("gated", Change::gated)
-            .text("flags", change -> Notes.labels(change.flags()))
-            .text("note", Change::note)
-            .text(
-                    "gate",
-                    change -> change.gated()
-                            ? change.cause()
-                                    .map(Cause::outcome)
-                                    .orElse(Outcome.PASSED)
-                                    .name()
-                            : "");
 
     private final Comparison comparison;
     private final OutcomeText outcome;
@@ -67,8 +35,38 @@ public final class ComparisonOutput {
         this.outcome = new OutcomeText(comparison);
     }
 
+    private Table<Change> data() {
+        Table<Change> table = RowColumns.full(comparison.changes(), Change::key)
+                .text("base_jdk", Change::baseJdk)
+                .text("new_jdk", Change::newJdk)
+                .text("device", Change::device)
+                .text("metric", Change::metric)
+                .text("unit", Change::unit)
+                .number("base", change -> change.effect().baseValue())
+                .number("new", change -> change.effect().newValue())
+                .number("ratio", change -> change.ratio().value())
+                .number("ratio_low", change -> change.ratio().low())
+                .number("ratio_high", change -> change.ratio().high())
+                .number("p", change -> change.effect().p())
+                .number("p_adjusted", Change::pAdjusted)
+                .text("verdict", change -> change.verdict().name())
+                .number("difference", change -> change.difference().value())
+                .number("difference_low", change -> change.difference().low())
+                .number("difference_high", change -> change.difference().high())
+                .number("base_forks", change -> Numbers.known(change.effect().baseForks()))
+                .number("new_forks", change -> Numbers.known(change.effect().newForks()))
+                .number("forks_needed", change -> Numbers.known(change.forksNeeded()))
+                .number("threshold", Change::threshold)
+                .text("better", change -> change.higherIsBetter() ? "higher" : "lower")
+                .column("gated", change -> Cell.exact(change.gated()))
+                .text("flags", change -> Notes.labels(change.flags()))
+                .text("note", Change::note)
+                .text("gate", change -> change.gated() ? outcome(change).name() : "");
+        return RowColumns.withRanks(table, Change::key);
+    }
+
     public String csv() {
-        return SHEET.csv(comparison.changes());
+        return data().csv();
     }
 
     public String json() {
@@ -82,8 +80,8 @@ public final class ComparisonOutput {
         document.put("next_steps", outcome.nextSteps());
         document.put("geometric_mean_cost", Double.isFinite(cost) ? Numbers.exact(cost) : null);
         document.put("warnings", comparison.warnings());
-        document.put("rows", SHEET.objects(comparison.changes()));
-        return Sheet.json(document);
+        document.put("rows", data().objects());
+        return Text.json(document);
     }
 
     /** The outcome comes first, and its first line again last, since a long table scrolls it away. */
@@ -91,8 +89,8 @@ public final class ComparisonOutput {
         List<String> lines = new ArrayList<>(notes());
         lines.add(totals());
         lines.add(outcome.headline());
-        return outcome.plain() + Notes.warnings(comparison.warnings()) + "\n" + Notes.plain(List.of(sides()))
-                + columns(comparison.changes()).plain() + Notes.plain(lines);
+        return outcome.plain() + Notes.warnings(comparison.warnings()) + "\n" + Text.lines(List.of(sides()))
+                + columns(comparison.changes()).plain() + Text.lines(lines);
     }
 
     /** What needs attention comes first, and the rest is folded away. */
@@ -106,14 +104,14 @@ public final class ComparisonOutput {
         List<Change> others = urgent.getOrDefault(false, List.of());
         List<String> notes = new ArrayList<>(comparison.warnings());
         notes.addAll(notes());
-        return outcome.markdown() + "\n" + Table.escape(sides() + ". " + totals())
+        return outcome.markdown() + "\n" + Text.markdown(sides() + ". " + totals())
                 + "\n"
                 + markdownRows(urgent.getOrDefault(true, List.of()))
                 + (others.isEmpty()
                         ? ""
                         : "\n<details><summary>Other rows: " + others.size() + "</summary>\n" + markdownRows(others)
                                 + "\n</details>\n")
-                + Notes.markdown(notes.subList(0, Math.min(notes.size(), MARKDOWN_ROWS)));
+                + Text.bullets(notes.subList(0, Math.min(notes.size(), MARKDOWN_ROWS)));
     }
 
     private String markdownRows(List<Change> changes) {
@@ -125,21 +123,24 @@ public final class ComparisonOutput {
     }
 
     private Table<Change> columns(List<Change> changes) {
-        boolean severalJdks =
-                comparison.base().jdks().size() > 1 || comparison.next().jdks().size() > 1;
-        return new Table<>(changes)
-                .key(Change::key)
-                .left("jdk", change -> severalJdks ? change.key().jdk() : "")
+        boolean severalJdks = severalJdks(comparison);
+        return RowColumns.brief(changes, Change::key)
+                .text("jdk", change -> severalJdks ? change.key().jdk() : "")
                 .varying("device", Change::device)
-                .left("metric", change -> change.metric().equals(Metric.PRIMARY) ? "" : change.metric())
-                .right("base", change -> Numbers.significant(change.effect().baseValue(), 4))
-                .right("new", change -> Numbers.significant(change.effect().newValue(), 4))
-                .left("unit", Change::unit)
+                .text("metric", change -> Metric.label(change.metric()))
+                .number("base", 4, change -> change.effect().baseValue())
+                .number("new", 4, change -> change.effect().newValue())
+                .text("unit", Change::unit)
                 .right("change", ComparisonOutput::size)
                 .right("95% interval", ComparisonOutput::interval)
                 .right("p (Holm)", change -> Numbers.probability(change.pAdjusted()))
-                .left("verdict", change -> change.verdict() + (change.gated() ? "" : " (not gated)"))
-                .left("note", ComparisonOutput::remarks);
+                .text("verdict", change -> change.verdict() + (change.gated() ? "" : " (not gated)"))
+                .text("note", ComparisonOutput::remarks);
+    }
+
+    /** What the change alone would make of the gate. */
+    static Outcome outcome(Change change) {
+        return change.cause().map(Cause::outcome).orElse(Outcome.PASSED);
     }
 
     static String size(Change change) {
@@ -164,13 +165,15 @@ public final class ComparisonOutput {
         String forks = change.forksNeeded() > Welch.MAX_FORKS
                 ? "needs over " + Welch.MAX_FORKS + " forks"
                 : "needs about " + change.forksNeeded() + " forks";
-        return Stream.of(change.note(), change.forksNeeded() > 0 ? forks : "", Notes.labels(change.flags()))
-                .filter(text -> !text.isEmpty())
-                .collect(Collectors.joining(", "));
+        return Text.join(", ", change.note(), change.forksNeeded() > 0 ? forks : "", Notes.labels(change.flags()));
     }
 
     private static String absolute(double difference) {
         return Numbers.signed(Numbers.significant(difference, 3));
+    }
+
+    static boolean severalJdks(Comparison comparison) {
+        return comparison.base().jdks().size() > 1 || comparison.next().jdks().size() > 1;
     }
 
     private String sides() {

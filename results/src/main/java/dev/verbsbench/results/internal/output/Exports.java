@@ -1,12 +1,14 @@
 package dev.verbsbench.results.internal.output;
 
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.model.Units;
 import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A run as input for tools that track benchmarks. Their own JMH readers lose the direction or the parameters. */
 public final class Exports {
@@ -55,7 +55,7 @@ public final class Exports {
                 entries.add(entry);
             }
         });
-        return Sheet.json(entries);
+        return Text.json(entries);
     }
 
     /** Bencher Metric Format, in the units of its measures: nanoseconds for latency, operations a second for throughput. */
@@ -74,23 +74,22 @@ public final class Exports {
                     .computeIfAbsent(name, _ -> new LinkedHashMap<>())
                     .put(metric.isPrimary() ? primaryMeasure : metric.name().replace('.', '-'), values);
         });
-        return Sheet.json(benchmarks);
+        return Text.json(benchmarks);
     }
 
     /** A name that tells the row from every other of its run, and stays the same from run to run. */
     static String name(Row row, boolean withJdk) {
         RowKey key = row.key();
-        return Stream.of(
-                        key.benchmark(),
-                        key.paramsText(),
-                        key.binding().isEmpty() ? "" : "binding=" + key.binding(),
-                        key.mode().label(),
-                        key.threads() > 1 ? "threads=" + key.threads() : "",
-                        withJdk ? "jdk=" + key.jdk() : "",
-                        row.device().isEmpty() ? "" : "device=" + row.device(),
-                        key.pair().isPresent() ? "pair=" + key.pair().ranks() : "")
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining(" "));
+        return Text.join(
+                " ",
+                key.benchmark(),
+                key.paramsText(),
+                key.binding().isEmpty() ? "" : "binding=" + key.binding(),
+                key.mode().label(),
+                key.threads() > 1 ? "threads=" + key.threads() : "",
+                withJdk ? "jdk=" + key.jdk() : "",
+                row.device().isEmpty() ? "" : "device=" + row.device(),
+                key.pair().isPresent() ? "pair=" + key.pair().ranks() : "");
     }
 
     /** For a tracked metric of which more is better, all of which are per second. */
@@ -110,7 +109,7 @@ public final class Exports {
                 boolean tracked = Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO, "p50", "p99")
                                 .contains(metric.name())
                         || metric.unit().equals("B/op")
-                        || (metric.isPercentile() && Trip.of(row.key()).isPresent())
+                        || (metric.isPercentile() && RoundTrip.of(row.key()).isPresent())
                         || (row.bandwidth().isPresent()
                                 && Set.of(Metric.BANDWIDTH, Metric.RATE).contains(metric.name()));
                 if (tracked && !Double.isNaN(metric.mean())) {

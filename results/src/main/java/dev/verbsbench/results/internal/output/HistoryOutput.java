@@ -5,6 +5,10 @@ import dev.verbsbench.results.internal.history.Finding.Kind;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.history.Series;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +22,10 @@ import java.util.stream.IntStream;
 public final class HistoryOutput {
     /** One point of one series. */
     private record Entry(Series series, int index) {
+        RowKey key() {
+            return series.key();
+        }
+
         Series.Point point() {
             return series.points().get(index);
         }
@@ -37,55 +45,59 @@ public final class HistoryOutput {
         }
     }
 
-    private record Line(Series series, Finding finding) {}
-
-    private static final Sheet<Entry> SHEET = new Sheet<Entry>()
-            .key(entry -> entry.series().key())
-            .text("jdk", entry -> entry.point().jdk())
-            .text("device", entry -> entry.series().device())
-            .text("metric", entry -> entry.series().metric())
-            .text("unit", entry -> entry.series().unit())
-            .number("run", entry -> entry.point().run() + 1)
-            .text("label", entry -> entry.point().label())
-            .text("time", entry -> entry.point().time().map(Instant::toString).orElse(""))
-            .number("forks", entry -> Numbers.known(entry.point().forks()))
-            .number("mean", entry -> entry.point().mean().value())
-            .number("ci_low", entry -> entry.point().mean().low())
-            .number("ci_high", entry -> entry.point().mean().high())
-            .text("step", entry -> entry.word(Kind::isStep))
-            .text(
-                    "step_from_label",
-                    entry -> entry.found(Kind::isStep).map(Finding::fromLabel).orElse(""))
-            .number("step_before", entry -> entry.number(Kind::isStep, Finding::before))
-            .number("step_after", entry -> entry.number(Kind::isStep, Finding::after))
-            .number("step_ratio", entry -> entry.number(Kind::isStep, Finding::ratio))
-            .number("step_p", entry -> entry.number(Kind::isStep, Finding::p))
-            .text("jump", entry -> entry.word(Kind::isJump))
-            .number("jump_before", entry -> entry.number(Kind::isJump, Finding::before))
-            .number("jump_after", entry -> entry.number(Kind::isJump, Finding::after))
-            .number("jump_ratio", entry -> entry.number(Kind::isJump, Finding::ratio))
-            .text("findings", entry -> findings(entry.series()));
-
     private final History history;
 
     public HistoryOutput(History history) {
         this.history = history;
     }
 
+    private Table<Entry> data() {
+        Table<Entry> table = RowColumns.full(points(), Entry::key)
+                .text("jdk", entry -> entry.point().jdk())
+                .text("device", entry -> entry.series().device())
+                .text("metric", entry -> entry.series().metric())
+                .text("unit", entry -> entry.series().unit())
+                .number("run", entry -> entry.point().run() + 1)
+                .text("label", entry -> entry.point().label())
+                .text(
+                        "time",
+                        entry -> entry.point().time().map(Instant::toString).orElse(""))
+                .number("forks", entry -> Numbers.known(entry.point().forks()))
+                .number("mean", entry -> entry.point().mean().value())
+                .number("ci_low", entry -> entry.point().mean().low())
+                .number("ci_high", entry -> entry.point().mean().high())
+                .text("step", entry -> entry.word(Kind::isStep))
+                .text(
+                        "step_from_label",
+                        entry -> entry.found(Kind::isStep)
+                                .map(Finding::fromLabel)
+                                .orElse(""))
+                .number("step_before", entry -> entry.number(Kind::isStep, Finding::before))
+                .number("step_after", entry -> entry.number(Kind::isStep, Finding::after))
+                .number("step_ratio", entry -> entry.number(Kind::isStep, Finding::ratio))
+                .number("step_p", entry -> entry.number(Kind::isStep, Finding::p))
+                .text("jump", entry -> entry.word(Kind::isJump))
+                .number("jump_before", entry -> entry.number(Kind::isJump, Finding::before))
+                .number("jump_after", entry -> entry.number(Kind::isJump, Finding::after))
+                .number("jump_ratio", entry -> entry.number(Kind::isJump, Finding::ratio))
+                .text("findings", entry -> findings(entry.series()));
+        return RowColumns.withRanks(table, Entry::key);
+    }
+
     public String csv() {
-        return SHEET.csv(points());
+        return data().csv();
     }
 
     public String json() {
-        return Sheet.json(SHEET.objects(points()));
+        return data().json();
     }
 
     public String table() {
-        return columns().plain() + Notes.plain(notes());
+        return columns().plain() + Text.lines(notes());
     }
 
     public String markdown() {
-        return columns().markdown() + Notes.markdown(notes());
+        return columns().markdown() + Text.bullets(notes());
     }
 
     /** Says so if some series could not be searched, since finding no step there means nothing. */
@@ -128,39 +140,20 @@ public final class HistoryOutput {
                 .toList();
     }
 
-    private Table<Line> columns() {
-        List<Line> lines = history.series().stream()
-                .flatMap(series -> series.findings().stream().map(finding -> new Line(series, finding)))
-                .toList();
-        return new Table<>(lines)
-                .key(entry -> entry.series().key())
-                .left("jdk", entry -> entry.series().key().jdk())
-                .varying("device", entry -> entry.series().device())
-                .left(
-                        "metric",
-                        entry -> entry.series().metric().equals(Metric.PRIMARY)
-                                ? ""
-                                : entry.series().metric())
-                .right("runs", entry -> String.valueOf(entry.series().points().size()))
-                .right(
-                        "first",
-                        entry -> Numbers.significant(
-                                entry.series().points().getFirst().mean().value(), 4))
-                .right(
-                        "last",
-                        entry -> Numbers.significant(
-                                entry.series().points().getLast().mean().value(), 4))
-                .left("unit", entry -> entry.series().unit())
-                .left("step", entry -> entry.finding().kind().word())
-                .right("change", entry -> Numbers.percentChange(entry.finding().ratio()))
-                .right("before", entry -> Numbers.significant(entry.finding().before(), 4))
-                .right("after", entry -> Numbers.significant(entry.finding().after(), 4))
-                .left(
-                        "between",
-                        entry -> entry.finding().isChange()
-                                ? entry.finding().fromLabel() + " and "
-                                        + entry.finding().toLabel()
-                                : "");
+    private Table<Series.SeriesFinding> columns() {
+        return RowColumns.brief(Series.findingsOf(history.series()), Series.SeriesFinding::key)
+                .text("jdk", line -> line.key().jdk())
+                .varying("device", line -> line.series().device())
+                .text("metric", line -> Metric.label(line.series().metric()))
+                .number("runs", line -> line.series().points().size())
+                .number("first", 4, line -> line.series().first().mean().value())
+                .number("last", 4, line -> line.series().last().mean().value())
+                .text("unit", line -> line.series().unit())
+                .text("step", line -> line.finding().kind().word())
+                .right("change", line -> Numbers.percentChange(line.finding().ratio()))
+                .number("before", 4, line -> line.finding().before())
+                .number("after", 4, line -> line.finding().after())
+                .text("between", line -> line.finding().between(" and "));
     }
 
     private List<String> notes() {

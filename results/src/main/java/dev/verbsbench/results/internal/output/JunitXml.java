@@ -5,6 +5,7 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.table.Text;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +27,7 @@ public final class JunitXml {
 
     /** One test case for the gate as a whole, then one for each gated change. */
     public static String of(Comparison comparison) {
-        boolean severalJdks =
-                comparison.base().jdks().size() > 1 || comparison.next().jdks().size() > 1;
+        boolean severalJdks = ComparisonOutput.severalJdks(comparison);
         List<TestCase> cases = new ArrayList<>();
         OutcomeText outcome = new OutcomeText(comparison);
         String message = Stream.of(
@@ -54,13 +54,12 @@ public final class JunitXml {
     private static TestCase testCase(Change change, boolean severalJdks) {
         boolean cleared = change.verdict() == Verdict.EQUIVALENT || change.verdict() == Verdict.IMPROVED;
         String interval = ComparisonOutput.interval(change);
-        String message = Stream.of(
-                        change.verdict().name(),
-                        ComparisonOutput.size(change),
-                        interval.isEmpty() ? "" : "(" + interval + ")",
-                        ComparisonOutput.remarks(change))
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining(" "));
+        String message = Text.join(
+                " ",
+                change.verdict().name(),
+                ComparisonOutput.size(change),
+                interval.isEmpty() ? "" : "(" + interval + ")",
+                ComparisonOutput.remarks(change));
         String unfailed = cleared ? "" : "skipped";
         return new TestCase(
                 change.key().benchmark(),
@@ -107,6 +106,6 @@ public final class JunitXml {
     }
 
     private static String legal(String text) {
-        return NOT_XML.matcher(Table.printable(text)).replaceAll("?");
+        return NOT_XML.matcher(Text.printable(text)).replaceAll("?");
     }
 }

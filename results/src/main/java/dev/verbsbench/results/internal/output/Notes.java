@@ -1,11 +1,13 @@
 package dev.verbsbench.results.internal.output;
 
+import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.LinkMap;
 import dev.verbsbench.results.internal.stats.Summary;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -61,7 +63,7 @@ public final class Notes {
             notes.add(
                     "Times of single operations: halfRoundTrip is half a round trip, and any other roundTrip a whole one.");
         }
-        if (rows.stream().anyMatch(row -> Trip.of(row.key()).equals(Optional.of(Trip.UNKNOWN)))) {
+        if (rows.stream().anyMatch(row -> RoundTrip.of(row.key()).equals(Optional.of(RoundTrip.UNKNOWN)))) {
             notes.add(
                     "Without its title, a perftest table does not tell half a round trip (send, write) from a whole one.");
         }
@@ -72,11 +74,10 @@ public final class Notes {
     public static List<String> bandwidth(List<Row> rows) {
         List<String> notes = new ArrayList<>();
         if (!rows.isEmpty()) {
-            notes.add("Payload only; a Gbit is 10^9 bits and a MiB 2^20 bytes. bothWays adds the two directions.");
+            notes.add(
+                    "Payload only, or whole frames on raw Ethernet; a Gbit is 10^9 bits and a MiB 2^20 bytes. bothWays adds the two directions.");
         }
-        if (rows.stream().anyMatch(row -> row.key().shortName().startsWith("RawEthSend."))) {
-            notes.add("RawEthSend counts whole frames with their CRC. Nothing receives them.");
-        }
+
         if (rows.stream().anyMatch(row -> row.key().benchmark().endsWith(".directionUnknown"))) {
             notes.add("Without its title, a perftest table tells neither the verb nor one way from both.");
         }
@@ -93,7 +94,7 @@ public final class Notes {
                 .forEach(link -> lines.putIfAbsent(
                         link.pair().ranks(),
                         "SLOW link " + link.pair().label() + ": "
-                                + link.row().key().shortName() + " takes " + Numbers.fixed(link.cost(), 2)
+                                + link.key().shortName() + " takes " + Numbers.fixed(link.cost(), 2)
                                 + " times as long as on the other pairs."));
         return lines.isEmpty()
                 ? List.of()
@@ -110,7 +111,8 @@ public final class Notes {
 
     /** Warnings as lines for standard error. */
     public static String warnings(List<String> warnings) {
-        return plain(warnings.stream().map(warning -> "warning: " + warning).toList());
+        return Text.lines(
+                warnings.stream().map(warning -> "warning: " + warning).toList());
     }
 
     /** Keeps a mean of maxima from being read as the maximum, and a mean count as the total. */
@@ -135,20 +137,7 @@ public final class Notes {
                 .toList();
     }
 
-    static String labels(Set<Flag> flags) {
+    public static String labels(Set<Flag> flags) {
         return flags.stream().map(Flag::label).collect(Collectors.joining(";"));
-    }
-
-    static String plain(List<String> lines) {
-        return lines.stream().map(line -> Table.printable(line) + "\n").collect(Collectors.joining());
-    }
-
-    /** A list, after a blank line. */
-    static String markdown(List<String> lines) {
-        return lines.isEmpty()
-                ? ""
-                : lines.stream()
-                        .map(line -> "- " + Table.escape(line) + "\n")
-                        .collect(Collectors.joining("", "\n", ""));
     }
 }

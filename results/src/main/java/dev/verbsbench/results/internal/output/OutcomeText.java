@@ -1,12 +1,13 @@
 package dev.verbsbench.results.internal.output;
 
-import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Reason;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,16 +34,12 @@ public final class OutcomeText {
     public String summary() {
         int gated = comparison.gated().size();
         long held = comparison.gated().stream()
-                .filter(change -> change.cause().map(Cause::outcome).orElse(Outcome.PASSED) == comparison.outcome())
+                .filter(change -> ComparisonOutput.outcome(change) == comparison.outcome())
                 .count();
+        long judged = comparison.gated().stream().filter(Change::judged).count();
         String rows = held + " of " + Numbers.counted(gated, "row");
         return switch (comparison.outcome()) {
-            case PASSED ->
-                Numbers.counted(
-                                comparison.gated().stream()
-                                        .filter(Change::judged)
-                                        .count(),
-                                "row") + " judged, and none looks much worse";
+            case PASSED -> Numbers.counted(judged, "row") + " judged, and none looks much worse";
             case REGRESSED -> held > 0 ? rows + " got worse" : "the suite got worse as a whole";
             case UNDECIDED -> held > 0 ? rows + " could not be cleared" : "the new run could not be cleared";
         };
@@ -74,7 +71,7 @@ public final class OutcomeText {
 
     /** For a terminal. */
     public String plain() {
-        return Notes.plain(Stream.of(
+        return Text.lines(Stream.of(
                         Stream.of(headline()),
                         reasons().stream().map(reason -> "  " + reason),
                         nextSteps().stream().map(step -> "Next: " + step))
@@ -83,9 +80,9 @@ public final class OutcomeText {
     }
 
     String markdown() {
-        return "### Benchmarks " + headline() + "\n" + Notes.markdown(reasons())
+        return "### Benchmarks " + headline() + "\n" + Text.bullets(reasons())
                 + nextSteps().stream()
-                        .map(step -> "\n**Next:** " + Table.escape(step) + "\n")
+                        .map(step -> "\n**Next:** " + Text.markdown(step) + "\n")
                         .collect(Collectors.joining());
     }
 
@@ -93,9 +90,8 @@ public final class OutcomeText {
         String size =
                 change.judged() ? ComparisonOutput.size(change) + " (" + ComparisonOutput.interval(change) + ")" : "";
         return name(change) + ": "
-                + Stream.of(size, change.verdict().name().toLowerCase(Locale.ROOT), ComparisonOutput.remarks(change))
-                        .filter(part -> !part.isEmpty())
-                        .collect(Collectors.joining("; "));
+                + Text.join(
+                        "; ", size, change.verdict().name().toLowerCase(Locale.ROOT), ComparisonOutput.remarks(change));
     }
 
     private String name(Change change) {
@@ -103,16 +99,15 @@ public final class OutcomeText {
         boolean severalModes = comparison.changes().stream()
                 .map(Change::key)
                 .anyMatch(other -> other.benchmark().equals(key.benchmark()) && other.mode() != key.mode());
-        return Stream.of(
-                        key.shortName(),
-                        key.binding(),
-                        key.paramsText(),
-                        severalModes ? key.mode().label() : "",
-                        key.threads() > 1 ? key.threads() + " threads" : "",
-                        comparison.base().hasOneJdk() && comparison.next().hasOneJdk() ? "" : "JDK " + key.jdk(),
-                        key.pair().label(),
-                        change.metric().equals(Metric.PRIMARY) ? "" : change.metric())
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining(" "));
+        return Text.join(
+                " ",
+                key.shortName(),
+                key.binding(),
+                key.paramsText(),
+                severalModes ? key.mode().label() : "",
+                key.threads() > 1 ? key.threads() + " threads" : "",
+                comparison.base().hasOneJdk() && comparison.next().hasOneJdk() ? "" : "JDK " + key.jdk(),
+                key.pair().label(),
+                Metric.label(change.metric()));
     }
 }

@@ -9,22 +9,18 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Overhead;
+import dev.verbsbench.results.internal.stats.OverheadLine;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 
-/** What each binding adds to C: overhead.csv, and the matrix of primitive by binding by JDK. */
+/** What each binding adds to C: overhead.csv, and the matrix of benchmark by binding by JDK. */
 public final class OverheadOutput {
-    private static final String C = "c";
-
-    /** One line of the matrix: a primitive on one JDK, with its bindings. */
-    private record Line(RowKey key, String device, Map<String, Overhead> bindings) {}
 
     private final Run run;
     private final List<Overhead> overheads;
@@ -32,36 +28,35 @@ public final class OverheadOutput {
 
     public OverheadOutput(Run run) {
         this.run = run;
-        this.overheads = Overhead.of(run);
+        this.overheads = Overhead.of(run.rows());
         this.verdicts = JdkVerdicts.of(run);
     }
 
     public String csv() {
-        return sheet().csv(overheads);
+        return data().csv();
     }
 
     public String json() {
-        return Sheet.json(sheet().objects(overheads));
+        return data().json();
     }
 
     /** Empty if nothing was paired. */
     public String table() {
-        return overheads.isEmpty() ? "" : fitted() + Notes.plain(notes());
+        return overheads.isEmpty() ? "" : fitted() + Text.lines(notes());
     }
 
     public String markdown() {
         return overheads.isEmpty()
                 ? ""
-                : withFigures(new Table<>(lines()).key(Line::key)).markdown() + Notes.markdown(notes());
+                : withFigures(RowColumns.brief(lines(), OverheadLine::key)).markdown() + Text.bullets(notes());
     }
 
-    private Sheet<Overhead> sheet() {
-        return new Sheet<Overhead>()
-                .pairs(overhead -> overhead.row().key())
-                .text("benchmark", overhead -> overhead.row().key().benchmark())
-                .text("params", overhead -> overhead.row().key().paramsText())
-                .text("binding", overhead -> overhead.row().key().binding())
-                .text("jdk", overhead -> overhead.row().key().jdk())
+    private Table<Overhead> data() {
+        Table<Overhead> table = new Table<>(overheads)
+                .text("benchmark", overhead -> overhead.key().benchmark())
+                .text("params", overhead -> overhead.key().paramsText())
+                .text("binding", overhead -> overhead.key().binding())
+                .text("jdk", overhead -> overhead.key().jdk())
                 .text("device", overhead -> overhead.row().device())
                 .number("ns_per_op", Overhead::nsPerOp)
                 .number("c_ns_per_op", Overhead::cNsPerOp)
@@ -74,10 +69,8 @@ public final class OverheadOutput {
                 .number("overhead_high", overhead -> overhead.overheadNs().high())
                 .number("bytes_per_op_max", Overhead::maxBytesPerOp)
                 .number("forks", overhead -> Numbers.known(overhead.forks()))
-                .text("mode", overhead -> overhead.row().key().mode().label())
-                .number(
-                        "threads",
-                        overhead -> Numbers.known(overhead.row().key().threads()))
+                .text("mode", overhead -> overhead.key().mode().label())
+                .number("threads", overhead -> Numbers.known(overhead.key().threads()))
                 .text(
                         "baseline_jdk",
                         overhead -> change(overhead).map(Change::baseJdk).orElse(""))
@@ -92,6 +85,7 @@ public final class OverheadOutput {
                         overhead -> change(overhead)
                                 .map(change -> change.verdict().name())
                                 .orElse(""));
+        return RowColumns.withRanks(table, Overhead::key);
     }
 
     private Optional<Change> change(Overhead overhead) {
@@ -102,66 +96,33 @@ public final class OverheadOutput {
         return change(overhead).map(Change::ratio).orElse(Estimate.NONE);
     }
 
-    private List<Line> lines() {
-        Map<List<Object>, Map<String, Line>> primitives = new LinkedHashMap<>();
-        for (Overhead overhead : overheads) {
-            RowKey key = overhead.row().key().withoutBinding();
-            String device = overhead.row().device();
-            primitives
-                    .computeIfAbsent(List.of(key.withJdk(""), device), _ -> new LinkedHashMap<>())
-                    .computeIfAbsent(key.jdk(), _ -> new Line(key, device, new HashMap<>()))
-                    .bindings()
-                    .put(overhead.row().key().binding(), overhead);
-        }
-        Comparator<Line> baselineFirst =
-                Comparator.comparing(line -> !line.key().jdk().equals(verdicts.baselineJdk()));
-        return primitives.values().stream()
-                .flatMap(jdks -> jdks.values().stream().sorted(baselineFirst))
-                .toList();
+    private List<OverheadLine> lines() {
+        return OverheadLine.of(overheads, run.jdksFromBaseline());
     }
 
     /** Where whole lines would be too wide, the benchmark and its parameters share the room that the figures leave. */
     private String fitted() {
-        List<Line> lines = lines();
-        String flat = withFigures(new Table<>(lines).key(Line::key)).plain();
-        if (Table.fitsTerminal(flat)) {
+        List<OverheadLine> lines = lines();
+        String flat = withFigures(RowColumns.brief(lines, OverheadLine::key)).plain();
+        if (Grid.fitsTerminal(flat)) {
             return flat;
         }
-        Function<RowKey, String> name = Table.namesWithParams(lines.stream().map(Line::key));
-        return withFigures(new Table<>(lines).modeAndThreads(Line::key)).plainNamed(line -> name.apply(line.key()));
+        Function<RowKey, String> name =
+                RowColumns.namesWithParams(lines.stream().map(OverheadLine::key));
+        return withFigures(RowColumns.withSettings(new Table<>(lines), OverheadLine::key))
+                .grid("")
+                .withMargin("benchmark", lines.stream().map(OverheadLine::key).map(name));
     }
 
-    private Table<Line> withFigures(Table<Line> table) {
+    private Table<OverheadLine> withFigures(Table<OverheadLine> table) {
         table.varying("jdk", line -> line.key().jdk())
-                .varying("device", Line::device)
-                .right(
-                        "C ns",
-                        line -> Numbers.significant(
-                                new Median()
-                                        .evaluate(line.bindings().values().stream()
-                                                .mapToDouble(Overhead::cNsPerOp)
-                                                .toArray()),
-                                3));
-        for (String binding : bindings()) {
-            table.right(
-                    binding.isEmpty() ? "overhead" : binding,
-                    line -> Optional.ofNullable(line.bindings().get(binding))
-                            .map(this::cell)
-                            .orElse("-"));
+                .varying("device", OverheadLine::device)
+                .number("C ns", 3, OverheadLine::cNsPerOp);
+        for (String binding : OverheadLine.withoutTwin(OverheadLine.columns(overheads, run.bindings()))) {
+            String title = binding.isEmpty() ? "overhead" : binding;
+            table.right(title, line -> line.in(binding).map(this::cell).orElse("-"));
         }
         return table;
-    }
-
-    /** C against itself is a check of the instrument, and earns a column only when it is all there is. */
-    private List<String> bindings() {
-        List<String> bindings = overheads.stream()
-                .map(overhead -> overhead.row().key().binding())
-                .distinct()
-                .sorted(RowKey.BINDING_ORDER)
-                .toList();
-        return bindings.size() == 1
-                ? bindings
-                : bindings.stream().filter(binding -> !binding.equals(C)).toList();
     }
 
     private String cell(Overhead overhead) {

@@ -5,35 +5,16 @@ import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Summary;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A run's summary in every format. */
 public final class SummaryOutput {
-    private static final Sheet<Summary> SHEET = new Sheet<Summary>()
-            .key(summary -> summary.row().key())
-            .text("jdk", summary -> summary.row().key().jdk())
-            .text("device", summary -> summary.row().device())
-            .text("metric", summary -> summary.metric().name())
-            .text("unit", summary -> summary.metric().unit())
-            .number("forks", summary -> Numbers.known(summary.forks()))
-            .number("mean", summary -> summary.mean().value())
-            .number("ci_low", summary -> summary.mean().low())
-            .number("ci_high", summary -> summary.mean().high())
-            .number("median", Summary::median)
-            .number("stddev", Summary::stddev)
-            .number("min", Summary::min)
-            .number("max", Summary::max)
-            .number("p50", Summary::p50)
-            .number("p99", Summary::p99)
-            .number("p999", Summary::p999)
-            .number("jmh_score", summary -> summary.metric().score())
-            .text("flags", summary -> Notes.labels(summary.flags()))
-            .number("p9999", Summary::p9999);
-
     private final Run run;
     private final List<Summary> summaries;
     private final TrafficTables traffic;
@@ -44,16 +25,39 @@ public final class SummaryOutput {
         this.traffic = new TrafficTables(run.rows());
     }
 
+    private Table<Summary> data() {
+        Table<Summary> table = RowColumns.full(summaries, Summary::key)
+                .text("jdk", summary -> summary.key().jdk())
+                .text("device", summary -> summary.row().device())
+                .text("metric", summary -> summary.metric().name())
+                .text("unit", summary -> summary.metric().unit())
+                .number("forks", summary -> Numbers.known(summary.forks()))
+                .number("mean", summary -> summary.mean().value())
+                .number("ci_low", summary -> summary.mean().low())
+                .number("ci_high", summary -> summary.mean().high())
+                .number("median", Summary::median)
+                .number("stddev", Summary::stddev)
+                .number("min", Summary::min)
+                .number("max", Summary::max)
+                .number("p50", Summary::p50)
+                .number("p99", Summary::p99)
+                .number("p999", Summary::p999)
+                .number("jmh_score", summary -> summary.metric().score())
+                .text("flags", summary -> Notes.labels(summary.flags()))
+                .number("p9999", Summary::p9999);
+        return RowColumns.withRanks(table, Summary::key);
+    }
+
     public String csv() {
-        return SHEET.csv(summaries);
+        return data().csv();
     }
 
     public String json() {
-        return Sheet.json(SHEET.objects(summaries));
+        return data().json();
     }
 
     public String table() {
-        return join(columns(shown()).plain(), traffic.plain()) + Notes.plain(longNotes());
+        return Text.join("\n", columns(shown()).plain(), traffic.plain()) + Text.lines(longNotes());
     }
 
     /** The bindings side by side, or {@link #table} if no row has one. */
@@ -62,31 +66,25 @@ public final class SummaryOutput {
                 .filter(summary ->
                         !Set.of("p999", "p9999").contains(summary.metric().name()))
                 .toList();
-        if (lines.stream().allMatch(summary -> summary.row().key().binding().isEmpty())) {
+        if (lines.stream().allMatch(summary -> summary.key().binding().isEmpty())) {
             return table();
         }
-        BindingColumns table = new BindingColumns(lines);
+        BindingColumns table = new BindingColumns(lines, run.bindings());
         List<String> notes = notes();
         notes.addAll(table.legend());
-        return join(table.plain(), traffic.plain()) + Notes.plain(notes);
+        return Text.join("\n", table.plain(), traffic.plain()) + Text.lines(notes);
     }
 
     public String markdown() {
         List<String> notes = new ArrayList<>(Notes.failures(List.of(run)));
         notes.addAll(longNotes());
-        return join(columns(shown()).markdown(), traffic.markdown()) + Notes.markdown(notes);
-    }
-
-    private static String join(String general, List<String> others) {
-        return Stream.concat(Stream.of(general), others.stream())
-                .filter(table -> !table.isEmpty())
-                .collect(Collectors.joining("\n"));
+        return Text.join("\n", columns(shown()).markdown(), traffic.markdown()) + Text.bullets(notes);
     }
 
     /** The percentiles have columns. */
     private List<Summary> shown() {
         return general()
-                .filter(summary -> summary.row().key().mode() != Mode.SAMPLE_TIME
+                .filter(summary -> summary.key().mode() != Mode.SAMPLE_TIME
                         || !summary.metric().isPercentile())
                 .toList();
     }
@@ -102,39 +100,34 @@ public final class SummaryOutput {
     }
 
     private Stream<Summary> unpaired() {
-        return summaries.stream().filter(summary -> !summary.metric().name().startsWith(Metric.PAIRED_PREFIX));
+        return summaries.stream().filter(summary -> !summary.metric().isPaired());
     }
 
     private static Table<Summary> columns(List<Summary> shown) {
-        return new Table<>(shown)
-                .key(summary -> summary.row().key())
-                .varying("jdk", summary -> summary.row().key().jdk())
+        return RowColumns.brief(shown, Summary::key)
+                .varying("jdk", summary -> summary.key().jdk())
                 .varying("device", summary -> summary.row().device())
-                .left(
-                        "metric",
-                        summary -> summary.metric().isPrimary()
-                                ? ""
-                                : summary.metric().name())
-                .right("forks", summary -> Numbers.fixed(Numbers.known(summary.forks()), 0))
-                .right(
-                        "mean",
-                        summary -> Double.isNaN(summary.mean().value())
-                                ? "no score"
-                                : Numbers.significant(summary.mean().value(), 4))
-                .right("+-95%", summary -> Numbers.significant(summary.mean().halfWidth(), 2))
+                .text("metric", summary -> Metric.label(summary.metric().name()))
+                .number("forks", summary -> Numbers.known(summary.forks()))
+                .right("mean", summary -> mean(summary, 4))
+                .number("+-95%", 2, summary -> summary.mean().halfWidth())
                 .right("median", summary -> summary.forks() > 2 ? Numbers.significant(summary.median(), 4) : "")
-                .right("stddev", summary -> Numbers.significant(summary.stddev(), 2))
-                .right("p50", summary -> Numbers.significant(summary.p50(), 4))
-                .right("p99", summary -> Numbers.significant(summary.p99(), 4))
-                .right("p99.9", summary -> Numbers.significant(summary.p999(), 4))
-                .right("p99.99", summary -> Numbers.significant(summary.p9999(), 4))
-                .right(
+                .number("stddev", 2, summary -> summary.stddev())
+                .number("p50", 4, summary -> summary.p50())
+                .number("p99", 4, summary -> summary.p99())
+                .number("p99.9", 4, summary -> summary.p999())
+                .number("p99.99", 4, summary -> summary.p9999())
+                .number(
                         "JMH score",
-                        summary -> summary.scoreIsNoMean()
-                                ? Numbers.significant(summary.metric().score(), 4)
-                                : "")
-                .left("unit", summary -> summary.metric().unit())
-                .left("flags", summary -> Notes.labels(summary.flags()));
+                        4,
+                        summary -> summary.scoreIsNoMean() ? summary.metric().score() : Double.NaN)
+                .text("unit", summary -> summary.metric().unit())
+                .text("flags", summary -> Notes.labels(summary.flags()));
+    }
+
+    static String mean(Summary summary, int digits) {
+        double mean = summary.mean().value();
+        return Double.isNaN(mean) ? "no score" : Numbers.significant(mean, digits);
     }
 
     private List<String> longNotes() {

@@ -14,50 +14,50 @@ record CsvNumbers(char mark) {
     private static final Pattern NOT_MEASURED = Pattern.compile("(?i)nan|-?(?:infinity|\u221e)");
 
     /** A cell and where it stands. */
-    record Cell(String text, Place place) {
+    record NumberText(String text, Location place) {
         long count(char separator) {
             return text.chars().filter(c -> c == separator).count();
         }
     }
 
     /** Takes the decimal mark that the header shows, if any. */
-    static CsvNumbers of(List<Cell> cells, Optional<Character> headerMark) {
-        Optional<Cell> point =
+    static CsvNumbers of(List<NumberText> cells, Optional<Character> headerMark) {
+        Optional<NumberText> point =
                 cells.stream().filter(cell -> proves(cell, '.', ',')).findFirst();
-        Optional<Cell> comma =
+        Optional<NumberText> comma =
                 cells.stream().filter(cell -> proves(cell, ',', '.')).findFirst();
         if (point.isPresent() && comma.isPresent()) {
-            Cell cell = comma.get();
+            NumberText cell = comma.get();
             throw cell.place()
-                    .refuse(Place.quote(cell.text()) + " has a decimal comma, but line "
+                    .refuse(Location.quote(cell.text()) + " has a decimal comma, but line "
                             + point.get().place().line() + " has a decimal point; use the file as JMH wrote it");
         }
         char mark = comma.isPresent() ? ',' : point.isPresent() ? '.' : headerMark.orElse('.');
         char other = mark == '.' ? ',' : '.';
         // A number has one decimal mark at most, so a separator that comes twice groups thousands.
         boolean grouped = headerMark.isPresent() && cells.stream().anyMatch(cell -> cell.count(other) > 1);
-        for (Cell cell : point.isPresent() || comma.isPresent() || grouped ? List.<Cell>of() : cells) {
+        for (NumberText cell : point.isPresent() || comma.isPresent() || grouped ? List.<NumberText>of() : cells) {
             // With no fraction in sight, a separator may be what a spreadsheet made of the other locale's decimal mark.
             if (cell.count(other) > 0 || (headerMark.isEmpty() && cell.count(mark) > 0)) {
                 String cure = "; save the numbers without grouping, or use the file as JMH wrote it";
                 throw cell.place()
-                        .refuse("cannot tell whether " + Place.quote(cell.text()) + " has decimals or thousands"
+                        .refuse("cannot tell whether " + Location.quote(cell.text()) + " has decimals or thousands"
                                 + cure);
             }
         }
         return new CsvNumbers(mark);
     }
 
-    double parse(Cell cell) {
+    double parse(NumberText cell) {
         double value = value(cell.text(), mark);
-        if (!(Math.abs(value) <= Limits.MAGNITUDE)
+        if (!(Math.abs(value) <= ReadLimits.MAGNITUDE)
                 && !NOT_MEASURED.matcher(cell.text()).matches()) {
-            throw cell.place().refuse(Place.quote(cell.text()) + " is not a number with the decimal mark " + mark);
+            throw cell.place().refuse(Location.quote(cell.text()) + " is not a number with the decimal mark " + mark);
         }
         return value;
     }
 
-    private static boolean proves(Cell cell, char mark, char other) {
+    private static boolean proves(NumberText cell, char mark, char other) {
         return cell.count(mark) > 0
                 && !Double.isNaN(value(cell.text(), mark))
                 && Double.isNaN(value(cell.text(), other));

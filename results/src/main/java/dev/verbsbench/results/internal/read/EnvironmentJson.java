@@ -30,7 +30,7 @@ final class EnvironmentJson {
     private EnvironmentJson() {}
 
     static Environment read(Path file) {
-        Place place = new Place(file.toString(), 0);
+        Location place = new Location(file.toString(), 0);
         JsonNode root = tree(file, place);
         JsonNode version = root.path("formatVersion");
         if (!version.isInt() || version.intValue() < 1) {
@@ -49,11 +49,11 @@ final class EnvironmentJson {
         }
         List<String> hosts =
                 root.path("ranks").valueStream().map(rank -> text(rank, "host")).toList();
-        List<Environment.Turn> pairs = root.path("pairs")
+        List<Environment.PairStatus> pairs = root.path("pairs")
                 .valueStream()
-                .map(pair -> turn(pair, hosts, place))
+                .map(pair -> entry(pair, hosts, place))
                 .toList();
-        if (pairs.stream().map(Environment.Turn::pair).distinct().count() < pairs.size()) {
+        if (pairs.stream().map(Environment.PairStatus::pair).distinct().count() < pairs.size()) {
             throw place.refuse("two entries of \"pairs\" have the same ranks");
         }
         return new Environment(
@@ -79,7 +79,7 @@ final class EnvironmentJson {
                 busy(root));
     }
 
-    private static RowFilter selection(JsonNode selection, Place place) {
+    private static RowFilter selection(JsonNode selection, Location place) {
         Map<String, List<String>> params = new LinkedHashMap<>();
         selection.path("params").forEachEntry((name, values) -> params.put(name, texts(values)));
         try {
@@ -96,7 +96,7 @@ final class EnvironmentJson {
                     selection.path("variations").asBoolean());
         } catch (PatternSyntaxException e) {
             throw place.refuse(
-                    "\"selection\" holds " + Place.quote(e.getPattern()) + ", which is no regular expression");
+                    "\"selection\" holds " + Location.quote(e.getPattern()) + ", which is no regular expression");
         }
     }
 
@@ -124,13 +124,13 @@ final class EnvironmentJson {
                 .sum();
     }
 
-    private static Environment.Turn turn(JsonNode entry, List<String> hosts, Place place) {
+    private static Environment.PairStatus entry(JsonNode entry, List<String> hosts, Location place) {
         int client = entry.path("client").asInt(-1);
         int server = entry.path("server").asInt(-1);
         if (Math.min(client, server) < 0 || Math.max(client, server) >= hosts.size()) {
             throw place.refuse("an entry of \"pairs\" names a rank that \"ranks\" does not list");
         }
-        return new Environment.Turn(
+        return new Environment.PairStatus(
                 new Pair(client, server, hosts.get(client), hosts.get(server)),
                 entry.path("round").asInt(),
                 text(entry, "status"),
@@ -140,14 +140,14 @@ final class EnvironmentJson {
     /** Other tools write files of this name too. */
     static boolean isOurs(Path file) {
         try {
-            JsonNode root = tree(file, new Place(file.toString(), 0));
+            JsonNode root = tree(file, new Location(file.toString(), 0));
             return root.has("formatVersion") && root.has("jdks");
         } catch (BadInputException _) {
             return false;
         }
     }
 
-    private static JsonNode tree(Path file, Place place) {
+    private static JsonNode tree(Path file, Location place) {
         if (!Files.isRegularFile(file)) {
             throw place.refuse("not a regular file");
         }
@@ -158,11 +158,11 @@ final class EnvironmentJson {
         }
     }
 
-    private static Environment.Jdk jdk(JsonNode jdk, Place place) {
+    private static Environment.Jdk jdk(JsonNode jdk, Location place) {
         String results = jdk.path("results").asText("results.json");
         if (results.isEmpty() || results.chars().anyMatch(c -> c == '/' || c == '\\' || c < ' ')) {
             throw place.refuse(
-                    "the results file " + Place.quote(results) + " must be a plain name inside the run folder");
+                    "the results file " + Location.quote(results) + " must be a plain name inside the run folder");
         }
         return new Environment.Jdk(
                 jdk.path("label").asText(text(jdk, "version")),
@@ -194,13 +194,13 @@ final class EnvironmentJson {
         return Collections.unmodifiableMap(facts);
     }
 
-    private static Optional<Instant> instant(JsonNode root, String field, Place place) {
+    private static Optional<Instant> instant(JsonNode root, String field, Location place) {
         try {
             return Optional.of(text(root, field))
                     .filter(text -> !text.isEmpty())
                     .map(Instant::parse);
         } catch (DateTimeParseException _) {
-            throw place.refuse("\"" + field + "\" is " + Place.quote(text(root, field))
+            throw place.refuse("\"" + field + "\" is " + Location.quote(text(root, field))
                     + ", not a time such as 2026-01-31T12:00:00Z");
         }
     }

@@ -69,8 +69,8 @@ public final class Inputs {
                 .map(Metric::name)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         if (!names.isEmpty() && !names.contains(Metric.named(metric))) {
-            throw new Place(runs.getLast().source(), 0)
-                    .refuse("no row has the metric " + Place.quote(metric) + "; the metrics are "
+            throw new Location(runs.getLast().source(), 0)
+                    .refuse("no row has the metric " + Location.quote(metric) + "; the metrics are "
                             + String.join(", ", names));
         }
     }
@@ -86,7 +86,7 @@ public final class Inputs {
         }
         Path environment = input.resolve(EnvironmentJson.FILE_NAME);
         Stream<Path> ofPairs = EnvironmentJson.read(environment).pairs().stream()
-                .map(turn -> input.resolve(turn.pair().folder()))
+                .map(entry -> input.resolve(entry.pair().folder()))
                 .filter(folder -> Files.exists(folder.resolve(EnvironmentJson.FILE_NAME)));
         return Stream.concat(Stream.of(input), ofPairs).flatMap(Inputs::ownFiles);
     }
@@ -102,12 +102,12 @@ public final class Inputs {
         try {
             return Files.exists(first) && Files.isSameFile(first, second);
         } catch (IOException e) {
-            throw new Place(first.toString(), 0).unreadable(e);
+            throw new Location(first.toString(), 0).unreadable(e);
         }
     }
 
     private static Run readAsIs(Path input, boolean pool) {
-        Place place = new Place(input.toString(), 0);
+        Location place = new Location(input.toString(), 0);
         if (Files.isDirectory(input)) {
             Path environmentFile = input.resolve(EnvironmentJson.FILE_NAME);
             if (!Files.exists(environmentFile)) {
@@ -117,7 +117,7 @@ public final class Inputs {
             Environment environment = EnvironmentJson.read(environmentFile);
             return environment.pairs().isEmpty()
                     ? folder(input, input, environment, environment.jdks())
-                    : Gathered.read(input, label(input, environment), environment);
+                    : JobFolder.read(input, label(input, environment), environment);
         }
         return partOfFolder(input).orElseGet(() -> {
             ResultFile file = ResultFile.read(input, pool);
@@ -145,7 +145,7 @@ public final class Inputs {
         List<String> failures = new ArrayList<>();
         boolean complete = environment.status().equals("complete");
         if (!complete) {
-            failures.add("the run's status is " + Place.quote(environment.status()) + ", not 'complete'");
+            failures.add("the run's status is " + Location.quote(environment.status()) + ", not 'complete'");
         }
         environment
                 .failed()
@@ -160,7 +160,7 @@ public final class Inputs {
                             row.withKey(row.key().withJdk(jdk.label())).withDevice(environment.deviceName())));
                 }
             } else if (complete) {
-                throw new Place(file.toString(), 0)
+                throw new Location(file.toString(), 0)
                         .refuse("environment.json lists this file, but it is missing; copy the whole run folder");
             }
         }
@@ -175,8 +175,8 @@ public final class Inputs {
         try {
             return folder.resolve(name);
         } catch (InvalidPathException _) {
-            throw new Place(folder.toString(), 0)
-                    .refuse("the file name " + Place.quote(name) + " cannot be used here; try a UTF-8 locale");
+            throw new Location(folder.toString(), 0)
+                    .refuse("the file name " + Location.quote(name) + " cannot be used here; try a UTF-8 locale");
         }
     }
 

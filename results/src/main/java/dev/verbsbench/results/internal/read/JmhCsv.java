@@ -40,12 +40,12 @@ final class JmhCsv {
     private final boolean resaved;
     private final Map<String, Integer> columns = new HashMap<>();
     private final Map<String, Integer> params = new HashMap<>();
-    private final List<CsvNumbers.Cell> numbers = new ArrayList<>();
-    private final List<Function<CsvNumbers, Printed>> rows = new ArrayList<>();
+    private final List<CsvNumbers.NumberText> numbers = new ArrayList<>();
+    private final List<Function<CsvNumbers, ScoreLine>> rows = new ArrayList<>();
     private Optional<Character> headerMark;
     private int width;
 
-    private JmhCsv(char delimiter, Line header) {
+    private JmhCsv(char delimiter, TextLine header) {
         this.delimiter = delimiter;
         this.markdown = delimiter == '|';
         this.headerMark = delimiter == ',' || markdown ? Optional.of('.') : Optional.empty();
@@ -53,11 +53,11 @@ final class JmhCsv {
     }
 
     /** The tables with one of these delimiters. Each ends at a tool's heading or, in Markdown, where the bars do. */
-    static List<Row> read(Lines lines, String delimiters) {
-        List<Line> all = lines.unread();
-        List<Printed> printed = new ArrayList<>();
+    static List<Row> read(TextLines lines, String delimiters) {
+        List<TextLine> all = lines.unread();
+        List<ScoreLine> printed = new ArrayList<>();
         for (int start = 0, end = 1; start < all.size(); start = end++) {
-            Line header = all.get(start);
+            TextLine header = all.get(start);
             String text = header.raw().toLowerCase(Locale.ROOT);
             for (char delimiter : text.contains("benchmark") ? delimiters.toCharArray() : new char[0]) {
                 if (isHeader(List.of(text.replaceAll("[\"`*]", "").split("[" + delimiter + "]", -1)))) {
@@ -65,7 +65,7 @@ final class JmhCsv {
                     while (end < all.size() && table.goesOn(all.get(end))) {
                         end++;
                     }
-                    List<Line> own = all.subList(start, end);
+                    List<TextLine> own = all.subList(start, end);
                     if (table.markdown) {
                         lines.take(header.place(), () -> printed.addAll(table.read(own)));
                     } else {
@@ -75,10 +75,10 @@ final class JmhCsv {
                 }
             }
         }
-        return Printed.rows(printed, lines, Printed.Group::toRow);
+        return ScoreLine.rows(printed, lines, ScoreLine.Group::toRow);
     }
 
-    private boolean goesOn(Line line) {
+    private boolean goesOn(TextLine line) {
         return markdown ? line.raw().contains("|") : !line.heading();
     }
 
@@ -92,12 +92,12 @@ final class JmhCsv {
         return OTHER_NAMES.getOrDefault(name, name);
     }
 
-    private List<Printed> read(List<Line> lines) {
+    private List<ScoreLine> read(List<TextLine> lines) {
         CSVFormat.Builder plain =
                 CSVFormat.RFC4180.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(true);
         CSVFormat format = (markdown ? plain.setEscape('\\') : plain).get();
-        String text = lines.stream().map(Line::raw).collect(Collectors.joining("\n", "", "\n"));
-        Line line = lines.getFirst();
+        String text = lines.stream().map(TextLine::raw).collect(Collectors.joining("\n", "", "\n"));
+        TextLine line = lines.getFirst();
         try (CSVParser parser = CSVParser.parse(text, format)) {
             for (CSVRecord record : parser) {
                 List<String> cells = record.stream()
@@ -117,7 +117,7 @@ final class JmhCsv {
         return rows.stream().map(row -> row.apply(style)).toList();
     }
 
-    private void header(List<String> cells, Place place) {
+    private void header(List<String> cells, Location place) {
         columns.clear();
         params.clear();
         width = cells.size();
@@ -134,14 +134,14 @@ final class JmhCsv {
             if (param.matches()
                     ? params.put(paramName(param), i) != null
                     : KNOWN.contains(name) && columns.put(name, i) != null) {
-                throw place.refuse("the column " + Place.quote(cells.get(i)) + " comes twice");
+                throw place.refuse("the column " + Location.quote(cells.get(i)) + " comes twice");
             }
             Matcher confidence = CONFIDENCE.matcher(cells.get(i));
             if (confidence.find()) {
                 headerMark = Optional.of(confidence.group(1).charAt(0));
             }
         }
-        Limits.checkParameters(params.size(), place);
+        ReadLimits.checkParameters(params.size(), place);
         for (String needed : List.of("benchmark", "mode", "score", "unit")) {
             if (!columns.containsKey(needed)) {
                 throw place.refuse("the header has no " + needed
@@ -156,18 +156,18 @@ final class JmhCsv {
     }
 
     /** JMH quotes its header. Without those quotes the file has been through a spreadsheet, which reformats values. */
-    private String paramValue(String value, Place place) {
+    private String paramValue(String value, Location place) {
         if (resaved && GROUPED.matcher(value).matches() && (value.indexOf('.') < 0 || delimiter == ';')) {
-            throw place.refuse("the parameter " + Place.quote(value) + " may be a number that a spreadsheet grouped;"
+            throw place.refuse("the parameter " + Location.quote(value) + " may be a number that a spreadsheet grouped;"
                     + " save it without grouping, or use the file as JMH wrote it");
         }
         return resaved && (value.equals("TRUE") || value.equals("FALSE")) ? value.toLowerCase(Locale.ROOT) : value;
     }
 
-    private void row(List<String> cells, Line line) {
-        Place place = line.place();
+    private void row(List<String> cells, TextLine line) {
+        Location place = line.place();
         String name = cell(cells, "benchmark");
-        if ((cell(cells, "mode") + cell(cells, "unit")).matches("[-:]*+") && !Printed.looksLikeBenchmark(name)) {
+        if ((cell(cells, "mode") + cell(cells, "unit")).matches("[-:]*+") && !ScoreLine.looksLikeBenchmark(name)) {
             return;
         }
         // Spreadsheets drop empty cells from the end of a line, but only parameters can be empty there.
@@ -191,18 +191,18 @@ final class JmhCsv {
         long samples = count(cells, "samples", place);
         String unit = cell(cells, "unit");
         String[] figures = PLUS_MINUS.split(cell(cells, "score") + "+-" + cell(cells, "error"), -1);
-        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.Cell(figure.strip(), place)));
-        CsvNumbers.Cell score = new CsvNumbers.Cell(figures[0].strip(), place);
+        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.NumberText(figure.strip(), place)));
+        CsvNumbers.NumberText score = new CsvNumbers.NumberText(figures[0].strip(), place);
         rows.add(style -> score.text().startsWith("\u2248")
-                ? Printed.of(place, key, samples, score.text(), unit)
-                : Printed.of(place, key, samples, style.parse(score), unit));
+                ? ScoreLine.of(place, key, samples, score.text(), unit)
+                : ScoreLine.of(place, key, samples, style.parse(score), unit));
     }
 
-    private long count(List<String> cells, String column, Place place) {
+    private long count(List<String> cells, String column, Location place) {
         String text = cell(cells, column);
         Matcher count = COUNT.matcher(text.isEmpty() ? "0" : text);
         if (!count.matches()) {
-            throw place.refuse("the " + column + " cell " + Place.quote(text) + " is not a count");
+            throw place.refuse("the " + column + " cell " + Location.quote(text) + " is not a count");
         }
         return Long.parseLong(count.group(1).replaceAll("\\D", ""));
     }

@@ -36,13 +36,13 @@ final class JmhJson {
             "measurementTime", "iteration time",
             "measurementBatchSize", "batch size");
 
-    private final Place place;
+    private final Location place;
 
-    private JmhJson(Place place) {
+    private JmhJson(Location place) {
         this.place = place;
     }
 
-    static List<Row> read(Reader text, Place file) throws IOException {
+    static List<Row> read(Reader text, Location file) throws IOException {
         return JsonInput.read(text, file, json -> {
             if (json.currentToken() != JsonToken.START_ARRAY) {
                 throw json.place()
@@ -50,7 +50,7 @@ final class JmhJson {
             }
             List<Row> rows = new ArrayList<>();
             while (json.nextToken() != JsonToken.END_ARRAY) {
-                Limits.checkRows(rows.size(), json.place());
+                ReadLimits.checkRows(rows.size(), json.place());
                 rows.add(new JmhJson(json.place()).row(json.value()));
             }
             return rows;
@@ -96,7 +96,7 @@ final class JmhJson {
         Map<String, String> params = new HashMap<>();
         for (Map.Entry<String, JsonNode> param : members(row, "params")) {
             if (!param.getValue().isValueNode()) {
-                throw place.refuse("the parameter " + Place.quote(param.getKey()) + " is not a text");
+                throw place.refuse("the parameter " + Location.quote(param.getKey()) + " is not a text");
             }
             // JMH's CSV cannot tell an empty value from none, and a row must have one key in every format.
             if (!param.getValue().asText("").isEmpty()) {
@@ -134,8 +134,8 @@ final class JmhJson {
             for (JsonNode bucket : array(buckets)) {
                 long count = bucket.path(1).asLong(-1);
                 if (bucket.size() != 2 || !bucket.isArray() || count < 0 || count > MAX_BUCKET_COUNT) {
-                    throw place.refuse(
-                            "rawDataHistogram holds " + Place.quote(bucket.toString()) + " in place of [value, count]");
+                    throw place.refuse("rawDataHistogram holds " + Location.quote(bucket.toString())
+                            + " in place of [value, count]");
                 }
                 if (count > 0) {
                     counts.merge(number(bucket.get(0)), count, Long::sum);
@@ -152,8 +152,8 @@ final class JmhJson {
             return Double.NaN;
         }
         double value = node.isNumber() || node.isTextual() ? node.asDouble(Double.NaN) : Double.NaN;
-        if (Double.isNaN(value) || Math.abs(value) > Limits.MAGNITUDE) {
-            throw place.refuse(Place.quote(node.toString()) + " is not a number that JMH could have measured");
+        if (Double.isNaN(value) || Math.abs(value) > ReadLimits.MAGNITUDE) {
+            throw place.refuse(Location.quote(node.toString()) + " is not a number that JMH could have measured");
         }
         return value;
     }
@@ -162,14 +162,14 @@ final class JmhJson {
         JsonNode node = row.path(field);
         double value = row.hasNonNull(field) ? node.asDouble(-1) : 0;
         if (value < 0 || value != (int) value) {
-            throw place.refuse("\"" + field + "\" is " + Place.quote(node.toString()) + ", not a count");
+            throw place.refuse("\"" + field + "\" is " + Location.quote(node.toString()) + ", not a count");
         }
         return (int) value;
     }
 
     private JsonNode array(JsonNode node) {
         if (!node.isArray() && !node.isMissingNode() && !node.isNull()) {
-            throw place.refuse("the raw data holds " + Place.quote(node.toString()) + " in place of an array");
+            throw place.refuse("the raw data holds " + Location.quote(node.toString()) + " in place of an array");
         }
         return node;
     }
@@ -184,7 +184,7 @@ final class JmhJson {
     private String text(JsonNode parent, String field) {
         JsonNode node = required(parent, field);
         if (!node.isTextual()) {
-            throw place.refuse("\"" + field + "\" is " + Place.quote(node.toString()) + ", not a text");
+            throw place.refuse("\"" + field + "\" is " + Location.quote(node.toString()) + ", not a text");
         }
         return node.asText().strip();
     }

@@ -27,7 +27,7 @@ final class JmhLog {
 
     private static final Pattern ITERATION = Pattern.compile("Iteration +\\d+:");
     private static final String SCORE =
-            "(" + Printed.SCORE + ")(?: " + Printed.PLUS_MINUS + "\\(99\\.9%\\) \\S{1,60})? ";
+            "(" + ScoreLine.SCORE + ")(?: " + ScoreLine.PLUS_MINUS + "\\(99\\.9%\\) \\S{1,60})? ";
     private static final Pattern PRIMARY = Pattern.compile("(?<![\\d.,])" + SCORE + "(ops/\\w{1,3}|\\w{1,3}/op)$");
     private static final Pattern SECONDARY = Pattern.compile("(\\S+):\\s++" + SCORE + "(\\S++)");
     private static final Pattern PARAM_BOUNDARY = Pattern.compile(", (?=[\\p{L}\\d_$]++ = )");
@@ -39,7 +39,7 @@ final class JmhLog {
 
     private static final double SMALLEST_PRECISE_SCORE = 0.1;
 
-    private final Place place;
+    private final Location place;
     private final String vm;
     private final Map<String, String> settings;
     private final int plannedIterations;
@@ -52,7 +52,7 @@ final class JmhLog {
     private boolean failed;
 
     /** Takes the lines from "# JMH version: 1.37" to "# Benchmark: name", each split at its colon. */
-    private JmhLog(Map<String, String> header, Place place) {
+    private JmhLog(Map<String, String> header, Location place) {
         String[] version = header.getOrDefault("VM version", "").split(", ", 2);
         String title = header.getOrDefault("Benchmark mode", "").split("[ ,]", 2)[0];
         Mode mode = RowBuilder.mode(MODES.getOrDefault(title, title), place);
@@ -66,12 +66,12 @@ final class JmhLog {
         this.place = place;
     }
 
-    static List<Row> read(Lines lines) {
+    static List<Row> read(TextLines lines) {
         List<Row> rows = new ArrayList<>();
         List<JmhLog> sections = new ArrayList<>();
         Map<String, String> header = new HashMap<>();
         JmhTable table = new JmhTable("");
-        for (Line line : lines.unread()) {
+        for (TextLine line : lines.unread()) {
             String[] setting = line.text().split(": ", 2);
             if (setting.length == 2 && setting[0].startsWith("# ")) {
                 header.put(setting[0].substring(2), setting[1]);
@@ -95,12 +95,12 @@ final class JmhLog {
     }
 
     /** Uses up the sections. Of two with one name the later has the row, because the earlier one's run has no table. */
-    private static List<Row> join(List<JmhLog> sections, JmhTable table, Lines lines) {
+    private static List<Row> join(List<JmhLog> sections, JmhTable table, TextLines lines) {
         Map<RowKey, List<JmhLog>> finished = sections.reversed().stream()
                 .filter(JmhLog::finished)
                 .collect(Collectors.groupingBy(section -> asInTable(section.key)));
         Set<JmhLog> unlisted = new HashSet<>(sections);
-        List<Row> rows = Printed.rows(table.rows, lines, group -> {
+        List<Row> rows = ScoreLine.rows(table.rows, lines, group -> {
             RowKey key = group.primary().key();
             for (JmhLog section : finished.getOrDefault(asInTable(key), List.of())) {
                 if (key.abridges(section.key) && unlisted.remove(section)) {
@@ -181,11 +181,11 @@ final class JmhLog {
     private void add(String label, String score, String unit) {
         scores.computeIfAbsent(label, _ -> new TreeMap<>())
                 .computeIfAbsent(fork, _ -> new ArrayList<>())
-                .add(Printed.parse(score, label, unit));
+                .add(ScoreLine.parse(score, label, unit));
     }
 
     /** None unless the iterations give back the table's score, and have digits enough to show a spread. */
-    private List<Fork> forks(Printed printed) {
+    private List<Fork> forks(ScoreLine printed) {
         List<Fork> forks = scores.getOrDefault(printed.label(), Map.of()).values().stream()
                 .map(iterations -> Fork.of(
                         iterations.stream().mapToDouble(Double::doubleValue).toArray()))

@@ -20,10 +20,10 @@ final class JmhTable {
     private static final Pattern PARAM = Pattern.compile("\\(([^()\\s]++)\\)");
     private static final Pattern WORD = Pattern.compile("\\S+");
     private static final Pattern FIGURES =
-            Pattern.compile("(?:(\\d{1,18}) )?(" + Printed.SCORE + ")(?: (?:" + Printed.PLUS_MINUS
+            Pattern.compile("(?:(\\d{1,18}) )?(" + ScoreLine.SCORE + ")(?: (?:" + ScoreLine.PLUS_MINUS
                     + " ?)?(?:\\d{1,30}[.,]\\d{1,30}|NaN))? (?!NaN$)([\\p{L}\\p{So}#%-]\\S*+(?: \\p{L}\\S*+){0,3})");
 
-    final List<Printed> rows = new ArrayList<>();
+    final List<ScoreLine> rows = new ArrayList<>();
 
     /** The header's titles. Their ends count, because JMH aligns every column but the first to the right. */
     private final List<MatchResult> titles;
@@ -41,7 +41,7 @@ final class JmhTable {
         return modeEnd > 0;
     }
 
-    void accept(Line input, Lines lines) {
+    void accept(TextLine input, TextLines lines) {
         List<MatchResult> words = WORD.matcher(input.text()).results().toList();
         int mode = Math.min(words.size() - 3, hasHeader() ? words.size() : 1);
         while (mode > 0 && Mode.parse(words.get(mode).group()).isEmpty()) {
@@ -49,7 +49,7 @@ final class JmhTable {
         }
         // Without a header to vouch for it, "took sample 5 times" must not pass for a row.
         if (mode > 0
-                && (hasHeader() || Printed.looksLikeBenchmark(words.getFirst().group()))) {
+                && (hasHeader() || ScoreLine.looksLikeBenchmark(words.getFirst().group()))) {
             List<MatchResult> names = words.subList(0, mode + 1);
             Matcher figures = FIGURES.matcher(input.words().split(" ", mode + 2)[mode + 1]);
             if (figures.matches()) {
@@ -58,22 +58,22 @@ final class JmhTable {
         }
     }
 
-    private Printed row(String line, List<MatchResult> words, Matcher figures, Place place) {
+    private ScoreLine row(String line, List<MatchResult> words, Matcher figures, Location place) {
         Mode mode = RowBuilder.mode(words.getLast().group(), place);
         RowKey key = new RowKey(words.getFirst().group(), mode, 0, params(line, words, place), "");
         long samples = figures.group(1) == null ? 0 : Long.parseLong(figures.group(1));
-        Printed row = Printed.of(place, key, samples, figures.group(2), figures.group(3));
+        ScoreLine row = ScoreLine.of(place, key, samples, figures.group(2), figures.group(3));
         if (row.label().isEmpty() && !Units.suits(row.unit(), key.mode())) {
-            throw place.refuse(Place.quote(row.unit()) + " is not a unit of mode "
+            throw place.refuse(Location.quote(row.unit()) + " is not a unit of mode "
                     + key.mode().label() + "; the file is truncated or damaged");
         }
         return row;
     }
 
     /** Takes the words from the name to the mode. Values can hold spaces, so the columns decide while they are intact. */
-    private Map<String, String> params(String line, List<MatchResult> words, Place place) {
+    private Map<String, String> params(String line, List<MatchResult> words, Location place) {
         int count = titles.size();
-        Limits.checkParameters(count, place);
+        ReadLimits.checkParameters(count, place);
         // A console that garbles the middle dot in a name into two characters moves the rest of the line.
         boolean garbled = words.getFirst().group().chars().anyMatch(c -> c > Byte.MAX_VALUE);
         int shift = garbled ? words.getLast().end() - modeEnd : 0;

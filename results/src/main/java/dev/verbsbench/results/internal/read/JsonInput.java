@@ -23,22 +23,22 @@ final class JsonInput extends JsonParserDelegate {
             // Older JMH breaks the line at a comma or bracket even inside a string.
             .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Limits.NESTING)
-                    .maxDocumentLength(Limits.JSON_BYTES)
-                    .maxStringLength(Limits.LINE_LENGTH)
+                    .maxNestingDepth(ReadLimits.NESTING)
+                    .maxDocumentLength(ReadLimits.JSON_BYTES)
+                    .maxStringLength(ReadLimits.LINE_LENGTH)
                     .build())
             .build());
 
-    private final Place file;
+    private final Location file;
     private int tokensInValue;
 
-    private JsonInput(Reader text, Place file) throws IOException {
+    private JsonInput(Reader text, Location file) throws IOException {
         super(MAPPER.createParser(text));
         this.file = file;
     }
 
     /** Reads a whole document, and words Jackson's complaints for a user. */
-    static <T> T read(Reader text, Place file, IOFunction<JsonInput, T> reading) throws IOException {
+    static <T> T read(Reader text, Location file, IOFunction<JsonInput, T> reading) throws IOException {
         try (JsonInput json = new JsonInput(text, file)) {
             try {
                 json.nextToken();
@@ -63,14 +63,14 @@ final class JsonInput extends JsonParserDelegate {
         return value;
     }
 
-    Place place() {
+    Location place() {
         return file.at(currentTokenLocation().getLineNr());
     }
 
     @Override
     public @Nullable JsonToken nextToken() throws IOException {
-        if (++tokensInValue > Limits.TOKENS_PER_ROW) {
-            throw place().refuse("one entry is past the limit of " + Limits.TOKENS_PER_ROW + " JSON tokens");
+        if (++tokensInValue > ReadLimits.TOKENS_PER_ROW) {
+            throw place().refuse("one entry is past the limit of " + ReadLimits.TOKENS_PER_ROW + " JSON tokens");
         }
         return super.nextToken();
     }

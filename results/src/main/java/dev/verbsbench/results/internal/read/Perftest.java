@@ -18,7 +18,7 @@ final class Perftest {
     private static final String COUNTER = "[\\w/]++=\\d++";
     private static final Pattern SAMPLE = Pattern.compile("\\d{1,10}, (\\d{1,12}(?:\\.\\d{1,12})?(?:e[+-]\\d\\d)?)");
 
-    private final Lines lines;
+    private final TextLines lines;
     private final List<Row> rows = new ArrayList<>();
 
     /** The figures printed since the last title. Both ends of a bandwidth test print the same ones. */
@@ -28,7 +28,7 @@ final class Perftest {
     private PerftestTitle title = PerftestTitle.missing(false);
     private List<String> columns = List.of();
     private State state = State.CLOSED;
-    private Place start = new Place("", 0);
+    private Location start = new Location("", 0);
 
     /** Whether a server announced itself before this test. */
     private boolean server;
@@ -50,13 +50,13 @@ final class Perftest {
         CLOSED
     }
 
-    private Perftest(Lines lines) {
+    private Perftest(TextLines lines) {
         this.lines = lines;
     }
 
-    static List<Row> read(Lines lines) {
+    static List<Row> read(TextLines lines) {
         Perftest reader = new Perftest(lines);
-        List<Line> all =
+        List<TextLine> all =
                 lines.unread().stream().filter(line -> !line.text().isEmpty()).toList();
         for (int i = 0; i < all.size(); i++) {
             if (!RULE.matcher(all.get(i).text()).matches()) {
@@ -71,13 +71,13 @@ final class Perftest {
     }
 
     /** The rule above a title opens that test. It does not close the table of one that was killed. */
-    private static boolean opens(Line rule, Line below) {
+    private static boolean opens(TextLine rule, TextLine below) {
         return PerftestTitle.parse(below.words()).isPresent()
                 && (rule.prefix().equals(below.prefix())
                         || rule.place().line() + 1 == below.place().line());
     }
 
-    private void take(Line line, String text) {
+    private void take(TextLine line, String text) {
         Matcher sample = SAMPLE.matcher(text);
         Optional<PerftestTitle> next = PerftestTitle.parse(text);
         // The other end may print its figures below the closing line.
@@ -118,7 +118,7 @@ final class Perftest {
         }
     }
 
-    private void startTable(Line header) {
+    private void startTable(TextLine header) {
         List<String> titles = PerftestRow.columns(header.words(), header.place());
         boolean latency = PerftestRow.isLatency(titles);
         // A further table may come from any program, so it does not inherit the title.
@@ -130,7 +130,7 @@ final class Perftest {
         state = State.AWAITING_FIGURES;
     }
 
-    private void takeFigures(Line line) {
+    private void takeFigures(TextLine line) {
         if (cycles) {
             throw line.place().refuse("these times are CPU cycles, although the header says usec; run without -C");
         }
@@ -141,7 +141,7 @@ final class Perftest {
     }
 
     /** Ends the test that is under way. With no ends, none follows. */
-    private void startTest(PerftestTitle nextTitle, Place place, int nextEnds) {
+    private void startTest(PerftestTitle nextTitle, Location place, int nextEnds) {
         // The server of a read or atomic latency test prints no table. Any other title without one is a run that died.
         int silent = server && title.name().matches("ib_(?:read|atomic)_lat.*") ? 1 : 0;
         if (headers + silent < ends || (headers > 0 && state != State.CLOSED)) {

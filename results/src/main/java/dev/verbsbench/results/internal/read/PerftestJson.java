@@ -26,19 +26,19 @@ final class PerftestJson {
 
     private PerftestJson() {}
 
-    static List<Row> read(Lines lines) {
+    static List<Row> read(TextLines lines) {
         List<Row> rows = new ArrayList<>();
-        List<Line> object = new ArrayList<>();
+        List<TextLine> object = new ArrayList<>();
         long depth = 0;
-        for (Line line : lines.unread()) {
+        for (TextLine line : lines.unread()) {
             if (depth > 0 || line.text().startsWith("{")) {
                 object.add(line);
                 depth += line.text().replace("}", "").length()
                         - line.text().replace("{", "").length();
             }
             if (depth <= 0 && !object.isEmpty()) {
-                String text = object.stream().map(Line::text).collect(Collectors.joining("\n"));
-                Place place = object.getFirst().place();
+                String text = object.stream().map(TextLine::text).collect(Collectors.joining("\n"));
+                Location place = object.getFirst().place();
                 if (text.contains(MARK)) {
                     object.forEach(each -> lines.take(each.place(), () -> {}));
                     lines.take(place, () -> rows.add(row(text, place)));
@@ -50,11 +50,11 @@ final class PerftestJson {
         return rows;
     }
 
-    private static Row row(String text, Place place) {
+    private static Row row(String text, Location place) {
         Map<String, String> fields = new HashMap<>();
         FIELD.matcher(text).results().forEach(field -> {
             if (fields.put(field.group(1).strip(), field.group(2)) != null) {
-                throw place.refuse(Place.quote(field.group(1)) + " comes twice; keep one test in a JSON object");
+                throw place.refuse(Location.quote(field.group(1)) + " comes twice; keep one test in a JSON object");
             }
         });
         PerftestTitle title = PerftestTitle.parse(fields.getOrDefault("test", ""))

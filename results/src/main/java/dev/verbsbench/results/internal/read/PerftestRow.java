@@ -23,7 +23,7 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
  *
  * @param cells by column title
  */
-record PerftestRow(Map<String, Double> cells, Place place) {
+record PerftestRow(Map<String, Double> cells, Location place) {
     private static final Pattern COLUMN =
             Pattern.compile("#\\w++|tps average|[^\\s\\[#][^\\[#]{0,40}+\\[[^\\]]{1,12}+\\]");
     static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,20})?(?:[eE][+-]?\\d\\d?)?");
@@ -43,13 +43,13 @@ record PerftestRow(Map<String, Double> cells, Place place) {
     private static final List<Double> FROM_SAMPLES = List.of(90.0, 95.0, 99.99, 99.999);
 
     /** The titles on a header line with single spaces. */
-    static List<String> columns(String header, Place place) {
+    static List<String> columns(String header, Location place) {
         List<String> columns =
                 COLUMN.matcher(header).results().map(MatchResult::group).toList();
         boolean bandwidth = columns.contains(RATE)
                 && BITS.keySet().stream().anyMatch(unit -> columns.contains("BW average" + unit));
         if (!String.join(" ", columns).equals(header) || !(bandwidth || isLatency(columns))) {
-            throw place.refuse("the header " + Place.quote(header)
+            throw place.refuse("the header " + Location.quote(header)
                     + " is not that of perftest's latency or bandwidth table; save its output unchanged");
         }
         return columns;
@@ -59,14 +59,14 @@ record PerftestRow(Map<String, Double> cells, Place place) {
         return columns.contains("t_typical[usec]") || columns.contains("t_avg[usec]");
     }
 
-    static PerftestRow parse(Line line, List<String> columns) {
+    static PerftestRow parse(TextLine line, List<String> columns) {
         String[] texts = line.words().split(" ", -1);
-        Place place = line.place();
+        Location place = line.place();
         if (line.mayBeCut()) {
             throw place.refuse("the file ends within this line of figures; copy the table with its closing line");
         }
         if (texts.length != columns.size() || !Arrays.stream(texts).allMatch(NUMBER.asMatchPredicate())) {
-            throw place.refuse("found " + Place.quote(line.words()) + " in place of the " + columns.size()
+            throw place.refuse("found " + Location.quote(line.words()) + " in place of the " + columns.size()
                     + " numbers that perftest's header names; save its output unchanged");
         }
         Map<String, Double> cells = new HashMap<>();

@@ -1,6 +1,6 @@
 package dev.verbsbench.results.internal.read;
 
-import dev.verbsbench.results.internal.model.Trip;
+import dev.verbsbench.results.internal.model.RoundTrip;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -38,7 +38,7 @@ record PerftestTitle(String name, boolean isLatency, Map<String, String> setting
 
     /** Stands in for a title that is missing: nothing in a table tells the verb, so nothing tells half from whole. */
     static PerftestTitle missing(boolean latency) {
-        String name = latency ? "latency." + Trip.UNKNOWN_METHOD : "bandwidth.directionUnknown";
+        String name = latency ? "latency." + RoundTrip.UNKNOWN_METHOD : "bandwidth.directionUnknown";
         return new PerftestTitle(name, latency, new HashMap<>());
     }
 

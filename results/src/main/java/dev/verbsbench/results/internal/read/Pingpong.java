@@ -24,12 +24,12 @@ final class Pingpong {
 
     private Pingpong() {}
 
-    static List<Row> read(Lines lines) {
+    static List<Row> read(TextLines lines) {
         List<Row> rows = new ArrayList<>();
-        Deque<Place> started = new ArrayDeque<>();
-        List<Line> all = lines.unread();
+        Deque<Location> started = new ArrayDeque<>();
+        List<TextLine> all = lines.unread();
         for (int i = 0; i < all.size(); i++) {
-            Line line = all.get(i);
+            TextLine line = all.get(i);
             Matcher bytes = BYTES.matcher(line.heading() ? line.words() : "");
             Matcher iterations = ITERATIONS.matcher(
                     line.heading() && i + 1 < all.size() ? all.get(i + 1).words() : "");
@@ -38,7 +38,7 @@ final class Pingpong {
             } else if (bytes.matches() && iterations.matches()) {
                 started.pollLast();
                 lines.take(line.place(), () -> {});
-                Place place = all.get(i + 1).place();
+                Location place = all.get(i + 1).place();
                 lines.take(place, () -> rows.add(row(bytes, iterations, place)));
             }
         }
@@ -46,7 +46,7 @@ final class Pingpong {
         return rows;
     }
 
-    private static Row row(Matcher bytes, Matcher iterations, Place place) {
+    private static Row row(Matcher bytes, Matcher iterations, Location place) {
         long size = Long.parseLong(bytes.group(1)) / Long.parseLong(iterations.group(1)) / 2;
         double megabits = Double.parseDouble(bytes.group(3));
         double printed = Double.parseDouble(iterations.group(3));

@@ -68,7 +68,7 @@ final class Pooling {
         for (Found each : found) {
             Row row = each.row();
             if (!row.vm().equals(first.vm())) {
-                String both = Place.quote(first.vm()) + " and " + Place.quote(row.vm());
+                String both = Location.quote(first.vm()) + " and " + Location.quote(row.vm());
                 throw refuse(each, "comes from two virtual machines, " + both + "; use compare for those");
             }
             List<Double> measured = row.primary().forks().stream()
@@ -123,13 +123,13 @@ final class Pooling {
                     .map(row -> List.of(row.key(), row.device(), row.primary().mean()));
             Run original = seen.put(means.toList(), run);
             if (original != null && !run.rows().isEmpty()) {
-                throw new Place(run.source(), 0)
+                throw new Location(run.source(), 0)
                         .refuse("it has the very same measurements as " + original.source() + "; leave the copy out");
             }
         }
     }
 
     private static BadInputException refuse(Found found, String cause) {
-        return new Place(found.source(), 0).refuse(found.row().key().describe() + " " + cause);
+        return new Location(found.source(), 0).refuse(found.row().key().describe() + " " + cause);
     }
 }

@@ -26,10 +26,10 @@ record ResultFile(List<Row> rows, List<String> failures) {
 
     /** With {@code pool}, a row that several of a log's JMH runs have is left to be pooled; without, it is numbered. */
     static ResultFile read(Path path, boolean pool) {
-        Place file = new Place(path.toString(), 0);
+        Location file = new Location(path.toString(), 0);
         try {
-            if (Files.size(path) > Limits.JSON_BYTES) {
-                throw file.refuse("past the limit of " + (Limits.JSON_BYTES >> 20) + " MiB for a file; split it");
+            if (Files.size(path) > ReadLimits.JSON_BYTES) {
+                throw file.refuse("past the limit of " + (ReadLimits.JSON_BYTES >> 20) + " MiB for a file; split it");
             }
             if (!Files.isRegularFile(path)) {
                 // Opening a pipe can wait for ever.
@@ -43,7 +43,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
         }
     }
 
-    static ResultFile read(BufferedReader text, Place file, boolean pool) throws IOException {
+    static ResultFile read(BufferedReader text, Location file, boolean pool) throws IOException {
         char[] start = new char[PEEK];
         text.mark(PEEK);
         String head = new String(start, 0, IOUtils.read(text, start));
@@ -51,7 +51,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
         if (JSON.matcher(head).lookingAt() && !(head.strip().startsWith("{") && head.contains(PerftestJson.MARK))) {
             return new ResultFile(JmhJson.read(text, file), List.of());
         }
-        Lines lines = new Lines(text, file);
+        TextLines lines = new TextLines(text, file);
         List<Row> rows = new ArrayList<>(JmhCsv.read(lines, ",;\t"));
         List<Row> tables = new ArrayList<>(JmhCsv.read(lines, "|"));
         tables.addAll(JmhLog.read(lines));
@@ -68,10 +68,10 @@ record ResultFile(List<Row> rows, List<String> failures) {
         if (!problems.isEmpty()) {
             throw new BadInputException(file.file() + ", " + problems.getFirst());
         }
-        Line first = lines.unread().stream()
+        TextLine first = lines.unread().stream()
                 .filter(line -> !line.raw().isBlank())
                 .findFirst()
                 .orElseThrow(() -> file.refuse("the file is empty"));
-        throw first.place().refuse("found " + Place.quote(first.raw().strip()) + ", and no results: " + EXPECTED);
+        throw first.place().refuse("found " + Location.quote(first.raw().strip()) + ", and no results: " + EXPECTED);
     }
 }

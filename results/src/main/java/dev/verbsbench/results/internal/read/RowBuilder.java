@@ -28,13 +28,13 @@ final class RowBuilder {
     private static final Pattern MIDDLE_DOT = Pattern.compile("^(?:\u00b7|[^\\p{ASCII}]{1,2}(?=[a-z]+\\.)|\\?)");
 
     private final RowKey key;
-    private final Place place;
+    private final Location place;
     private final Metric primary;
     private final Map<String, Metric> secondaries = new LinkedHashMap<>();
     private final Map<Double, Double> ofInvocations = new HashMap<>();
     private final Map<Double, Double> ofOperations = new HashMap<>();
 
-    RowBuilder(RowKey key, Metric primary, Place place) {
+    RowBuilder(RowKey key, Metric primary, Location place) {
         this.key = key;
         this.place = place;
         this.primary = primary;
@@ -52,9 +52,9 @@ final class RowBuilder {
         }
     }
 
-    static Mode mode(String text, Place place) {
+    static Mode mode(String text, Location place) {
         String cause = " is none of thrpt, avgt, sample and ss";
-        return Mode.parse(text).orElseThrow(() -> place.refuse("the mode " + Place.quote(text) + cause));
+        return Mode.parse(text).orElseThrow(() -> place.refuse("the mode " + Location.quote(text) + cause));
     }
 
     void addSecondary(Metric metric) {
@@ -78,7 +78,7 @@ final class RowBuilder {
         // A group's method or a counter may be called "primary" too.
         String name = label.equals(Metric.PRIMARY) ? ":" + label : label;
         if (secondaries.put(name, new Metric(name, metric.unit(), metric.score(), metric.forks())) != null) {
-            throw place.refuse(key.shortName() + " has the metric " + Place.quote(name) + " twice");
+            throw place.refuse(key.shortName() + " has the metric " + Location.quote(name) + " twice");
         }
     }
 

@@ -5,10 +5,10 @@ import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.JdkVerdicts;
 import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.output.OutcomeText;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Mark;
@@ -17,9 +17,12 @@ import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Banner;
 import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
-import dev.verbsbench.results.internal.report.Table.Cell;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Welch;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -40,42 +43,38 @@ final class ChangeSections {
 
     static Banner banner(Comparison comparison) {
         OutcomeText outcome = new OutcomeText(comparison);
-        return new Banner(
-                switch (comparison.outcome()) {
-                    case PASSED -> Tone.GOOD;
-                    case REGRESSED -> Tone.BAD;
-                    case UNDECIDED -> Tone.WARN;
-                },
-                outcome.headline() + ".",
-                "Against " + comparison.base().label() + ": " + tally(comparison.gated()),
-                REGRESSIONS,
-                Stream.concat(
-                                outcome.reasons().stream(),
-                                outcome.nextSteps().stream().map(step -> "Next: " + step))
-                        .toList());
+        Tone tone = switch (comparison.outcome()) {
+            case PASSED -> Tone.GOOD;
+            case REGRESSED -> Tone.BAD;
+            case UNDECIDED -> Tone.WARN;
+        };
+        List<String> lines = new ArrayList<>(outcome.reasons());
+        outcome.nextSteps().forEach(step -> lines.add("Next: " + step));
+        String text = "Against " + comparison.base().label() + ": " + tally(comparison.gated());
+        return new Banner(tone, outcome.headline() + ".", text, REGRESSIONS, lines);
     }
 
-    static Section againstBaseline(Subject subject, Comparison comparison) {
+    static Section againstBaseline(ReportedRun report, Comparison comparison) {
         Run base = comparison.base();
         String cost = Numbers.percentChange(comparison.geometricMeanCost());
-        String about =
-                Names.join(jdks(base), base.environment().map(Subject::device).orElse(""));
+        String about = RowNames.join(
+                jdks(base), base.environment().map(ReportedRun::device).orElse(""));
         List<String> lead = new ArrayList<>();
         lead.add("Against " + base.label() + (about.isEmpty() ? "" : " (" + about + ")") + ": "
                 + tally(comparison.gated())
                 + (cost.isEmpty() ? "" : " Geometric mean of the change in cost: " + cost + "."));
         lead.add(rule(comparison.policy()));
-        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), "Against " + base.label(), subject);
+        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), "Against " + base.label(), report);
     }
 
-    static Section againstBaselineJdk(Subject subject) {
-        JdkVerdicts verdicts = subject.jdkVerdicts();
+    static Section againstBaselineJdk(ReportedRun report) {
+        JdkVerdicts verdicts = report.jdkVerdicts();
         List<Change> changes = List.copyOf(verdicts.changes().values());
         String against = "Against JDK " + verdicts.baselineJdk();
         List<String> lead = List.of(
                 against + ": " + tally(changes),
                 rule(Policy.DEFAULT) + " Rows that were paired with C are judged on their ratio to C.");
-        return section(JDKS, "JDKs", lead, changes, against, subject);
+        return section(JDKS, "JDKs", lead, changes, against, report);
     }
 
     private static String jdks(Run run) {
@@ -108,24 +107,30 @@ final class ChangeSections {
     }
 
     private static Section section(
-            String id, String title, List<String> lead, List<Change> changes, String against, Subject subject) {
+            String id, String title, List<String> lead, List<Change> changes, String against, ReportedRun report) {
         List<Change> sorted = worstFirst(changes);
-        Names names = new Names(Stream.concat(
-                        subject.rows().stream().map(Row::key), changes.stream().map(Change::key))
+        RowNames names = new RowNames(Stream.concat(
+                        report.rows().stream().map(Row::key), changes.stream().map(Change::key))
                 .toList());
         List<Change> drawn = sorted.stream()
                 .filter(change -> change.verdict() != Verdict.INCOMPARABLE && !absolute(change))
                 .toList();
-        List<Chart> charts = Groups.paged(against, drawn, (heading, part) -> chart(heading, part, names, subject))
+        List<Chart> charts = Chart.paged(against, drawn, (heading, part) -> chart(heading, part, names, report))
                 .toList();
-        Table table = Table.of(
-                "Every row, by verdict and size of change",
-                Names.headings("Metric", "Verdict", "Change", "Base", "New", "Unit", "p (Holm)", "Remarks"),
-                sorted.stream().map(change -> cells(change, names)).toList());
+        Grid table = names.table(sorted, Change::key)
+                .text("Metric", ChangeSections::metric)
+                .column("Verdict", change -> verdict(change.verdict()))
+                .column("Change", ChangeSections::size)
+                .column("Base", change -> HtmlNumbers.cell(change.effect().baseValue()))
+                .column("New", change -> HtmlNumbers.cell(change.effect().newValue()))
+                .text("Unit", ChangeSections::unit)
+                .column("p (Holm)", change -> probability(change.pAdjusted()))
+                .column("Remarks", ChangeSections::remarks)
+                .grid("Every row, by verdict and size of change");
         return new Section(id, title, lead, List.of(new Figure(charts)), List.of(table));
     }
 
-    private static Chart chart(String title, List<Change> changes, Names names, Subject subject) {
+    private static Chart chart(String title, List<Change> changes, RowNames names, ReportedRun report) {
         Map<Verdict, List<Point>> points = new LinkedHashMap<>();
         for (int i = 0; i < changes.size(); i++) {
             Change change = changes.get(i);
@@ -136,9 +141,9 @@ final class ChangeSections {
                             i,
                             new Estimate(100 * (ratio.value() - 1), 100 * (ratio.low() - 1), 100 * (ratio.high() - 1)),
                             size,
-                            Digits.score(change.effect().baseValue()) + " → "
-                                    + Digits.score(change.effect().newValue()) + " " + unit(change) + "\n"
-                                    + Names.join(size, Digits.interval(ratio, Numbers::percentChange))));
+                            HtmlNumbers.score(change.effect().baseValue()) + " → "
+                                    + HtmlNumbers.score(change.effect().newValue()) + " " + unit(change) + "\n"
+                                    + RowNames.join(size, HtmlNumbers.interval(ratio, Numbers::percentChange))));
         }
         List<Trace> traces = points.entrySet().stream()
                 .map(entry -> new Trace(word(entry.getKey()), colour(entry.getKey()), entry.getValue()))
@@ -147,51 +152,44 @@ final class ChangeSections {
         double threshold = band ? 100 * changes.getFirst().threshold() : 0;
         String axis = Groups.by(changes, Change::higherIsBetter).size() > 1
                 ? "% change (higher is better only for throughput)"
-                : Subject.axisTitle(
+                : ReportedRun.axisTitle(
                         changes.stream().allMatch(change -> change.metric().equals(Metric.PAIRED_RATIO))
                                 ? "% change of the ratio to C"
                                 : "% change",
                         changes.getFirst().higherIsBetter());
-        String whiskers = changes.stream().anyMatch(Change::judged) ? "95% intervals over forks" : Subject.NO_INTERVALS;
+        String whiskers =
+                changes.stream().anyMatch(Change::judged) ? "95% intervals over forks" : ReportedRun.NO_INTERVALS;
         return Chart.of(
                         Kind.DOTS,
                         title,
-                        Names.join(whiskers, band ? "the band is the threshold" : "", subject.device()),
+                        RowNames.join(whiskers, band ? "the band is the threshold" : "", report.device()),
                         axis,
                         traces)
                 .along(
                         "",
                         changes.stream()
-                                .map(change -> Names.join(
+                                .map(change -> RowNames.join(
                                         names.full(change.key()),
                                         Groups.by(changes, Change::metric).size() > 1 ? change.metric() : ""))
                                 .toList())
                 .marked(List.of(new Mark(-threshold, threshold, ""), new Mark(0, 0, "")), "");
     }
 
-    private static List<Cell> cells(Change change, Names names) {
-        double p = change.pAdjusted();
+    private static Cell probability(double p) {
+        return Cell.number(p, Numbers.probability(p).replace("<", "< "));
+    }
+
+    private static Cell remarks(Change change) {
         List<String> remarks = new ArrayList<>(List.of(change.note()));
         if (change.forksNeeded() > 0) {
-            remarks.add(
-                    change.forksNeeded() > Welch.MAX_FORKS
-                            ? "over " + Welch.MAX_FORKS + " forks to settle"
-                            : "about " + change.forksNeeded() + " forks to settle");
+            int forks = change.forksNeeded();
+            remarks.add((forks > Welch.MAX_FORKS ? "over " + Welch.MAX_FORKS : "about " + forks) + " forks to settle");
         }
         if (change.needsConfirming()) {
             remarks.add(Change.CONFIRM);
         }
         change.flags().forEach(flag -> remarks.add(flag.label()));
-        return names.cells(
-                change.key(),
-                Cell.text(metric(change)),
-                verdict(change.verdict()),
-                size(change),
-                Digits.cell(change.effect().baseValue()),
-                Digits.cell(change.effect().newValue()),
-                Cell.text(unit(change)),
-                Cell.number(p, p < 0.001 ? "< 0.001" : Numbers.fixed(p, 3)),
-                Cell.text(Names.join(remarks.toArray(String[]::new))).with(Tone.QUIET));
+        return Cell.text(RowNames.join(remarks.toArray(String[]::new))).with(Tone.QUIET);
     }
 
     /** A metric that can be zero was tested on its difference, not on its ratio. */
@@ -206,8 +204,8 @@ final class ChangeSections {
         }
         Estimate size = absolute(change) ? change.effect().difference() : change.ratio();
         DoubleFunction<String> format =
-                absolute(change) ? value -> Digits.signed(Digits.plain(value)) : Numbers::percentChange;
-        return Cell.number(size.value(), format.apply(size.value()), Digits.interval(size, format));
+                absolute(change) ? value -> Numbers.signed(HtmlNumbers.plain(value)) : Numbers::percentChange;
+        return Cell.number(size.value(), format.apply(size.value()), HtmlNumbers.interval(size, format));
     }
 
     /** Empty where the unit says it all. */

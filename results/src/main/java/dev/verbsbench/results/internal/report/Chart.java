@@ -1,10 +1,16 @@
 package dev.verbsbench.results.internal.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.verbsbench.results.internal.model.Groups;
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.stats.Estimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,19 +65,12 @@ record Chart(
         }
 
         static Point of(double at, Estimate estimate, String unit) {
-            return of(at, estimate, "", Digits.withInterval(estimate, unit));
+            return of(at, estimate, "", HtmlNumbers.withInterval(estimate, unit));
         }
     }
 
     /** One series; {@code colour} names a variable of page.css. */
     record Trace(String name, String colour, List<Point> points) {
-        private static final Map<String, String> BINDING_COLOURS = Map.of(
-                "c", "muted",
-                "jni", "series-1",
-                "jna", "series-4",
-                "jextract", "series-3",
-                "ffm", "series-0",
-                "ffm-critical", "series-2");
 
         Trace {
             points = points.stream()
@@ -79,14 +78,16 @@ record Chart(
                     .toList();
         }
 
-        /** A binding has the same colour in every chart; other series are coloured in turn. */
-        static List<Trace> coloured(Map<String, List<Point>> named) {
-            boolean bindings = BINDING_COLOURS.keySet().containsAll(named.keySet());
+        /** Each of the run's bindings has the same colour in every chart, and the twin is grey. Other series take the next colour. */
+        static List<Trace> coloured(Map<String, List<Point>> named, List<String> bindings) {
+            List<String> others =
+                    bindings.stream().filter(binding -> !Metric.isTwin(binding)).toList();
+            boolean fixed = others.size() <= MAX_SERIES && bindings.containsAll(named.keySet());
             List<Trace> traces = new ArrayList<>();
-            named.forEach((name, points) -> traces.add(new Trace(
-                    name,
-                    bindings ? BINDING_COLOURS.getOrDefault(name, "") : "series-" + traces.size() % MAX_SERIES,
-                    points)));
+            named.forEach((name, points) -> {
+                String colour = "series-" + (fixed ? others.indexOf(name) : traces.size() % MAX_SERIES);
+                traces.add(new Trace(name, fixed && Metric.isTwin(name) ? "muted" : colour, points));
+            });
             return traces;
         }
     }
@@ -100,6 +101,13 @@ record Chart(
 
     static Chart of(Kind kind, String title, String subtitle, String valueTitle, List<Trace> series) {
         return new Chart(kind, title, subtitle, "", valueTitle, List.of(), series, List.of(), "");
+    }
+
+    /** One chart for each screenful of rows, with titles that tell them apart. */
+    static <T> Stream<Chart> paged(String title, List<T> items, BiFunction<String, List<T>, Chart> chart) {
+        List<List<T>> parts = Groups.split(items, MAX_ROWS);
+        IntFunction<String> suffix = i -> parts.size() == 1 ? "" : " (" + (i + 1) + " of " + parts.size() + ")";
+        return IntStream.range(0, parts.size()).mapToObj(i -> chart.apply(title + suffix.apply(i), parts.get(i)));
     }
 
     Chart along(String axisTitle, List<String> names) {

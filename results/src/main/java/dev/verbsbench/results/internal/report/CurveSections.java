@@ -1,18 +1,20 @@
 package dev.verbsbench.results.internal.report;
 
+import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
-import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
-import dev.verbsbench.results.internal.report.Table.Cell;
 import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -25,25 +27,25 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Curves that set rivals side by side: against a numeric parameter, and against the percentile. */
+/** Charts with a curve for each variant of a benchmark: against a numeric parameter, and against the percentile. */
 final class CurveSections {
     /** Charts are drawn as the page loads, so the figures past this many share one frame. */
     private static final int MAX_FIGURES = 12;
 
     private static final List<Double> PERCENTS = List.of(50.0, 90.0, 95.0, 99.0, 99.9, 99.99, 99.999);
 
-    private final Subject subject;
-    private final Names names;
+    private final ReportedRun report;
+    private final RowNames names;
 
-    CurveSections(Subject subject) {
-        this.subject = subject;
-        this.names = subject.names();
+    CurveSections(ReportedRun report) {
+        this.report = report;
+        this.names = report.names();
     }
 
     Section againstParameters() {
         List<List<Chart>> frames = new ArrayList<>();
         Set<String> swept = new TreeSet<>(Comparator.reverseOrder());
-        for (List<Row> family : Groups.by(subject.rows(), this::family)) {
+        for (List<Row> family : Groups.by(report.rows(), this::family)) {
             List<String> params = family.stream()
                     .flatMap(row -> row.key().withoutBinding().params().keySet().stream())
                     .distinct()
@@ -56,7 +58,7 @@ final class CurveSections {
                 }
             }
         }
-        boolean verbs = subject.run().environment().isPresent()
+        boolean verbs = report.run().environment().isPresent()
                 && Set.of("size", "batch").containsAll(swept);
         return new Section(
                 "curves",
@@ -75,64 +77,71 @@ final class CurveSections {
     }
 
     Section percentiles() {
-        List<Row> sampled = subject.rows().stream()
+        List<Row> sampled = report.rows().stream()
                 .filter(row -> row.key().mode() == Mode.SAMPLE_TIME)
                 .toList();
         List<List<Chart>> frames = Groups.by(sampled, this::family).stream()
                 .map(family -> bySetting(family).stream()
-                        .flatMap(rivals -> Groups.split(rivals, Chart.MAX_SERIES).stream())
+                        .flatMap(variants -> Groups.split(variants, Chart.MAX_SERIES).stream())
                         .map(this::percentileChart)
                         .toList())
                 .toList();
-        List<Row> latencies = subject.rows().stream()
-                .filter(row -> Trip.of(row.key()).isPresent())
+        List<Row> latencies = report.rows().stream()
+                .filter(row -> RoundTrip.of(row.key()).isPresent())
                 .toList();
         List<String> lead = new ArrayList<>(Notes.latency(latencies));
         if (!sampled.isEmpty()) {
             lead.add("A curve ends where there are too few samples for the next percentile.");
         }
-        if (sampled.stream().anyMatch(row -> Trip.of(row.key()).isEmpty())) {
+        if (sampled.stream().anyMatch(row -> RoundTrip.of(row.key()).isEmpty())) {
             lead.add((latencies.isEmpty() ? "" : "In the other rows, ") + "JMH samples whole invocations:"
                     + " where one does many operations, a sample is their mean, which hides the tail of single ones.");
         }
-        Table table = Table.of(
-                "Latency in microseconds",
-                Names.headings("Round trip", "Mean", "p50", "p99", "p99.9", "p99.99"),
-                latencies.stream().map(this::latencyCells).toList());
-        return new Section("latency", "Latency percentiles", lead, figures(frames), List.of(table));
+        Table<Row> table = names.table(latencies, Row::key)
+                .text("Round trip", row -> RoundTrip.of(row.key()).orElseThrow().label())
+                .column("Mean", row -> HtmlNumbers.cell(Estimate.mean(micros(row))));
+        for (double percent : Metric.PERCENTS) {
+            table.column(
+                    "p" + Numbers.exact(percent),
+                    row -> HtmlNumbers.cell(micros(row).percentile(percent)));
+        }
+        return new Section(
+                "latency",
+                "Latency percentiles",
+                lead,
+                figures(frames),
+                List.of(table.grid("Latency in microseconds")));
     }
 
-    private List<Cell> latencyCells(Row row) {
-        Metric time = row.primary().in("us/op").orElse(row.primary());
-        Stream<Cell> first =
-                Stream.of(Cell.text(Trip.of(row.key()).orElseThrow().label()), Digits.cell(Estimate.mean(time)));
-        Stream<Cell> percentiles = Metric.PERCENTS.stream().map(percent -> Digits.cell(time.percentile(percent)));
-        return names.cells(row.key(), Stream.concat(first, percentiles).toArray(Cell[]::new));
+    private static Metric micros(Row row) {
+        return row.primary().in("us/op").orElse(row.primary());
     }
 
-    /** The bindings of one benchmark are rivals. Without bindings, a class's methods and worded parameters are. */
+    /** The bindings of one benchmark share a chart. Without bindings, a class's methods and text parameters do. */
     private String family(Row row) {
         return row.key().binding().isEmpty() ? names.type(row.key()) : names.benchmark(row.key());
     }
 
-    private static Map<String, String> rivalParams(Row row) {
+    private static Map<String, String> curveParams(Row row) {
         Map<String, String> params = new TreeMap<>(row.key().params());
-        params.keySet().removeIf(name -> !row.key().binding().isEmpty() || !Double.isNaN(Groups.number(row, name)));
+        params.keySet()
+                .removeIf(name -> !row.key().binding().isEmpty()
+                        || !Double.isNaN(row.key().number(name)));
         return params;
     }
 
-    private static String rival(Row row) {
+    private static String curveName(Row row) {
         return row.key().binding().isEmpty()
-                ? Names.join(Names.method(row.key()), Names.params(rivalParams(row)))
+                ? RowNames.join(RowNames.method(row.key()), RowNames.params(curveParams(row)))
                 : row.key().binding();
     }
 
     /** What the rows of one chart have in common, given the parameters that run along its axis. */
     private String setting(Row row, String... swept) {
         RowKey key = row.key().withoutBinding();
-        for (String param : Stream.concat(Stream.of(swept), rivalParams(row).keySet().stream())
+        for (String param : Stream.concat(Stream.of(swept), curveParams(row).keySet().stream())
                 .toList()) {
-            key = Groups.without(key, param);
+            key = key.without(param);
         }
         return names.variant(key);
     }
@@ -143,10 +152,10 @@ final class CurveSections {
 
     private List<Chart> sweeps(List<Row> family, String param, Function<Row, Metric> metric) {
         List<Row> numeric = family.stream()
-                .filter(row -> !Double.isNaN(Groups.number(row, param)))
+                .filter(row -> !Double.isNaN(row.key().number(param)))
                 .toList();
         return bySetting(numeric, param).stream()
-                .flatMap(rows -> Groups.split(Groups.by(rows, CurveSections::rival), Chart.MAX_SERIES).stream())
+                .flatMap(rows -> Groups.split(Groups.by(rows, CurveSections::curveName), Chart.MAX_SERIES).stream())
                 .filter(lines -> lines.stream().anyMatch(line -> line.size() > 1))
                 .map(lines -> sweep(lines, param, metric))
                 .toList();
@@ -154,16 +163,16 @@ final class CurveSections {
 
     private Chart sweep(List<List<Row>> lines, String param, Function<Row, Metric> metric) {
         Map<String, List<Point>> points = new LinkedHashMap<>();
-        lines.forEach(line -> points.put(rival(line.getFirst()), curve(line, param, metric)));
+        lines.forEach(line -> points.put(curveName(line.getFirst()), curve(line, param, metric)));
         Row first = lines.getFirst().getFirst();
         boolean bytes = param.equals("size")
-                && (subject.run().environment().isPresent() || first.key().isFromCTool());
+                && (report.run().environment().isPresent() || first.key().isFromCTool());
         return Chart.of(
                         Kind.LINES,
-                        Names.join(family(first) + " by " + param, setting(first, param)),
-                        subject.caption(lines.stream().flatMap(List::stream).toList()),
-                        Subject.axisTitle(metric.apply(first).unit(), first.higherIsBetter(metric.apply(first))),
-                        Trace.coloured(points))
+                        RowNames.join(family(first) + " by " + param, setting(first, param)),
+                        report.caption(lines.stream().flatMap(List::stream).toList()),
+                        ReportedRun.axisTitle(metric.apply(first).unit(), first.higherIsBetter(metric.apply(first))),
+                        Trace.coloured(points, report.bindings()))
                 .along(bytes ? "size (bytes)" : param, List.of());
     }
 
@@ -175,18 +184,18 @@ final class CurveSections {
     private static List<Point> curve(List<Row> rows, String param, Function<Row, Metric> metric) {
         return rows.stream()
                 .map(row -> Point.of(
-                        Groups.number(row, param),
+                        row.key().number(param),
                         Estimate.mean(metric.apply(row)),
                         metric.apply(row).unit()))
                 .sorted(Comparator.comparingDouble(Point::at))
                 .toList();
     }
 
-    private Chart percentileChart(List<Row> rivals) {
+    private Chart percentileChart(List<Row> variants) {
         Map<String, List<Point>> points = new LinkedHashMap<>();
-        rivals.forEach(row -> points.put(rival(row), percentileCurve(row.primary())));
-        Row first = rivals.getFirst();
-        List<Trace> traces = Trace.coloured(points);
+        variants.forEach(row -> points.put(curveName(row), percentileCurve(row.primary())));
+        Row first = variants.getFirst();
+        List<Trace> traces = Trace.coloured(points, report.bindings());
         double last = traces.stream()
                 .flatMap(trace -> trace.points().stream())
                 .mapToDouble(Point::at)
@@ -194,9 +203,9 @@ final class CurveSections {
                 .orElse(0);
         return Chart.of(
                         Kind.LINES,
-                        Names.join(family(first), setting(first)),
-                        Names.join(samples(first.key()), subject.device()),
-                        Subject.axisTitle(first),
+                        RowNames.join(family(first), setting(first)),
+                        RowNames.join(samples(first.key()), report.device()),
+                        ReportedRun.axisTitle(first),
                         traces)
                 .along(
                         "percentile",
@@ -207,7 +216,7 @@ final class CurveSections {
     }
 
     private static String samples(RowKey key) {
-        return Trip.of(key)
+        return RoundTrip.of(key)
                 .map(trip -> switch (trip) {
                     case HALF -> "single operations, half a round trip";
                     case WHOLE -> "single operations, a whole round trip";

@@ -3,8 +3,10 @@ package dev.verbsbench.results.internal.report;
 import dev.verbsbench.results.internal.history.Finding;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.history.Series;
+import dev.verbsbench.results.internal.model.Groups;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.model.RowOrder;
 import dev.verbsbench.results.internal.output.HistoryOutput;
-import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Point;
@@ -12,7 +14,10 @@ import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Banner;
 import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
-import dev.verbsbench.results.internal.report.Table.Cell;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,12 +32,12 @@ final class HistorySection {
     private static final int MAX_POINTS = 30_000;
 
     private final History history;
-    private final Names names;
+    private final RowNames names;
     private final boolean severalDevices;
 
     private HistorySection(History history) {
         this.history = history;
-        this.names = new Names(history.series().stream().map(Series::key).toList());
+        this.names = new RowNames(history.series().stream().map(Series::key).toList());
         this.severalDevices = Groups.by(history.series(), Series::device).size() > 1;
     }
 
@@ -50,17 +55,19 @@ final class HistorySection {
     }
 
     private Section section() {
+        Comparator<RowKey> order =
+                RowOrder.of(history.series().stream().map(Series::key).toList());
         List<Series> all = history.series().stream()
                 .sorted(Comparator.comparing(
                                 (Series series) -> series.findings().stream().noneMatch(Finding::isChange))
-                        .thenComparing(Series::key, Groups.KEY_ORDER))
+                        .thenComparing(Series::key, order))
                 .toList();
         List<Series> lines =
                 all.stream().filter(series -> series.points().size() > 1).toList();
         int drawn =
                 Math.min(lines.size(), Math.max(1, MAX_POINTS / history.runs().size()));
         List<String> lead = new ArrayList<>();
-        lead.add(Digits.count(history.runs().size(), "run") + ", from "
+        lead.add(HtmlNumbers.count(history.runs().size(), "run") + ", from "
                 + history.runs().getFirst().label() + " to "
                 + history.runs().getLast().label() + ". " + summary(history));
         if (drawn < lines.size()) {
@@ -94,7 +101,10 @@ final class HistorySection {
                     Series.Point point = points.get(i);
                     String jdk = point.jdk().isEmpty() ? "" : "JDK " + point.jdk();
                     return Point.of(
-                            i, point.mean(), "", Names.join(Digits.withInterval(point.mean(), series.unit()), jdk));
+                            i,
+                            point.mean(),
+                            "",
+                            RowNames.join(HtmlNumbers.withInterval(point.mean(), series.unit()), jdk));
                 })
                 .toList();
         List<Mark> marks = series.findings().stream()
@@ -106,64 +116,61 @@ final class HistorySection {
                 .toList();
         String whiskers = points.stream().anyMatch(point -> point.mean().hasInterval())
                 ? "95% intervals over forks"
-                : Subject.NO_INTERVALS;
+                : ReportedRun.NO_INTERVALS;
         String device = history.runs()
                 .get(points.getLast().run())
                 .environment()
-                .map(Subject::device)
+                .map(ReportedRun::device)
                 .orElse("");
         return Chart.of(
                         Kind.LINES,
-                        Names.join(names.full(series.key()), severalDevices ? series.device() : ""),
-                        Names.join(whiskers, device),
-                        Subject.axisTitle(series.unit(), series.higherIsBetter()),
+                        RowNames.join(names.full(series.key()), device(series)),
+                        RowNames.join(whiskers, device),
+                        ReportedRun.axisTitle(series.unit(), series.higherIsBetter()),
                         List.of(new Trace("", "series-0", scores)))
                 .along("run", points.stream().map(Series.Point::label).toList())
                 .marked(marks, "");
     }
 
-    private Table stepTable(List<Series> all) {
-        List<List<Cell>> rows = all.stream()
-                .flatMap(series -> series.findings().stream()
-                        .filter(Finding::isChange)
-                        .map(step -> names.cells(
-                                series.key(),
-                                device(series),
-                                Cell.text(step.kind().word().toLowerCase(Locale.ROOT))
-                                        .with(tone(step.kind())),
-                                Cell.number(step.ratio(), Numbers.percentChange(step.ratio())),
-                                Cell.text(step.fromLabel() + " → " + step.toLabel()),
-                                Digits.cell(step.before()),
-                                Digits.cell(step.after()),
-                                Cell.text(series.unit()))))
+    private Grid stepTable(List<Series> all) {
+        List<Series.SeriesFinding> changes = Series.findingsOf(all).stream()
+                .filter(line -> line.finding().isChange())
                 .toList();
-        return Table.of(
-                "Changes",
-                Names.headings("Device", "Verdict", "Change", "Between", "Median before", "Median after", "Unit"),
-                rows);
+        return names.table(changes, Series.SeriesFinding::key)
+                .text("Device", line -> device(line.series()))
+                .column("Verdict", line -> verdict(line.finding().kind()))
+                .column("Change", line -> change(line.finding().ratio()))
+                .text("Between", line -> line.finding().between(" → "))
+                .column("Median before", line -> HtmlNumbers.cell(line.finding().before()))
+                .column("Median after", line -> HtmlNumbers.cell(line.finding().after()))
+                .text("Unit", line -> line.series().unit())
+                .grid("Changes");
     }
 
-    private Table endsTable(List<Series> all) {
-        List<List<Cell>> rows = all.stream()
-                .map(series -> names.cells(
-                        series.key(),
-                        device(series),
-                        Cell.number(
-                                series.points().size(),
-                                Integer.toString(series.points().size())),
-                        end(series.points().getFirst()),
-                        end(series.points().getLast()),
-                        Cell.text(series.unit()),
-                        Cell.text(HistoryOutput.findings(series).toLowerCase(Locale.ROOT))))
-                .toList();
-        return Table.of("Every series", Names.headings("Device", "Runs", "First", "Last", "Unit", "Found"), rows);
+    private static Cell verdict(Finding.Kind kind) {
+        return Cell.text(kind.word().toLowerCase(Locale.ROOT)).with(tone(kind));
+    }
+
+    private static Cell change(double ratio) {
+        return Cell.number(ratio, Numbers.percentChange(ratio));
+    }
+
+    private Grid endsTable(List<Series> all) {
+        return names.table(all, Series::key)
+                .text("Device", this::device)
+                .number("Runs", series -> series.points().size())
+                .column("First", series -> end(series.first()))
+                .column("Last", series -> end(series.last()))
+                .text("Unit", Series::unit)
+                .text("Found", series -> HistoryOutput.findings(series).toLowerCase(Locale.ROOT))
+                .grid("Every series");
     }
 
     private static Cell end(Series.Point point) {
-        return Cell.number(point.mean().value(), Digits.score(point.mean().value()), point.label());
+        return Cell.number(point.mean().value(), HtmlNumbers.score(point.mean().value()), point.label());
     }
 
-    private Cell device(Series series) {
-        return Cell.text(severalDevices ? series.device() : "");
+    private String device(Series series) {
+        return severalDevices ? series.device() : "";
     }
 }

@@ -4,21 +4,22 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Section;
-import dev.verbsbench.results.internal.report.Table.Cell;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Inline against non-inline sends, and the size at which the cheaper of the two changes. */
+/** Rows that differ in the parameter {@code inline}, and the size at which the cheaper of the two changes. */
 final class InlineSection {
     private static final String INLINE = "inline";
     private static final String SIZE = "size";
@@ -39,15 +40,15 @@ final class InlineSection {
         private static List<Row> side(List<Row> rows, String inline) {
             return rows.stream()
                     .filter(row -> inline.equals(row.key().params().get(INLINE)))
-                    .map(row -> new Row(
-                            Groups.without(row.key(), INLINE), row.device(), row.vm(), row.metrics(), row.cutShort()))
+                    .map(row ->
+                            new Row(row.key().without(INLINE), row.device(), row.vm(), row.metrics(), row.cutShort()))
                     .toList();
         }
 
         List<Double> sizes(Verdict... verdicts) {
             return changes.stream()
                     .filter(change -> List.of(verdicts).contains(change.verdict()))
-                    .map(change -> Groups.number(change.row(), SIZE))
+                    .map(change -> change.row().key().number(SIZE))
                     .sorted()
                     .toList();
         }
@@ -83,65 +84,58 @@ final class InlineSection {
         }
     }
 
-    static Section of(Subject subject) {
-        List<Row> rows = subject.rows().stream()
-                .filter(row -> row.key().params().containsKey(INLINE) && !Double.isNaN(Groups.number(row, SIZE)))
+    static Section of(ReportedRun report) {
+        List<Row> rows = report.rows().stream()
+                .filter(row -> row.key().params().containsKey(INLINE)
+                        && !Double.isNaN(row.key().number(SIZE)))
                 .toList();
         List<Sweep> sweeps = Groups.by(
                         rows, row -> List.of(sweepKey(row), row.primary().unit()))
                 .stream()
-                .map(group -> Sweep.of(subject.run(), group))
+                .map(group -> Sweep.of(report.run(), group))
                 .filter(sweep -> !sweep.plain().isEmpty() && !sweep.inline().isEmpty())
                 .filter(sweep -> sweep.isCurve() || sweep.judged())
                 .toList();
         List<List<Chart>> frames = Groups.by(sweeps, sweep -> sweep.key().benchmark()).stream()
                 .map(same -> same.stream()
                         .filter(Sweep::isCurve)
-                        .map(sweep -> chart(sweep, subject))
+                        .map(sweep -> chart(sweep, report))
                         .toList())
                 .toList();
+        Grid table = report.names()
+                .table(sweeps, Sweep::key)
+                .text("Crossover", Sweep::finding)
+                .text("Inline cheaper at", sweep -> bytes(sweep.sizes(Verdict.IMPROVED)))
+                .text("Inline dearer at", sweep -> bytes(sweep.sizes(Verdict.REGRESSED)))
+                .text("Equivalent at", sweep -> bytes(sweep.sizes(Verdict.EQUIVALENT)))
+                .text("Undecided at", sweep -> bytes(sweep.sizes(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED)))
+                .grid("Where inline pays");
         return new Section(
                 "inline",
                 "Inline against non-inline",
                 List.of("The two are compared at each size by the rule for regressions. A crossover is named only where"
                         + " one of them is significantly cheaper below it, and the other above it."),
                 CurveSections.figures(frames),
-                List.of(Table.of(
-                        "Where inline pays",
-                        Names.headings(
-                                "Crossover", "Inline cheaper at", "Inline dearer at", "Equivalent at", "Undecided at"),
-                        sweeps.stream()
-                                .map(sweep -> cells(sweep, subject.names()))
-                                .toList())));
+                List.of(table));
     }
 
     private static RowKey sweepKey(Row row) {
-        return Groups.without(Groups.without(row.key(), INLINE), SIZE);
+        return row.key().without(INLINE).without(SIZE);
     }
 
-    private static Chart chart(Sweep sweep, Subject subject) {
+    private static Chart chart(Sweep sweep, ReportedRun report) {
         List<Trace> traces = List.of(
                 new Trace("inline", "series-6", CurveSections.curve(sweep.inline(), SIZE)),
                 new Trace("non-inline", "muted", CurveSections.curve(sweep.plain(), SIZE)));
         return Chart.of(
                         Kind.LINES,
-                        subject.names().full(sweep.key()),
-                        subject.caption(Stream.concat(sweep.plain().stream(), sweep.inline().stream())
+                        report.names().full(sweep.key()),
+                        report.caption(Stream.concat(sweep.plain().stream(), sweep.inline().stream())
                                 .toList()),
-                        Subject.axisTitle(sweep.plain().getFirst()),
+                        ReportedRun.axisTitle(sweep.plain().getFirst()),
                         traces)
                 .along("size (bytes)", List.of())
                 .marked(sweep.crossover().stream().toList(), "Crossover: " + sweep.finding() + ".");
-    }
-
-    private static List<Cell> cells(Sweep sweep, Names names) {
-        return names.cells(
-                sweep.key(),
-                Cell.text(sweep.finding()),
-                Cell.text(bytes(sweep.sizes(Verdict.IMPROVED))),
-                Cell.text(bytes(sweep.sizes(Verdict.REGRESSED))),
-                Cell.text(bytes(sweep.sizes(Verdict.EQUIVALENT))),
-                Cell.text(bytes(sweep.sizes(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED))));
     }
 
     private static String bytes(List<Double> sizes) {

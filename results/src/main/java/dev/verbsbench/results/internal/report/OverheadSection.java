@@ -2,170 +2,111 @@ package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Effect;
-import dev.verbsbench.results.internal.model.RowKey;
-import dev.verbsbench.results.internal.output.Numbers;
+import dev.verbsbench.results.internal.model.Groups;
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.report.Chart.Kind;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
-import dev.verbsbench.results.internal.report.Table.Cell;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Overhead;
+import dev.verbsbench.results.internal.stats.OverheadLine;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 
-/** What each binding adds to C, by primitive and JDK. */
+/** What each binding adds to C, by benchmark and JDK. */
 final class OverheadSection {
-    private static final String C = "c";
-
-    /** The round trip through both data-path verbs is the primitive that the project's targets are set on. */
-    private static final String HEADLINE = "PostPoll.";
-
-    private final Subject subject;
+    private final ReportedRun report;
     private final List<Overhead> overheads;
     private final List<String> jdks;
 
-    private OverheadSection(Subject subject) {
-        this.subject = subject;
-        this.jdks = Subject.jdks(subject.run());
-        this.overheads = subject.rows().stream()
-                .sorted(Comparator.comparing(row -> !row.key().shortName().startsWith(HEADLINE)))
-                .flatMap(row -> Overhead.of(row).stream())
-                .toList();
+    private OverheadSection(ReportedRun report) {
+        this.report = report;
+        this.jdks = report.run().jdksFromBaseline();
+        this.overheads = Overhead.of(report.rows());
     }
 
-    static Section of(Subject subject) {
-        return new OverheadSection(subject).section();
+    static Section of(ReportedRun report) {
+        return new OverheadSection(report).section();
     }
 
     private Section section() {
-        List<List<Overhead>> primitives = Groups.by(overheads, OverheadSection::primitive);
+        List<OverheadLine> lines = OverheadLine.of(overheads, jdks);
+        List<Chart> charts = Groups.by(lines, OverheadLine::withoutJdk).stream()
+                .map(this::chart)
+                .toList();
+        String lead =
+                "What each binding adds to the same loop in C. Every fork alternates the two, so both run under the same load. "
+                        + (hasIntervals()
+                                ? "A grey cell shows no measurable difference from C."
+                                : "One fork gives no intervals, so do not rank close figures; run with -f 5.");
         return new Section(
-                "overhead",
-                "Binding overhead",
-                List.of(
-                        "What each binding adds to the same loop in C. Every fork alternates the two, so both meet the same machine. "
-                                + (hasIntervals()
-                                        ? "In the table, a grey cell cannot be told from C by either of its intervals."
-                                        : "One fork gives no intervals, so do not rank close figures; run with -f 5.")),
-                List.of(new Figure(primitives.stream().map(this::chart).toList())),
-                List.of(matrix(primitives)));
+                "overhead", "Binding overhead", List.of(lead), List.of(new Figure(charts)), List.of(table(lines)));
     }
 
     private boolean hasIntervals() {
         return overheads.stream().anyMatch(overhead -> overhead.overheadNs().hasInterval());
     }
 
-    private static RowKey primitive(Overhead overhead) {
-        return overhead.row().key().withoutBinding().withJdk("");
-    }
-
-    private static String binding(Overhead overhead) {
-        return overhead.row().key().binding();
-    }
-
-    /** C against itself only checks the instrument, so it comes last. */
-    private static List<String> bindings(List<Overhead> overheads) {
-        return overheads.stream()
-                .map(OverheadSection::binding)
-                .distinct()
-                .sorted(Comparator.comparing((String binding) -> binding.equals(C))
-                        .thenComparing(RowKey.BINDING_ORDER))
-                .toList();
-    }
-
-    private List<List<Overhead>> byJdk(List<Overhead> primitive) {
-        return Groups.by(primitive, overhead -> overhead.row().key().jdk()).stream()
-                .sorted(Comparator.comparingInt(
-                        line -> jdks.indexOf(line.getFirst().row().key().jdk())))
-                .toList();
-    }
-
-    private Chart chart(List<Overhead> primitive) {
-        List<String> all = bindings(primitive);
-        List<String> bindings = all.size() > 1 && all.getLast().equals(C) ? all.subList(0, all.size() - 1) : all;
-        List<Trace> traces =
-                byJdk(primitive).stream().map(line -> trace(line, bindings)).toList();
-        String cost = Digits.plain(cNanoseconds(primitive));
-        return Chart.of(
-                        Kind.BARS,
-                        subject.names().full(primitive(primitive.getFirst())),
-                        Names.join(
-                                cost.isEmpty() ? "" : "C itself takes " + cost + " ns/op",
-                                subject.caption(
-                                        primitive.stream().map(Overhead::row).toList())),
-                        "ns/op added to C (lower is better)",
-                        traces)
+    /** Takes the lines of one benchmark, one for each JDK. */
+    private Chart chart(List<OverheadLine> lines) {
+        List<Overhead> all =
+                lines.stream().flatMap(line -> line.overheads().stream()).toList();
+        List<String> bindings = OverheadLine.withoutTwin(OverheadLine.columns(all, report.bindings()));
+        List<Trace> traces = lines.stream().map(line -> trace(line, bindings)).toList();
+        String cost = HtmlNumbers.plain(new OverheadLine(all).cNsPerOp());
+        String title = report.names().full(lines.getFirst().key().withJdk(""));
+        String caption = report.caption(all.stream().map(Overhead::row).toList());
+        String subtitle = RowNames.join(cost.isEmpty() ? "" : "C itself takes " + cost + " ns/op", caption);
+        return Chart.of(Kind.BARS, title, subtitle, "ns/op added to C (lower is better)", traces)
                 .along("", bindings.stream().map(OverheadSection::heading).toList());
     }
 
-    private Trace trace(List<Overhead> line, List<String> bindings) {
-        String jdk = line.getFirst().row().key().jdk();
-        List<Point> points = line.stream()
-                .filter(overhead -> bindings.contains(binding(overhead)))
-                .map(overhead -> Point.of(
-                        bindings.indexOf(binding(overhead)),
-                        overhead.overheadNs(),
-                        Names.join(
-                                added(overhead.overheadNs().value()) + " ns",
-                                times(overhead.ratio().value()) + "×"),
-                        String.join(
-                                "\n",
-                                Digits.withInterval(overhead.overheadNs(), "ns/op"),
-                                ratio(overhead),
-                                allocation(overhead))))
-                .toList();
+    private Trace trace(OverheadLine line, List<String> bindings) {
+        List<Point> points = new ArrayList<>();
+        for (String binding : bindings) {
+            line.in(binding).ifPresent(overhead -> points.add(point(bindings.indexOf(binding), overhead)));
+        }
+        String jdk = line.key().jdk();
         return new Trace(jdk.isEmpty() ? "" : "JDK " + jdk, "series-" + jdks.indexOf(jdk) % Chart.MAX_SERIES, points);
     }
 
-    private Table matrix(List<List<Overhead>> primitives) {
-        List<String> bindings = bindings(overheads);
-        List<List<Cell>> lines = new ArrayList<>();
-        for (List<Overhead> line : primitives.stream()
-                .flatMap(primitive -> byJdk(primitive).stream())
-                .toList()) {
-            double cost = cNanoseconds(line);
-            List<Cell> cells = new ArrayList<>(subject.names()
-                    .cells(
-                            line.getFirst().row().key().withoutBinding(),
-                            Cell.number(cost, Digits.plain(cost) + " ns")));
-            for (String binding : bindings) {
-                cells.add(line.stream()
-                        .filter(overhead -> binding(overhead).equals(binding))
-                        .findFirst()
-                        .map(this::cell)
-                        .orElse(Cell.EMPTY));
-            }
-            lines.add(cells);
+    private static Point point(int at, Overhead overhead) {
+        Estimate added = overhead.overheadNs();
+        String label = RowNames.join(
+                added(added.value()) + " ns", times(overhead.ratio().value()) + "×");
+        String note =
+                String.join("\n", HtmlNumbers.withInterval(added, "ns/op"), ratio(overhead), allocation(overhead));
+        return Point.of(at, added, label, note);
+    }
+
+    private Grid table(List<OverheadLine> lines) {
+        Table<OverheadLine> table = report.names()
+                .table(lines, OverheadLine::key)
+                .column("C itself", line -> Cell.number(line.cNsPerOp(), HtmlNumbers.plain(line.cNsPerOp()) + " ns"));
+        for (String binding : OverheadLine.columns(overheads, report.bindings())) {
+            table.column(
+                    heading(binding), line -> line.in(binding).map(this::cell).orElse(Cell.EMPTY));
         }
-        List<String> headings = new ArrayList<>(Names.headings("C itself"));
-        bindings.forEach(binding -> headings.add(heading(binding)));
-        return Table.of(
-                "Nanoseconds added per operation, ratio to C and any bytes allocated"
-                        + (hasIntervals() ? ", with 95% intervals" : ""),
-                headings,
-                lines);
+        return table.grid("Nanoseconds added per operation, ratio to C and any bytes allocated"
+                + (hasIntervals() ? ", with 95% intervals" : ""));
     }
 
     private static String heading(String binding) {
-        return switch (binding) {
-            case C -> "C against C";
-            case "" -> "overhead";
-            default -> binding;
-        };
-    }
-
-    /** Each binding timed its own C twin; the terminal's table shows the same median. */
-    private static double cNanoseconds(List<Overhead> overheads) {
-        return new Median()
-                .evaluate(overheads.stream().mapToDouble(Overhead::cNsPerOp).toArray());
+        if (Metric.isTwin(binding)) {
+            return "C against C";
+        }
+        return binding.isEmpty() ? "overhead" : binding;
     }
 
     private Cell cell(Overhead overhead) {
-        String verdict = subject.jdkVerdicts()
+        String verdict = report.jdkVerdicts()
                 .of(overhead.row())
                 .filter(change -> change.verdict() == Verdict.REGRESSED || change.verdict() == Verdict.IMPROVED)
                 .map(change -> ChangeSections.word(change.verdict()) + " vs " + change.baseJdk())
@@ -198,16 +139,16 @@ final class OverheadSection {
 
     /** Never rounded to zero, which would claim an exact figure. */
     private static String margin(Estimate added) {
-        String margin = Digits.fixed(added.halfWidth(), decimals(added.value()));
+        String margin = HtmlNumbers.fixed(added.halfWidth(), decimals(added.value()));
         return margin.matches("[0.]+") ? Numbers.significant(added.halfWidth(), 1) : margin;
     }
 
     private static String times(double ratio) {
-        return Digits.fixed(ratio, decimals(ratio));
+        return HtmlNumbers.fixed(ratio, decimals(ratio));
     }
 
     private static String added(double nanoseconds) {
-        return Digits.signed(Digits.fixed(nanoseconds, decimals(nanoseconds)));
+        return Numbers.signed(HtmlNumbers.fixed(nanoseconds, decimals(nanoseconds)));
     }
 
     private static String ratio(Overhead overhead) {
@@ -222,8 +163,8 @@ final class OverheadSection {
         double mean = overhead.bytesPerOp();
         double most = overhead.maxBytesPerOp();
         if (most >= floor && most > 1.1 * mean) {
-            return "up to " + Digits.plain(most) + " B/op";
+            return "up to " + HtmlNumbers.plain(most) + " B/op";
         }
-        return mean >= floor ? Digits.plain(mean) + " B/op" : "";
+        return mean >= floor ? HtmlNumbers.plain(mean) + " B/op" : "";
     }
 }

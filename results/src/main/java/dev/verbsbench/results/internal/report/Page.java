@@ -1,5 +1,7 @@
 package dev.verbsbench.results.internal.report;
 
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Tone;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ record Page(String title, List<Fact> summary, List<Banner> banners, List<Section
 
     /** One question and its answer. */
     record Section(
-            String id, String title, List<String> lead, List<Figure> figures, List<Table> tables, List<Card> cards) {
+            String id, String title, List<String> lead, List<Figure> figures, List<Grid> tables, List<Card> cards) {
 
         Section {
             figures = figures.stream().filter(f -> !f.charts().isEmpty()).toList();
@@ -41,7 +43,7 @@ record Page(String title, List<Fact> summary, List<Banner> banners, List<Section
             cards = cards.stream().filter(c -> !c.facts().isEmpty()).toList();
         }
 
-        Section(String id, String title, List<String> lead, List<Figure> figures, List<Table> tables) {
+        Section(String id, String title, List<String> lead, List<Figure> figures, List<Grid> tables) {
             this(id, title, lead, figures, tables, List.of());
         }
 

@@ -2,8 +2,8 @@ package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.history.History;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.model.Trip;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Page.Banner;
 import dev.verbsbench.results.internal.report.Page.Section;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The HTML report: the answers first, then the evidence for them, then the circumstances. */
+/** The HTML report: the answers first, then the evidence for them, then the environment. */
 public final class Report {
     private Report() {}
 
@@ -30,48 +30,46 @@ public final class Report {
         List<Run> runs = history.map(History::runs).orElse(List.of(run));
         List<String> warnings = new ArrayList<>(Notes.failures(runs));
         comparison.ifPresent(judged -> warnings.addAll(judged.warnings()));
-        Circumstances circumstances = new Circumstances(run, warnings);
+        EnvironmentSections environment = new EnvironmentSections(run, warnings);
 
-        List<Banner> banners = new ArrayList<>(
-                Circumstances.deviceBanners(Stream.concat(runs.stream(), comparison.map(Comparison::base).stream())
+        List<Banner> banners = new ArrayList<>(EnvironmentSections.deviceBanners(
+                Stream.concat(runs.stream(), comparison.map(Comparison::base).stream())
                         .toList()));
         comparison.map(ChangeSections::banner).ifPresent(banners::addFirst);
-        Subject subject = Subject.of(run);
-        MapSection map = new MapSection(subject);
+        ReportedRun report = ReportedRun.of(run);
+        LinkMapSection map = new LinkMapSection(report);
         map.banner().ifPresent(banners::add);
-        banners.addAll(circumstances.problemBanners());
+        banners.addAll(environment.problemBanners());
         history.map(HistorySection::banner).ifPresent(banners::add);
 
-        List<Section> sections = measurements(subject, comparison);
+        List<Section> sections = measurements(report, comparison);
         sections.addFirst(map.section());
         history.map(HistorySection::of).ifPresent(sections::add);
-        sections.add(circumstances.problems());
-        sections.add(circumstances.environment());
+        sections.add(environment.problems());
+        sections.add(environment.environment());
         return new Page(
                 run.label(),
-                circumstances.summary(),
+                environment.summary(),
                 banners,
                 sections.stream().filter(Section::hasContent).toList());
     }
 
-    private static List<Section> measurements(Subject subject, Optional<Comparison> comparison) {
-        Section overhead = OverheadSection.of(subject);
-        CurveSections curves = new CurveSections(subject);
-        ScoreSections scores = new ScoreSections(subject);
+    private static List<Section> measurements(ReportedRun report, Optional<Comparison> comparison) {
+        Section overhead = OverheadSection.of(report);
+        CurveSections curves = new CurveSections(report);
+        ScoreSections scores = new ScoreSections(report);
         List<Section> sections = new ArrayList<>(List.of(overhead));
-        comparison.ifPresent(judged -> sections.add(ChangeSections.againstBaseline(subject, judged)));
-        sections.add(ChangeSections.againstBaselineJdk(subject));
+        comparison.ifPresent(judged -> sections.add(ChangeSections.againstBaseline(report, judged)));
+        sections.add(ChangeSections.againstBaselineJdk(report));
         int answers = sections.size();
         sections.addAll(List.of(
-                BandwidthSection.of(subject),
+                BandwidthSection.of(report),
                 curves.againstParameters(),
-                InlineSection.of(subject),
+                InlineSection.of(report),
                 curves.percentiles(),
                 scores.forks()));
         // Where nothing was paired with C and no section has the rows' own figures, the scores are the answer.
-        boolean traffic = subject.rows().stream()
-                .anyMatch(
-                        row -> row.bandwidth().isPresent() || Trip.of(row.key()).isPresent());
+        boolean traffic = report.rows().stream().anyMatch(Row::isLatencyOrBandwidth);
         sections.add(overhead.hasContent() || traffic ? sections.size() : answers, scores.scores());
         return sections;
     }

@@ -5,7 +5,6 @@ import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.model.Trip;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +43,10 @@ public record LinkMap(RowKey key, List<Link> links) {
      * @param cost how many times as long as the median of the others it takes; NaN if there are none
      */
     public record Link(Row row, Estimate value, String unit, double cost, Mark mark) {
+        public RowKey key() {
+            return row.key();
+        }
+
         public Pair pair() {
             return row.key().pair();
         }
@@ -53,7 +56,7 @@ public record LinkMap(RowKey key, List<Link> links) {
     public static List<LinkMap> of(List<Row> rows) {
         List<Row> ofPairs =
                 rows.stream().filter(row -> row.key().pair().isPresent()).toList();
-        List<Row> traffic = ofPairs.stream().filter(LinkMap::timesLink).toList();
+        List<Row> traffic = ofPairs.stream().filter(Row::isLatencyOrBandwidth).toList();
         Map<RowKey, List<Row>> groups = new LinkedHashMap<>();
         boolean jdksVaryByHost = Run.hasOneJdk(ofPairs)
                 && ofPairs.stream().map(row -> row.key().jdk()).distinct().count() > 1;
@@ -65,11 +68,6 @@ public record LinkMap(RowKey key, List<Link> links) {
         return groups.entrySet().stream()
                 .map(group -> new LinkMap(group.getKey(), links(group.getValue())))
                 .toList();
-    }
-
-    /** Whether the row is a latency or a bandwidth, and not the cost of a call. */
-    public static boolean timesLink(Row row) {
-        return row.bandwidth().isPresent() || Trip.of(row.key()).isPresent();
     }
 
     public List<Link> marked() {

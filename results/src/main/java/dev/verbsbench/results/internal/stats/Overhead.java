@@ -2,7 +2,7 @@ package dev.verbsbench.results.internal.stats;
 
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
-import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.model.RowKey;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.math3.stat.StatUtils;
@@ -23,13 +23,17 @@ public record Overhead(
         double bytesPerOp,
         double maxBytesPerOp) {
 
-    /** The run's paired rows, in the order of the input. */
-    public static List<Overhead> of(Run run) {
-        return run.rows().stream().flatMap(row -> of(row).stream()).toList();
+    public RowKey key() {
+        return row.key();
+    }
+
+    /** The paired ones among the rows. */
+    public static List<Overhead> of(List<Row> rows) {
+        return rows.stream().flatMap(row -> of(row).stream()).toList();
     }
 
     /** Empty if the row was not paired. */
-    public static Optional<Overhead> of(Row row) {
+    private static Optional<Overhead> of(Row row) {
         Optional<Metric> allocation = row.metric(Metric.PAIRED_ALLOC);
         return row.metric(Metric.PAIRED_RATIO)
                 .filter(ratio -> !Double.isNaN(ratio.mean()))

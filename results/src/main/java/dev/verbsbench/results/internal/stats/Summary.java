@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.stats;
 
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.List;
 import java.util.Set;
@@ -51,6 +52,10 @@ public record Summary(
                 metric.percentile(99.9),
                 metric.percentile(99.99),
                 Flag.of(row, metric));
+    }
+
+    public RowKey key() {
+        return row.key();
     }
 
     /** 0 if the input has no per-fork data. */

@@ -1,8 +1,8 @@
 package dev.verbsbench.results.internal.figures;
 
 import dev.verbsbench.results.Outcome;
-import dev.verbsbench.results.internal.output.Numbers;
 import dev.verbsbench.results.internal.read.ReaderFuzzTest;
+import dev.verbsbench.results.internal.table.Numbers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -40,7 +40,7 @@ class ReadersTest {
 
     static ResultFile read(String text) {
         try {
-            return ResultFile.read(new BufferedReader(new StringReader(text)), new Place("in", 0), true);
+            return ResultFile.read(new BufferedReader(new StringReader(text)), new Location("in", 0), true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -227,9 +227,9 @@ class ReadersTest {
                 Arguments.of(
                         "[".repeat(100_000), "limit: Document nesting depth (33) exceeds the maximum allowed (32)"),
                 Arguments.of("x".repeat(200_000), "limit"),
-                Arguments.of("\n".repeat(Limits.LINES + 1), "limit"),
+                Arguments.of("\n".repeat(ReadLimits.LINES + 1), "limit"),
                 Arguments.of(
-                        TABLE.replace("(size)", "(p) ".repeat(Limits.PARAMETERS + 1)) + "B.c 1 avgt 5 3.0 us/op\n",
+                        TABLE.replace("(size)", "(p) ".repeat(ReadLimits.PARAMETERS + 1)) + "B.c 1 avgt 5 3.0 us/op\n",
                         "200 parameters"),
                 Arguments.of(log.substring(0, log.length() / 2), "did not finish"),
                 Arguments.of(TABLE + "B.c  1  avgt  5  3.0 \u00b1 0.1  us/o", "'us/o' is not a unit"),
@@ -263,14 +263,14 @@ class ReadersTest {
     void refusesAHugeFileUnread() throws IOException {
         Path file = dir.resolve("huge.json");
         try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
-            sparse.setLength(Limits.JSON_BYTES + 1);
+            sparse.setLength(ReadLimits.JSON_BYTES + 1);
         }
         assertThatThrownBy(() -> Inputs.read(file)).hasMessageContaining("512 MiB");
     }
 
     @Test
     void refusesOneEndlessRow() {
-        assertThatThrownBy(() -> read("[{\"rawData\": [" + "0,".repeat(Limits.TOKENS_PER_ROW) + "0]}]"))
+        assertThatThrownBy(() -> read("[{\"rawData\": [" + "0,".repeat(ReadLimits.TOKENS_PER_ROW) + "0]}]"))
                 .hasMessageContaining("JSON tokens");
     }
 }

@@ -75,7 +75,7 @@ class ReportTest {
         assertThat(firstRow(page, "regressions")).contains("PostPoll.postAndPoll batch=1", "ffm", "regressed");
         assertThat(page.select("#overhead tbody tr").get(1).text()).contains("improved vs 25");
         assertThat(firstRow(page, "jdks")).contains("jextract", "22", "improved");
-        assertThat(chart(page, "overhead").get("title").asText()).isEqualTo("PostPoll.postAndPoll · batch=1");
+        assertThat(chart(page, "overhead").get("title").asText()).startsWith("InlineSend.post · inline=false");
         assertThat(chart(page, "overhead").get("subtitle").asText()).contains("not a NIC");
         assertThat(page.expectFirst("footer").text())
                 .contains("The Apache Software Foundation", "Version 2.0, January 2004");
@@ -87,14 +87,14 @@ class ReportTest {
                 .paired("A.b", Map.of("binding", "jextract"), 20, 40)
                 .forks(5, 0)
                 .paired("A.b", Map.of("binding", "jni"), 20, 5));
-        Estimate expected = Overhead.of(Inputs.read(run)).getFirst().overheadNs();
+        Estimate expected = Overhead.of(Inputs.read(run).rows()).getFirst().overheadNs();
 
         Document page = report(run);
-        assertThat(page.select("#overhead th").eachText()).containsExactly("Benchmark", "C itself", "jni", "jextract");
-        assertThat(firstRow(page, "overhead").get(2)).isEqualTo("+5.00 ± 0 1.25× (1.25–1.25)");
-        assertThat(firstRow(page, "overhead").get(3)).endsWith("B/op");
+        assertThat(page.select("#overhead th").eachText()).containsExactly("Benchmark", "C itself", "jextract", "jni");
+        assertThat(firstRow(page, "overhead").get(3)).isEqualTo("+5.00 ± 0 1.25× (1.25–1.25)");
+        assertThat(firstRow(page, "overhead").get(2)).endsWith("B/op");
         JsonNode chart = chart(page, "overhead");
-        JsonNode bar = chart.at("/series/0/points/1");
+        JsonNode bar = chart.at("/series/0/points/0");
         assertThat(chart.get("categories").get(bar.get("at").asInt()).asText()).isEqualTo("jextract");
         assertThat(new Estimate(
                         bar.get("value").asDouble(),

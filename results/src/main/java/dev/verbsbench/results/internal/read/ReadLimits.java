@@ -1,7 +1,7 @@
 package dev.verbsbench.results.internal.read;
 
 /** The largest inputs that are read. Each is far above what JMH writes, and docs/results.md lists them. */
-final class Limits {
+final class ReadLimits {
     static final long JSON_BYTES = 512L << 20;
     static final int TEXT_CHARACTERS = 64 << 20;
     static final int LINES = 1_000_000;
@@ -14,16 +14,16 @@ final class Limits {
     /** Larger scores are damage, and their squares would overflow. */
     static final double MAGNITUDE = 1e100;
 
-    private Limits() {}
+    private ReadLimits() {}
 
     /** To be called before each further row, with the number read so far. */
-    static void checkRows(int rows, Place place) {
+    static void checkRows(int rows, Location place) {
         if (rows >= ROWS) {
             throw place.refuse("past the limit of " + ROWS + " rows; split the file");
         }
     }
 
-    static void checkParameters(int parameters, Place place) {
+    static void checkParameters(int parameters, Location place) {
         if (parameters > PARAMETERS) {
             throw place.refuse("past the limit of " + PARAMETERS + " parameters");
         }

@@ -1,4 +1,4 @@
-package dev.verbsbench.results.internal.output;
+package dev.verbsbench.results.internal.table;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -12,7 +12,7 @@ public final class Numbers {
     private Numbers() {}
 
     /** For files: twelve significant digits. */
-    static BigDecimal exact(double value) {
+    public static BigDecimal exact(double value) {
         BigDecimal rounded = BigDecimal.valueOf(value).round(EXACT).stripTrailingZeros();
         return rounded.scale() < 0 && Math.abs(value) < 1e18 ? rounded.setScale(0, RoundingMode.UNNECESSARY) : rounded;
     }
@@ -49,16 +49,16 @@ public final class Numbers {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    static String signed(String number) {
+    public static String signed(String number) {
         return number.isEmpty() || number.startsWith("-") ? number : "+" + number;
     }
 
-    static String probability(double p) {
+    public static String probability(double p) {
         return p < 0.001 ? "<0.001" : fixed(p, 3);
     }
 
     /** A count for a cell, where 0 means unknown. */
-    static double known(int count) {
+    public static double known(int count) {
         return count == 0 ? Double.NaN : count;
     }
 }

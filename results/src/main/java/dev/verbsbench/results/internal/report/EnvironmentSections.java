@@ -1,16 +1,19 @@
 package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.model.Environment;
-import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.Environment.RowFacts;
 import dev.verbsbench.results.internal.model.Row;
-import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Page.Banner;
 import dev.verbsbench.results.internal.report.Page.Card;
 import dev.verbsbench.results.internal.report.Page.Fact;
 import dev.verbsbench.results.internal.report.Page.Section;
-import dev.verbsbench.results.internal.report.Table.Cell;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Grid;
+import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Tone;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -25,8 +28,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Where and how a run was made, and what went wrong in it. */
-final class Circumstances {
+final class EnvironmentSections {
     private static final String PROBLEMS = "problems";
+    private static final String BUILTIN =
+            "Its figures show what the binding and the JDK cost, and nothing about RDMA hardware.";
+    private static final String EMULATED = "Its figures show that the code runs; as times they mean nothing.";
     private static final int MAX_WARNING_BANNERS = 3;
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -36,7 +42,7 @@ final class Circumstances {
     private final List<String> warnings;
 
     /** Takes the warnings that come from outside the run, such as those of a comparison. */
-    Circumstances(Run run, List<String> otherWarnings) {
+    EnvironmentSections(Run run, List<String> otherWarnings) {
         this.run = run;
         this.environment = run.environment();
         // A run folder's failures have a table of their own.
@@ -62,9 +68,11 @@ final class Circumstances {
                 new Fact("Device", text(Environment::deviceName)),
                 new Fact(
                         "Host",
-                        text(found -> Names.join(found.host(), found.client().getOrDefault("cpu", "")))),
+                        text(found -> RowNames.join(found.host(), found.client().getOrDefault("cpu", "")))),
                 new Fact("JDK", String.join(", ", run.jdks())),
-                new Fact("Measured", Names.join(Digits.count(run.rows().size(), "row"), Digits.forks(run.rows()))));
+                new Fact(
+                        "Measured",
+                        RowNames.join(HtmlNumbers.count(run.rows().size(), "row"), HtmlNumbers.forks(run.rows()))));
     }
 
     /** One banner for each device whose figures are not a NIC's. */
@@ -72,24 +80,19 @@ final class Circumstances {
         Stream<Banner> underTools = runs.stream()
                 .flatMap(each -> Notes.devicesOfTools(each.rows()).stream())
                 .map(text -> new Banner(Tone.WARN, "Not a NIC.", text, null));
-        Stream<Banner> recorded = runs.stream()
-                .flatMap(each -> each.environments().stream())
-                .flatMap(found -> switch (found.deviceKind()) {
-                    case "builtin" ->
-                        Stream.of(new Banner(
-                                Tone.WARN,
-                                "Built-in device, not a NIC.",
-                                "Its figures show what the binding and the JDK cost, and nothing about RDMA hardware.",
-                                null));
-                    case "emulated" ->
-                        Stream.of(new Banner(
-                                Tone.WARN,
-                                "Emulated device " + found.deviceName() + ", not a NIC.",
-                                "Its figures show that the code runs; as times they mean nothing.",
-                                null));
-                    default -> Stream.<Banner>empty();
-                });
+        Stream<Banner> recorded =
+                runs.stream().flatMap(each -> each.environments().stream()).flatMap(EnvironmentSections::deviceBanner);
         return Stream.concat(recorded, underTools).distinct().toList();
+    }
+
+    private static Stream<Banner> deviceBanner(Environment found) {
+        return switch (found.deviceKind()) {
+            case "builtin" -> Stream.of(new Banner(Tone.WARN, "Built-in device, not a NIC.", BUILTIN, null));
+            case "emulated" ->
+                Stream.of(new Banner(
+                        Tone.WARN, "Emulated device " + found.deviceName() + ", not a NIC.", EMULATED, null));
+            default -> Stream.empty();
+        };
     }
 
     List<Banner> problemBanners() {
@@ -104,14 +107,14 @@ final class Circumstances {
         }
         int failed = failures().size();
         if (failed > 0) {
-            banners.add(new Banner(Tone.BAD, Digits.count(failed, "failure") + ".", "", PROBLEMS));
+            banners.add(new Banner(Tone.BAD, HtmlNumbers.count(failed, "failure") + ".", "", PROBLEMS));
         }
         if (run.rows().isEmpty()) {
             banners.add(new Banner(Tone.BAD, "Nothing was measured.", "", null));
         }
         int skipped = list(Environment::skipped).size();
         if (skipped > 0) {
-            banners.add(new Banner(Tone.QUIET, Digits.count(skipped, "row") + " skipped.", "", PROBLEMS));
+            banners.add(new Banner(Tone.QUIET, HtmlNumbers.count(skipped, "row") + " skipped.", "", PROBLEMS));
         }
         if (warnings.size() > MAX_WARNING_BANNERS) {
             banners.add(new Banner(
@@ -123,42 +126,29 @@ final class Circumstances {
     }
 
     Section problems() {
-        List<String> headings = Names.headings("Reason");
-        return new Section(
-                PROBLEMS,
-                "Problems",
-                List.of(),
-                List.of(),
-                List.of(
-                        Table.of("Failed", headings, failures()),
-                        Table.of("Skipped", headings, reasons(list(Environment::skipped))),
-                        Table.of(
-                                "Warnings",
-                                List.of("Warning"),
-                                warnings.stream()
-                                        .map(warning -> List.of(Cell.text(warning)))
-                                        .toList())));
+        List<Grid> tables = List.of(
+                table(failures(), "Reason", RowFacts::reason).grid("Failed"),
+                table(list(Environment::skipped), "Reason", RowFacts::reason).grid("Skipped"),
+                new Table<>(warnings).text("Warning", warning -> warning).grid("Warnings"));
+        return new Section(PROBLEMS, "Problems", List.of(), List.of(), tables);
     }
 
-    private List<List<Cell>> failures() {
-        return environment.isPresent()
-                ? reasons(list(Environment::failed))
-                : run.failures().stream()
-                        .map(reason -> List.of(Cell.EMPTY, Cell.EMPTY, Cell.EMPTY, Cell.text(reason)))
-                        .toList();
+    private List<RowFacts> failures() {
+        return environment
+                .map(Environment::failed)
+                .orElseGet(() -> run.failures().stream().map(RowFacts::ofReason).toList());
     }
 
-    private static List<List<Cell>> reasons(List<Environment.RowFacts> rows) {
-        return rows.stream().map(row -> cells(row, row.reason())).toList();
-    }
-
-    private static List<Cell> cells(Environment.RowFacts row, String text) {
-        RowKey key = new RowKey(row.benchmark(), Mode.AVERAGE_TIME, 0, row.params(), "");
-        return List.of(
-                Cell.text(key.shortName(), Names.params(key.withoutBinding().params())),
-                Cell.text(key.binding()),
-                Cell.text(row.facts().getOrDefault("jdk", "")),
-                Cell.text(text));
+    private static Table<RowFacts> table(List<RowFacts> rows, String title, Function<RowFacts, String> text) {
+        return new Table<>(rows)
+                .column(
+                        "Benchmark",
+                        row -> Cell.text(
+                                row.key().shortName(),
+                                RowNames.params(row.key().withoutBinding().params())))
+                .text("Binding", row -> row.key().binding())
+                .text("JDK", row -> row.facts().getOrDefault("jdk", ""))
+                .text(title, text);
     }
 
     Section environment() {
@@ -177,9 +167,8 @@ final class Circumstances {
                         new Fact("modes", values(row -> row.key().mode().label())),
                         new Fact(
                                 "threads",
-                                values(row -> row.key().threads() == 0
-                                        ? ""
-                                        : Integer.toString(row.key().threads()))),
+                                values(row ->
+                                        Numbers.fixed(Numbers.known(row.key().threads()), 0))),
                         new Fact("VM", environment.isPresent() ? "" : values(Row::vm)))));
         environment.ifPresent(found -> {
             cards.add(card("Device", found.device()));
@@ -187,26 +176,19 @@ final class Circumstances {
             cards.add(card("Peer", found.peer()));
             found.jdks().forEach(jdk -> cards.add(card(jdk)));
         });
-        List<List<Cell>> settings = list(Environment::rows).stream()
-                .map(row -> cells(row, settings(row)))
-                .toList();
-        return new Section(
-                "environment",
-                "Environment",
-                List.of(),
-                List.of(),
-                List.of(Table.of("Settings in force", Names.headings("Settings"), settings)),
-                cards);
+        Grid settings = table(list(Environment::rows), "Settings", EnvironmentSections::settings)
+                .grid("Settings in force");
+        return new Section("environment", "Environment", List.of(), List.of(), List.of(settings), cards);
     }
 
-    private static String settings(Environment.RowFacts row) {
+    private static String settings(RowFacts row) {
         Map<String, String> facts = new LinkedHashMap<>(row.facts());
         facts.remove("jdk");
-        return Names.params(facts);
+        return RowNames.params(facts);
     }
 
     private String values(Function<Row, String> part) {
-        return Names.join(run.rows().stream().map(part).distinct().toArray(String[]::new));
+        return RowNames.join(run.rows().stream().map(part).distinct().toArray(String[]::new));
     }
 
     private static Card card(Environment.Jdk jdk) {

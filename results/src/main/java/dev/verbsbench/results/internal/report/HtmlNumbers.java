@@ -1,15 +1,15 @@
 package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.model.Row;
-import dev.verbsbench.results.internal.output.Numbers;
-import dev.verbsbench.results.internal.report.Table.Cell;
 import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Numbers;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
 /** Numbers as the page writes them. */
-final class Digits {
-    private Digits() {}
+final class HtmlNumbers {
+    private HtmlNumbers() {}
 
     static String plain(double value) {
         return grouped(Numbers.significant(value, 3));
@@ -23,10 +23,6 @@ final class Digits {
         return grouped(Numbers.fixed(value, decimals));
     }
 
-    static String signed(String number) {
-        return number.isEmpty() || number.startsWith("-") ? number : "+" + number;
-    }
-
     /** Empty if there is no interval. */
     static String interval(Estimate estimate, DoubleFunction<String> format) {
         return estimate.hasInterval() ? format.apply(estimate.low()) + " to " + format.apply(estimate.high()) : "";
@@ -34,7 +30,7 @@ final class Digits {
 
     static String withInterval(Estimate estimate, String unit) {
         return score(estimate.value()) + " " + unit
-                + (estimate.hasInterval() ? " (" + interval(estimate, Digits::score) + ")" : "");
+                + (estimate.hasInterval() ? " (" + interval(estimate, HtmlNumbers::score) + ")" : "");
     }
 
     static Cell cell(double value) {
@@ -42,7 +38,7 @@ final class Digits {
     }
 
     static Cell cell(Estimate estimate) {
-        return Cell.number(estimate.value(), score(estimate.value()), interval(estimate, Digits::score));
+        return Cell.number(estimate.value(), score(estimate.value()), interval(estimate, HtmlNumbers::score));
     }
 
     static String count(long count, String noun) {

@@ -2,22 +2,23 @@ package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.RowKey;
-import dev.verbsbench.results.internal.report.Table.Cell;
+import dev.verbsbench.results.internal.table.Cell;
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Names rows as briefly as still tells them apart: the package, mode, threads and JDK appear only where they vary.
  * Average time, the usual mode, goes unnamed, and more than one thread never does. */
-final class Names {
+final class RowNames {
     private final boolean packages;
     private final boolean modes;
     private final boolean threads;
     private final boolean jdks;
 
-    Names(List<RowKey> keys) {
+    RowNames(List<RowKey> keys) {
         packages = distinct(keys, RowKey::shortName) < distinct(keys, RowKey::benchmark);
         modes = distinct(keys, RowKey::mode) > 1;
         threads = distinct(keys, RowKey::threads) > 1 || keys.stream().anyMatch(key -> key.threads() > 1);
@@ -30,7 +31,7 @@ final class Names {
 
     /** Joins the parts that are not empty. */
     static String join(String... parts) {
-        return Stream.of(parts).filter(part -> !part.isEmpty()).collect(Collectors.joining(" · "));
+        return Text.join(" · ", parts);
     }
 
     static String params(Map<String, String> params) {
@@ -56,7 +57,7 @@ final class Names {
         return join(
                 params(key.withoutBinding().params()),
                 modes && key.mode() != Mode.AVERAGE_TIME ? key.mode().label() : "",
-                threads && key.threads() > 0 ? Digits.count(key.threads(), "thread") : "",
+                threads && key.threads() > 0 ? HtmlNumbers.count(key.threads(), "thread") : "",
                 key.pair().isPresent() ? "pair " + key.pair().label() : "");
     }
 
@@ -69,15 +70,11 @@ final class Names {
         return join(benchmark(key), variant(key));
     }
 
-    /** The headings of a table whose rows begin with {@link #cells}. */
-    static List<String> headings(String... others) {
-        return Stream.concat(Stream.of("Benchmark", "Binding", "JDK"), Stream.of(others))
-                .toList();
-    }
-
-    List<Cell> cells(RowKey key, Cell... others) {
-        Stream<Cell> names = Stream.of(
-                Cell.text(benchmark(key), settings(key)), Cell.text(key.binding()), Cell.text(jdks ? key.jdk() : ""));
-        return Stream.concat(names, Stream.of(others)).toList();
+    /** Starts a table with the columns that name a row. */
+    <T> Table<T> table(List<T> items, Function<T, RowKey> key) {
+        return new Table<>(items)
+                .column("Benchmark", key.andThen(row -> Cell.text(benchmark(row), settings(row))))
+                .text("Binding", key.andThen(RowKey::binding))
+                .text("JDK", key.andThen(row -> jdks ? row.jdk() : ""));
     }
 }

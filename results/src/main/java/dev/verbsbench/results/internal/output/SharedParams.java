@@ -8,10 +8,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Keeps a table narrow where rows have a dozen parameters: a value that most rows share is said once, beneath it. */
-final class UsualParams {
+final class SharedParams {
     private final Map<String, String> usual = new TreeMap<>();
 
-    UsualParams(List<RowKey> keys) {
+    SharedParams(List<RowKey> keys) {
         Map<String, Map<String, Integer>> counts = new HashMap<>();
         for (RowKey key : keys) {
             key.withoutBinding()
@@ -36,7 +36,7 @@ final class UsualParams {
     String of(RowKey key) {
         Map<String, String> own = new TreeMap<>(key.params());
         own.entrySet().removeAll(usual.entrySet());
-        return new RowKey(key.benchmark(), key.mode(), key.threads(), own, key.jdk()).paramsText();
+        return key.withParams(own).paramsText();
     }
 
     /** No line, or one. */

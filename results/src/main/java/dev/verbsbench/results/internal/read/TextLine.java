@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * @param text what follows the prefix, without space around it
  * @param mayBeCut whether the file ends here without a line end
  */
-record Line(Place place, String raw, String prefix, String text, boolean heading, boolean mayBeCut) {
+record TextLine(Location place, String raw, String prefix, String text, boolean heading, boolean mayBeCut) {
     private static final String HEADINGS = String.join(
             "|", JmhLog.HEADING, JmhTable.HEADING, Perftest.HEADING, PerftestTitle.HEADING, Pingpong.HEADING);
     private static final Pattern HEADING = Pattern.compile("(?=\\S)(?<!\\w)(?:" + HEADINGS + ")");
@@ -25,8 +25,8 @@ record Line(Place place, String raw, String prefix, String text, boolean heading
     private static final Pattern TOKEN = Pattern.compile("(" + WORD + ")|\\S");
     private static final int LONGEST_PREFIX = 500;
 
-    static List<Line> split(List<String> texts, boolean terminated, Place file) {
-        List<Line> lines = new ArrayList<>();
+    static List<TextLine> split(List<String> texts, boolean terminated, Location file) {
+        List<TextLine> lines = new ArrayList<>();
         Pattern shape = shapeOf("");
         for (String text : texts) {
             String raw = COLOUR.matcher(text.replace('\u00a0', ' ').replace('\u202f', ' '))
@@ -39,7 +39,7 @@ record Line(Place place, String raw, String prefix, String text, boolean heading
             int number = lines.size() + 1;
             String rest = raw.substring(end).strip();
             boolean cut = !terminated && number == texts.size();
-            lines.add(new Line(file.at(number), raw, raw.substring(0, end).strip(), rest, isHeading, cut));
+            lines.add(new TextLine(file.at(number), raw, raw.substring(0, end).strip(), rest, isHeading, cut));
         }
         return byPrefix(lines);
     }
@@ -58,13 +58,13 @@ record Line(Place place, String raw, String prefix, String text, boolean heading
 
     /** A caption such as "After:" before a header must not take the names from the rows below it. */
     private static String like(String word) {
-        return (Printed.looksLikeBenchmark(word) ? "" : "(?!\\p{L}\\w*+\\.\\p{L})") + WORD;
+        return (ScoreLine.looksLikeBenchmark(word) ? "" : "(?!\\p{L}\\w*+\\.\\p{L})") + WORD;
     }
 
     /** Ranks mix their lines. If every prefix has a heading of its own, each is a program, and is read in one piece. */
-    private static List<Line> byPrefix(List<Line> lines) {
-        Map<String, List<Line>> programs =
-                lines.stream().collect(Collectors.groupingBy(Line::prefix, LinkedHashMap::new, Collectors.toList()));
+    private static List<TextLine> byPrefix(List<TextLine> lines) {
+        Map<String, List<TextLine>> programs = lines.stream()
+                .collect(Collectors.groupingBy(TextLine::prefix, LinkedHashMap::new, Collectors.toList()));
         boolean separate = programs.values().stream()
                 .allMatch(own -> own.stream().anyMatch(line -> line.heading || line.prefix.isEmpty()));
         return separate ? programs.values().stream().flatMap(List::stream).toList() : lines;

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** How much of a round trip a latency is. Only rows that time single operations have one. */
-public enum Trip {
+public enum RoundTrip {
     HALF("half"),
     WHOLE("whole"),
     UNKNOWN("unknown");
@@ -12,13 +12,12 @@ public enum Trip {
     /** The method of a perftest table that lacks its title. */
     public static final String UNKNOWN_METHOD = "halfOrWholeUnknown";
 
-    /** JMH's files do not say how many operations a sample spans, so only the name can tell. */
-    private static final Pattern OURS = Pattern.compile(
-            "(?:Send|Write|Read|Atomic|Rsocket)Latency\\.(?:roundTrip|\\w+RoundTrip)|MirrorLatency\\.sync");
+    /** JMH's files do not say how many operations a sample spans, so a naming convention does; see docs/results.md. */
+    private static final Pattern SINGLE_OPERATIONS = Pattern.compile("\\w*Latency\\.(?:roundTrip|\\w+RoundTrip|sync)");
 
     private final String label;
 
-    Trip(String label) {
+    RoundTrip(String label) {
         this.label = label;
     }
 
@@ -27,11 +26,11 @@ public enum Trip {
     }
 
     /** Empty for a row that is no latency, such as one whose samples are means over an invocation. */
-    public static Optional<Trip> of(RowKey key) {
+    public static Optional<RoundTrip> of(RowKey key) {
         boolean latency = key.isFromCTool()
                 ? key.mode() != Mode.THROUGHPUT
                 : key.mode() == Mode.SAMPLE_TIME
-                        && OURS.matcher(key.shortName()).matches();
+                        && SINGLE_OPERATIONS.matcher(key.shortName()).matches();
         if (!latency) {
             return Optional.empty();
         }

@@ -1,8 +1,8 @@
 package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Environment.PairStatus;
 import dev.verbsbench.results.internal.model.Environment.RowFacts;
-import dev.verbsbench.results.internal.model.Environment.Turn;
 import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Reads the run folder of a job with more than two ranks. Each pair wrote an ordinary run folder inside it, and these are
  * read where they are, so a job that was killed before it could gather anything has lost nothing.
  */
-final class Gathered {
+final class JobFolder {
     private final List<Row> rows = new ArrayList<>();
     private final List<Environment> parts = new ArrayList<>();
     private final List<RowFacts> settings = new ArrayList<>();
@@ -30,36 +30,36 @@ final class Gathered {
     private final Map<String, List<String>> pairsByJdks = new LinkedHashMap<>();
     private final Map<String, List<String>> pairsByWarning = new LinkedHashMap<>();
 
-    private Gathered() {}
+    private JobFolder() {}
 
     static Run read(Path folder, String label, Environment job) {
-        Gathered all = new Gathered();
+        JobFolder all = new JobFolder();
         if (!job.status().equals("complete")) {
-            all.failures.add("the run's status is " + Place.quote(job.status()) + ", not 'complete'");
+            all.failures.add("the run's status is " + Location.quote(job.status()) + ", not 'complete'");
         }
-        job.pairs().forEach(turn -> all.add(turn, folder.resolve(turn.pair().folder())));
+        job.pairs().forEach(entry -> all.add(entry, folder.resolve(entry.pair().folder())));
         return new Run(folder.toString(), label, all.rows, List.of(all.environment(job)), all.failures);
     }
 
-    private void add(Turn turn, Path folder) {
-        String prefix = "pair " + turn.pair().label() + ": ";
+    private void add(PairStatus entry, Path folder) {
+        String prefix = "pair " + entry.pair().label() + ": ";
         int failedBefore = failed.size();
         // A network file system would remember that the folder of a waiting pair was not there.
-        if (!turn.status().equals("waiting")) {
-            addFolder(turn, folder, prefix);
+        if (!entry.status().equals("waiting")) {
+            addFolder(entry, folder, prefix);
         }
-        if (!turn.reason().isEmpty() && failed.size() == failedBefore) {
-            failures.add(prefix + turn.reason());
-            failed.add(new RowFacts("", Map.of(), Map.of("reason", prefix + turn.reason())));
+        if (!entry.reason().isEmpty() && failed.size() == failedBefore) {
+            failures.add(prefix + entry.reason());
+            failed.add(RowFacts.ofReason(prefix + entry.reason()));
         }
     }
 
-    private void addFolder(Turn turn, Path folder, String prefix) {
-        Pair pair = turn.pair();
+    private void addFolder(PairStatus entry, Path folder, String prefix) {
+        Pair pair = entry.pair();
         Path file = folder.resolve(EnvironmentJson.FILE_NAME);
         if (!Files.exists(file)) {
-            if (turn.status().equals("complete")) {
-                throw new Place(file.toString(), 0)
+            if (entry.status().equals("complete")) {
+                throw new Location(file.toString(), 0)
                         .refuse("the run lists this pair, but its files are missing; copy the whole run folder");
             }
             return;

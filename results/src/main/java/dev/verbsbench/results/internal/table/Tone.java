@@ -1,9 +1,9 @@
-package dev.verbsbench.results.internal.report;
+package dev.verbsbench.results.internal.table;
 
 import java.util.Locale;
 
 /** How a banner or a cell is coloured. */
-enum Tone {
+public enum Tone {
     QUIET,
     GOOD,
     WARN,

@@ -10,11 +10,11 @@ import java.nio.file.NoSuchFileException;
  *
  * @param line counted from 1; 0 for the file as a whole
  */
-record Place(String file, long line) {
+record Location(String file, long line) {
     private static final int QUOTED_LENGTH = 60;
 
-    Place at(long otherLine) {
-        return new Place(file, otherLine);
+    Location at(long otherLine) {
+        return new Location(file, otherLine);
     }
 
     BadInputException refuse(String cause) {

@@ -1,16 +1,17 @@
 package dev.verbsbench.results.internal.limit;
 
 import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.model.Trip;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Runs, held against limits. Every limit holds for every row that it covers and that has its quantity. */
-public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) {
+public record LimitCheck(List<Run> runs, List<Limit> limits, List<Judgement> judgements) {
     /** What a limit says of a row, the most urgent first. */
     public enum Result {
         MISSED(1),
@@ -33,19 +34,23 @@ public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) 
      *
      * @param value in the limit's unit
      */
-    public record Finding(String source, Row row, Limit limit, double value, Result result, String note) {}
+    public record Judgement(String source, Row row, Limit limit, double value, Result result, String note) {
+        public RowKey key() {
+            return row.key();
+        }
+    }
 
-    public static Check of(List<Run> runs, List<Limit> limits) {
-        List<Finding> findings = new ArrayList<>();
+    public static LimitCheck of(List<Run> runs, List<Limit> limits) {
+        List<Judgement> judgements = new ArrayList<>();
         for (Limit limit : limits) {
             for (Run run : runs) {
                 run.rows().stream()
                         .filter(limit::covers)
                         .flatMap(row -> judge(run, row, limit).stream())
-                        .forEach(findings::add);
+                        .forEach(judgements::add);
             }
         }
-        return new Check(runs, limits, List.copyOf(findings));
+        return new LimitCheck(runs, limits, List.copyOf(judgements));
     }
 
     /** A miss is certain whatever else went wrong, so it comes first. */
@@ -57,7 +62,9 @@ public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) 
     }
 
     public long count(Result result) {
-        return findings.stream().filter(finding -> finding.result() == result).count();
+        return judgements.stream()
+                .filter(judgement -> judgement.result() == result)
+                .count();
     }
 
     /** What keeps the check from passing, although no single row is at fault. */
@@ -70,7 +77,7 @@ public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) 
             }
         }
         for (Limit limit : limits) {
-            if (findings.stream().noneMatch(finding -> finding.limit().equals(limit))) {
+            if (judgements.stream().noneMatch(judgement -> judgement.limit().equals(limit))) {
                 boolean covered =
                         runs.stream().flatMap(run -> run.rows().stream()).anyMatch(limit::covers);
                 gaps.add(limit.option()
@@ -87,7 +94,7 @@ public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) 
         String names = runs.stream()
                 .flatMap(run -> run.rows().stream())
                 .filter(row -> row.key().mode() == Mode.SAMPLE_TIME
-                        && Trip.of(row.key()).isEmpty())
+                        && RoundTrip.of(row.key()).isEmpty())
                 .filter(row -> limits.stream()
                         .anyMatch(limit -> limit.quantity() instanceof Limit.Latency && limit.covers(row)))
                 .map(row -> row.key().shortName())
@@ -99,7 +106,7 @@ public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) 
                         + ": JMH sampled whole invocations there, which need not be single operations");
     }
 
-    private static Optional<Finding> judge(Run run, Row row, Limit limit) {
+    private static Optional<Judgement> judge(Run run, Row row, Limit limit) {
         return limit.quantity().of(row).map(measured -> {
             double value = measured / limit.scale();
             Result result = Result.MET;
@@ -113,7 +120,7 @@ public record Check(List<Run> runs, List<Limit> limits, List<Finding> findings) 
                 result = Result.UNJUDGED;
                 note = "the row has fewer forks or iterations than JMH was asked for";
             }
-            return new Finding(run.source(), row, limit, value, result, note);
+            return new Judgement(run.source(), row, limit, value, result, note);
         });
     }
 }

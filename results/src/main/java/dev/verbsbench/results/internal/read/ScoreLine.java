@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * @param label the secondary metric's name, or empty on the primary score's line
  * @param samples the number of iterations or, in sample mode, of samples; 0 if the line does not say
  */
-record Printed(Place place, RowKey key, String label, long samples, double score, String unit) {
+record ScoreLine(Location place, RowKey key, String label, long samples, double score, String unit) {
     /** A score for people: in the locale's decimal mark, never grouped, approximate if tiny. Consoles garble the signs. */
     static final String SCORE =
             "(?:\\d{1,30}(?:[.,]\\d{1,30})?|NaN|Infinity|(?:[^\\p{ASCII}]|[?~]){1,3} (?:0|10\\S{1,12}))";
@@ -30,32 +30,33 @@ record Printed(Place place, RowKey key, String label, long samples, double score
     private static final Pattern QUALIFIED_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*+\\.[\\p{L}_$]\\S*+");
 
     /** A primary score with its secondary ones. */
-    record Group(Printed primary, List<Printed> secondaries) {
+    record Group(ScoreLine primary, List<ScoreLine> secondaries) {
         Row toRow() {
             return toRow(primary.key(), "", false, _ -> List.of());
         }
 
         /** Takes what a console log knows beyond its table. */
-        Row toRow(RowKey key, String vm, boolean cutShort, Function<Printed, List<Fork>> forks) {
-            Function<Printed, Metric> metric = line -> new Metric(line.label, line.unit, line.score, forks.apply(line));
+        Row toRow(RowKey key, String vm, boolean cutShort, Function<ScoreLine, List<Fork>> forks) {
+            Function<ScoreLine, Metric> metric =
+                    line -> new Metric(line.label, line.unit, line.score, forks.apply(line));
             RowBuilder builder = new RowBuilder(key, metric.apply(primary), primary.place());
             secondaries.stream().map(metric).forEach(builder::addSecondary);
             // The percentiles rest on the operations where those were counted, and there are more of them.
-            long samples = secondaries.stream().mapToLong(Printed::samples).reduce(primary.samples(), Math::max);
+            long samples = secondaries.stream().mapToLong(ScoreLine::samples).reduce(primary.samples(), Math::max);
             return builder.build(vm, cutShort, samples);
         }
     }
 
     /** Takes a key whose name may end in a colon and a secondary metric. */
-    static Printed of(Place place, RowKey named, long samples, double score, String unit) {
+    static ScoreLine of(Location place, RowKey named, long samples, double score, String unit) {
         String[] name = named.benchmark().split(":", 2);
         RowKey key = new RowKey(name[0], named.mode(), named.threads(), named.params(), "");
-        return new Printed(place, key, name.length == 1 ? "" : name[1], samples, score, Units.canonical(unit));
+        return new ScoreLine(place, key, name.length == 1 ? "" : name[1], samples, score, Units.canonical(unit));
     }
 
     /** The same for a score as the console shows it. */
-    static Printed of(Place place, RowKey named, long samples, String score, String unit) {
-        Printed line = of(place, named, samples, Double.NaN, unit);
+    static ScoreLine of(Location place, RowKey named, long samples, String score, String unit) {
+        ScoreLine line = of(place, named, samples, Double.NaN, unit);
         return of(place, named, samples, parse(score, line.label(), line.unit()), unit);
     }
 
@@ -76,15 +77,15 @@ record Printed(Place place, RowKey key, String label, long samples, double score
     }
 
     /** Gives each secondary score to its row: the one above it, or any with its key if a spreadsheet sorted the lines. */
-    static List<Row> rows(List<Printed> table, Lines lines, Function<Group, Row> toRow) {
+    static List<Row> rows(List<ScoreLine> table, TextLines lines, Function<Group, Row> toRow) {
         List<Group> groups = new ArrayList<>();
-        Map<RowKey, List<Printed>> secondaries = new HashMap<>();
+        Map<RowKey, List<ScoreLine>> secondaries = new HashMap<>();
         Set<RowKey> scored = new HashSet<>();
-        for (Printed line : table) {
+        for (ScoreLine line : table) {
             if (line.label().isEmpty() && !scored.add(line.key())) {
                 secondaries.remove(line.key());
             }
-            List<Printed> own = secondaries.computeIfAbsent(line.key(), _ -> new ArrayList<>());
+            List<ScoreLine> own = secondaries.computeIfAbsent(line.key(), _ -> new ArrayList<>());
             if (line.label().isEmpty()) {
                 groups.add(new Group(line, own));
             } else {
@@ -93,7 +94,7 @@ record Printed(Place place, RowKey key, String label, long samples, double score
         }
         List<Row> rows = new ArrayList<>();
         groups.forEach(group -> lines.take(group.primary().place(), () -> rows.add(toRow.apply(group))));
-        for (Printed line : table) {
+        for (ScoreLine line : table) {
             String name = line.key().shortName();
             if (!scored.contains(line.key())) {
                 lines.report(line.place(), "this metric has no line with the score of " + name);

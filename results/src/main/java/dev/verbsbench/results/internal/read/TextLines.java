@@ -12,7 +12,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedReader;
 
 /** A text file's lines, and what became of them: every line that looks like a result is read, or else reported. */
-final class Lines {
+final class TextLines {
     private static final String GAP = "[\\s,;|\"`*]++";
 
     /** A row of JMH's, perftest's figures as text or JSON, or pingpong's; behind anything, and looser than the readers. */
@@ -25,30 +25,31 @@ final class Lines {
     private static final Pattern NAMED = Pattern.compile("\\W*+\\p{L}\\w*+\\.\\p{L}[\\w.]*+(?::[^\\s,;|]++)?" + GAP
             + ".*\\b(?:thrpt|avgt|sample|ss|ops/\\w++|[num]?s/op)\\b");
 
-    private final List<Line> all;
-    private final Set<Place> taken = new HashSet<>();
+    private final List<TextLine> all;
+    private final Set<Location> taken = new HashSet<>();
     private final List<String> problems = new ArrayList<>();
 
-    Lines(Reader reader, Place file) throws IOException {
-        String text = IOUtils.toString(new BoundedReader(reader, Limits.TEXT_CHARACTERS + 1));
-        List<String> lines = text.lines().limit(Limits.LINES + 1L).toList();
-        if (text.length() > Limits.TEXT_CHARACTERS
-                || lines.size() > Limits.LINES
-                || lines.stream().anyMatch(line -> line.length() > Limits.LINE_LENGTH)) {
-            throw file.refuse("past the limit for text files of " + (Limits.TEXT_CHARACTERS >> 20) + " Mi characters, "
-                    + Limits.LINES + " lines and " + Limits.LINE_LENGTH + " characters a line");
+    TextLines(Reader reader, Location file) throws IOException {
+        String text = IOUtils.toString(new BoundedReader(reader, ReadLimits.TEXT_CHARACTERS + 1));
+        List<String> lines = text.lines().limit(ReadLimits.LINES + 1L).toList();
+        if (text.length() > ReadLimits.TEXT_CHARACTERS
+                || lines.size() > ReadLimits.LINES
+                || lines.stream().anyMatch(line -> line.length() > ReadLimits.LINE_LENGTH)) {
+            throw file.refuse(
+                    "past the limit for text files of " + (ReadLimits.TEXT_CHARACTERS >> 20) + " Mi characters, "
+                            + ReadLimits.LINES + " lines and " + ReadLimits.LINE_LENGTH + " characters a line");
         }
-        all = Line.split(lines, text.endsWith("\n") || text.endsWith("\r"), file);
+        all = TextLine.split(lines, text.endsWith("\n") || text.endsWith("\r"), file);
     }
 
     /** The lines that no reader has taken yet. */
-    List<Line> unread() {
+    List<TextLine> unread() {
         return all.stream().filter(line -> !taken.contains(line.place())).toList();
     }
 
     /** Reads a line. If it is refused, that is reported and the rest of the file is still read. */
-    void take(Place line, Runnable reading) {
-        Limits.checkRows(taken.size(), line);
+    void take(Location line, Runnable reading) {
+        ReadLimits.checkRows(taken.size(), line);
         taken.add(line);
         try {
             reading.run();
@@ -57,7 +58,7 @@ final class Lines {
         }
     }
 
-    void report(Place line, String cause) {
+    void report(Location line, String cause) {
         take(line, () -> {
             throw line.refuse(cause);
         });
@@ -65,14 +66,14 @@ final class Lines {
 
     /** To be called after every reader. Each starts with its line number. */
     List<String> problems() {
-        for (Line line : unread()) {
+        for (TextLine line : unread()) {
             boolean cut =
-                    line.mayBeCut() && Printed.looksLikeBenchmark(line.words().split(" ", 2)[0]);
+                    line.mayBeCut() && ScoreLine.looksLikeBenchmark(line.words().split(" ", 2)[0]);
             if (cut
                     || RESULT.matcher(line.raw()).find()
                     || NAMED.matcher(line.text()).lookingAt()) {
                 String cause = "it lacks its header line, was truncated, wrapped or edited, or is JSON amid text";
-                report(line.place(), "cannot read " + Place.quote(line.words()) + " as a result: " + cause);
+                report(line.place(), "cannot read " + Location.quote(line.words()) + " as a result: " + cause);
             }
         }
         return problems;
