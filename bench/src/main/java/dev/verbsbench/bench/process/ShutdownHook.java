@@ -6,16 +6,21 @@ import java.util.concurrent.locks.LockSupport;
 public final class ShutdownHook implements AutoCloseable {
     private final Thread hook;
 
+    /** Like {@link #close}, this never returns once shutdown has begun. */
     public ShutdownHook(Runnable action) {
         hook = new Thread(action, "verbsbench-shutdown");
-        Runtime.getRuntime().addShutdownHook(hook);
+        unlessShuttingDown(() -> Runtime.getRuntime().addShutdownHook(hook));
     }
 
     /** Once shutdown has begun this never returns, so that the caller cannot undo or repeat the action's work. */
     @Override
     public void close() {
+        unlessShuttingDown(() -> Runtime.getRuntime().removeShutdownHook(hook));
+    }
+
+    private static void unlessShuttingDown(Runnable change) {
         try {
-            Runtime.getRuntime().removeShutdownHook(hook);
+            change.run();
         } catch (IllegalStateException shuttingDown) {
             // The JVM ends when its hooks have finished.
             while (true) {

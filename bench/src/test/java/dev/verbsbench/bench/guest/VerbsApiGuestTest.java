@@ -3,8 +3,8 @@ package dev.verbsbench.bench.guest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.verbsbench.bench.fork.counters.ErrorWatch;
 import dev.verbsbench.bench.fork.counters.PortCounters;
+import dev.verbsbench.bench.fork.counters.PortErrors;
 import dev.verbsbench.bench.peer.Endpoint;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bindings.Access;
@@ -49,7 +49,7 @@ class VerbsApiGuestTest extends GuestTestBase {
     void aSendWithoutAReceiveIsWarnedOf() {
         try (Owner owner = new Owner()) {
             Endpoint end = Endpoint.selfConnected(owner, owner.own(Adapter.open(RXE)), Shape.plain(1, 64));
-            ErrorWatch watch = new ErrorWatch(PortCounters.of(RXE));
+            PortErrors watch = new PortErrors(PortCounters.of(RXE));
             end.postSends(1);
             for (int tries = 0; tries < 1000 && !watch.warnings().toString().contains("send_rnr_err +"); tries++) {
                 watch.after("a send without a receive");

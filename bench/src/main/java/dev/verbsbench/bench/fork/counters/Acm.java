@@ -19,11 +19,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * One ibacm service, and the questions that it answers. Each question has a connection of its own.
+ * One ibacm service, and the queries that it answers. Each query has a connection of its own.
  *
  * @param name the service as the user wrote it
  * @param address where it listens
- * @param limit how long a question may take
+ * @param limit how long a query may take
  */
 public record Acm(String name, SocketAddress address, Duration limit) {
     public static final String USUAL_SOCKET = "/run/ibacm-unix.sock";
@@ -51,8 +51,8 @@ public record Acm(String name, SocketAddress address, Duration limit) {
             "route_query_count",
             "route_cache_count");
 
-    private interface Question<T> {
-        T ask(AcmWire wire) throws IOException;
+    private interface Query<T> {
+        T ask(AcmConnection connection) throws IOException;
     }
 
     public static Acm atSocket(String path) {
@@ -91,7 +91,7 @@ public record Acm(String name, SocketAddress address, Duration limit) {
         checkEndpoint(endpoint);
         int number = endpoint.matches("\\d+") ? Integer.parseInt(endpoint) : 0;
         byte[] source = number > 0 || endpoint.equals(TOTAL) ? new byte[0] : source(endpoint);
-        AcmWire.Reply reply = ask(wire -> wire.ask(PERF_QUERY, 0, number, source));
+        AcmConnection.Reply reply = ask(connection -> connection.ask(PERF_QUERY, 0, number, source));
         if (reply.status() == NO_SUCH_SOURCE) {
             throw failure("it finds no endpoint " + endpoint + "; acm --endpoint all lists them by address");
         }
@@ -110,10 +110,10 @@ public record Acm(String name, SocketAddress address, Duration limit) {
      * port number too, so numbers alone would miss most endpoints after the first.
      */
     public List<String> endpoints() {
-        return ask(wire -> {
+        return ask(connection -> {
             List<String> found = new ArrayList<>();
             for (int number = 1; number <= MAX_ENDPOINT; number++) {
-                AcmWire.Reply reply = wire.ask(ENDPOINT_QUERY, number, 0, new byte[0]);
+                AcmConnection.Reply reply = connection.ask(ENDPOINT_QUERY, number, 0, new byte[0]);
                 if (reply.status() == INVALID) {
                     break;
                 }
@@ -151,24 +151,24 @@ public record Acm(String name, SocketAddress address, Duration limit) {
                 .array();
     }
 
-    private <T> T ask(Question<T> question) {
+    private <T> T ask(Query<T> query) {
         if (address instanceof InetSocketAddress internet && internet.isUnresolved()) {
             throw failure("no host has this name");
         }
-        try (AcmWire wire = new AcmWire(address, limit)) {
+        try (AcmConnection connection = new AcmConnection(address, limit)) {
             try {
-                wire.connect(address);
+                connection.connect(address);
             } catch (IOException e) {
                 throw failure("cannot connect (" + e.getMessage() + "); start ibacm, or name the socket or port that"
                         + " its server_mode gives");
             }
-            return question.ask(wire);
+            return query.ask(connection);
         } catch (IOException e) {
             throw failure(String.valueOf(e.getMessage()));
         }
     }
 
-    private void requireSuccess(AcmWire.Reply reply) {
+    private void requireSuccess(AcmConnection.Reply reply) {
         if (reply.status() != 0) {
             throw failure("it refused the request with status " + reply.status() + "; its log may say why");
         }

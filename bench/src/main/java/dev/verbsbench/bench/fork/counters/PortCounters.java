@@ -60,7 +60,7 @@ public record PortCounters(String name, Path folder) {
     }
 
     /** First waits out the kernel's cache of hw_counters, so that everything up to the call is counted. */
-    Reading read() {
+    CounterValues read() {
         long lifespan = Math.min(lifespan(), MAX_LIFESPAN_MILLIS);
         try {
             Thread.sleep(lifespan == 0 ? 0 : lifespan + TICK_MILLIS);
@@ -75,7 +75,7 @@ public record PortCounters(String name, Path folder) {
             }
         }
         values.remove(LIFESPAN);
-        return new Reading(values);
+        return new CounterValues(values);
     }
 
     private long lifespan() {

@@ -20,7 +20,7 @@ public final class PortProfiler implements InternalProfiler {
 
     private final boolean all;
     private final Map<String, PortCounters> ports = new HashMap<>();
-    private Reading before = new Reading(Map.of());
+    private CounterValues before = new CounterValues(Map.of());
 
     public PortProfiler(String options) throws ProfilerException {
         all = options.equals("all");
@@ -45,18 +45,18 @@ public final class PortProfiler implements InternalProfiler {
         return changes(before, read(benchmark));
     }
 
-    private Reading read(BenchmarkParams row) {
+    private CounterValues read(BenchmarkParams row) {
         return ports.computeIfAbsent(
                         row.getBenchmark(),
                         name -> PortCounters.of(ForkSettings.current().device(), name))
                 .read();
     }
 
-    List<ScalarResult> changes(Reading from, Reading to) {
+    List<ScalarResult> changes(CounterValues from, CounterValues to) {
         Set<String> present = new LinkedHashSet<>(from.values().keySet());
         present.addAll(to.values().keySet());
         List<ScalarResult> results = new ArrayList<>();
-        for (Group group : Group.values()) {
+        for (CounterGroup group : CounterGroup.values()) {
             group.among(present).stream()
                     .map(name -> to.since(from, name))
                     .reduce(Double::sum)
@@ -64,7 +64,7 @@ public final class PortProfiler implements InternalProfiler {
         }
         for (String name : all ? present : Set.<String>of()) {
             results.add(Profilers.perIteration(
-                    "port.counter." + name, to.since(from, name), Reading.countsWords(name) ? "B" : "counts"));
+                    "port.counter." + name, to.since(from, name), CounterValues.countsWords(name) ? "B" : "counts"));
         }
         return results;
     }

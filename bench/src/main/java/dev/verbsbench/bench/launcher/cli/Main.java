@@ -90,11 +90,11 @@ public final class Main {
     static String[] ours(CommandLine line, String[] args) {
         return args.length > 0 && line.getSubcommands().containsKey(args[0])
                 ? args
-                : takeOurs(line, args, line.<RunCommand>getCommand().jmhArguments());
+                : ownOptions(line, args, line.<RunCommand>getCommand().jmhArguments());
     }
 
     /** Separates our own long options from the rest, which is JMH's. */
-    private static String[] takeOurs(CommandLine line, String[] args, List<String> rest) {
+    private static String[] ownOptions(CommandLine line, String[] args, List<String> rest) {
         List<String> ours = new ArrayList<>();
         for (int i = 0; i < args.length; i++) {
             OptionSpec option = args[i].startsWith("--")

@@ -16,7 +16,6 @@ import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PeerAddress;
 import dev.verbsbench.fixtures.ServerLimits;
 import dev.verbsbench.fixtures.Token;
-import dev.verbsbench.results.BadInputException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -25,7 +24,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The second host's side. */
+/** The peer of runs on other hosts. */
 @Command(
         name = "server",
         sortOptions = false,
@@ -65,9 +64,9 @@ final class ServerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        if (port < 0 || port > 65535) {
-            throw new BadInputException("--port " + port + " is no TCP port; give one from 1 to 65535, or 0 for any");
-        }
+        Usage.require(
+                port >= 0 && port <= 65535,
+                "--port " + port + " is no TCP port; give one from 1 to 65535, or 0 for any");
         ServerLimits limits = limitOptions.limits();
         Heaps.mapLargeBlocks();
         Token given = Token.fromEnvironment();

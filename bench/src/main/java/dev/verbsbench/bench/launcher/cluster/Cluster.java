@@ -12,7 +12,6 @@ import dev.verbsbench.fixtures.Control;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Token;
-import dev.verbsbench.results.BadInputException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -37,10 +36,9 @@ public final class Cluster {
     /** Whether this process is one rank of a job, and no run of its own. */
     public boolean applies(RunOptions options) {
         boolean ranked = !noRanks && options.peer() == null && Rank.here().isPresent();
-        if (!ranked && schedule != null) {
-            throw new BadInputException(
-                    "--pairs needs two or more ranks; start the jar with srun or mpirun, without --peer and --no-ranks");
-        }
+        Usage.require(
+                ranked || schedule == null,
+                "--pairs needs two or more ranks; start the jar with srun or mpirun, without --peer and --no-ranks");
         return ranked;
     }
 
@@ -68,15 +66,12 @@ public final class Cluster {
 
     private RunOutcome lead(Rank rank, RankInfo self, Plan plan, RunOptions options, PrintStream err) {
         Token token = Token.random();
-        LocalRank local = new LocalRank(plan, options, root(options), token, err);
+        LocalRank local = new LocalRank(plan, options, token, err);
         Schedule chosen = schedule();
         try (RankGroup group = connectAll(rank, self, options, local, token)) {
             List<RankInfo> members = group.members();
-            for (RankInfo member : members) {
-                if (!member.problem().isEmpty()) {
-                    throw new BadInputException(member.name() + ": " + member.problem());
-                }
-            }
+            members.forEach(
+                    member -> Usage.require(member.problem().isEmpty(), member.name() + ": " + member.problem()));
             if (rank.size() == 2) {
                 return local.run(group.serve(chosen.rounds(members).getFirst().getFirst()), options.out());
             }
@@ -94,18 +89,17 @@ public final class Cluster {
     }
 
     private static void follow(Rank rank, RankInfo self, Plan plan, RunOptions options) {
-        RankRendezvous.LeaderAddress leaderAddress;
+        RankRendezvous.LeaderAddress address;
         Control leader;
         try (RendezvousFolder files = new RendezvousFolder(root(options), rank.job())) {
-            leaderAddress = new RankRendezvous(files, timeout()).register(self);
-            leader = RankGroup.join(self, leaderAddress);
+            address = new RankRendezvous(files, timeout()).register(self);
+            leader = RankGroup.join(self, address);
             files.leave();
         }
         // The progress of many pairs at once would be unreadable; their failures reach rank 0.
         PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
         try (leader) {
-            RemoteRank.answerRequests(
-                    leader, new LocalRank(plan, options, root(options), new Token(leaderAddress.token()), quiet));
+            RemoteRank.answerRequests(leader, new LocalRank(plan, options, new Token(address.token()), quiet));
         } catch (FixtureException e) {
             throw new FixtureException(self.name() + " has lost rank 0: " + e.getMessage(), e);
         }

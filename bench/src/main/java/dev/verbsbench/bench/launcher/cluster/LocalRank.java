@@ -6,6 +6,7 @@ import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.run.BenchmarkRun;
+import dev.verbsbench.bench.launcher.run.OutputFolder;
 import dev.verbsbench.bench.launcher.run.RunOptions;
 import dev.verbsbench.bench.launcher.run.RunOutcome;
 import dev.verbsbench.bench.launcher.run.RunTarget;
@@ -27,15 +28,13 @@ import org.jspecify.annotations.Nullable;
 final class LocalRank implements RankControl {
     private final Plan plan;
     private final RunOptions options;
-    private final Path root;
     private final Token token;
     private final PrintStream err;
     private @Nullable Listener server;
 
-    LocalRank(Plan plan, RunOptions options, Path root, Token token, PrintStream err) {
+    LocalRank(Plan plan, RunOptions options, Token token, PrintStream err) {
         this.plan = plan;
         this.options = options;
-        this.root = root;
         this.token = token;
         this.err = err;
     }
@@ -81,7 +80,8 @@ final class LocalRank implements RankControl {
 
     @Override
     public String measure(PeerAddress peer, String folder) {
-        RunOutcome outcome = asPairFailure(() -> run(peer, root.resolve(folder)));
+        RunOutcome outcome =
+                asPairFailure(() -> run(peer, OutputFolder.root(options.out()).resolve(folder)));
         return outcome.failures().stream().findFirst().orElse(outcome.measured() ? "" : "every row was skipped");
     }
 

@@ -84,7 +84,7 @@ final class PairRounds {
         try {
             PeerAddress server = group.serve(pair);
             try {
-                reason = group.rankControl(pair.client())
+                reason = group.control(pair.client())
                         .measure(
                                 server,
                                 root.relativize(folder).resolve(pair.folder()).toString());
@@ -103,7 +103,7 @@ final class PairRounds {
 
     private void stopServer(Pair pair) {
         try {
-            group.rankControl(pair.server()).stopServing();
+            group.control(pair.server()).stopServing();
         } catch (FixtureException gone) {
             // The client's rows tell whether it went too early, and its next pair will fail.
 

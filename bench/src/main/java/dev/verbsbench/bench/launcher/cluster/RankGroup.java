@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The ranks of a job, each connected to rank 0. Closing it tells them to exit. */
 final class RankGroup implements AutoCloseable {
-    private record Connection(RemoteRank rankControl, InetAddress ours, InetAddress theirs) {}
+    private record Connection(RemoteRank remote, InetAddress localAddress, InetAddress remoteAddress) {}
 
     private final List<RankInfo> members;
     private final RankControl self;
@@ -67,15 +67,14 @@ final class RankGroup implements AutoCloseable {
     }
 
     /** The other ranks' side of {@link #connectAll}. */
-    static Control join(RankInfo self, RankRendezvous.LeaderAddress leaderAddress) {
+    static Control join(RankInfo self, RankRendezvous.LeaderAddress leader) {
         try {
-            return Control.connect(
-                    leaderAddress.address(), new Token(leaderAddress.token()), Integer.toString(self.rank()));
+            return Control.connect(leader.address(), new Token(leader.token()), Integer.toString(self.rank()));
         } catch (FixtureException e) {
             throw new FixtureException(
                     e.getCause() instanceof IOException cause
-                            ? self.name() + " cannot reach rank 0 at " + leaderAddress.address() + " ("
-                                    + cause.getMessage() + "); every host must resolve that name and reach it over TCP"
+                            ? self.name() + " cannot reach rank 0 at " + leader.address() + " (" + cause.getMessage()
+                                    + "); every host must resolve that name and reach it over TCP"
                             : self.name() + " cannot join rank 0: " + e.getMessage(),
                     e);
         }
@@ -150,8 +149,8 @@ final class RankGroup implements AutoCloseable {
         return members;
     }
 
-    RankControl rankControl(int rank) {
-        return rank == 0 ? self : connection(rank).rankControl();
+    RankControl control(int rank) {
+        return rank == 0 ? self : connection(rank).remote();
     }
 
     /** Starts a pair's server on the one address at which its client will look for it. */
@@ -161,12 +160,11 @@ final class RankGroup implements AutoCloseable {
         if (network.equals(members.get(pair.client()).network())) {
             address = InetAddress.getLoopbackAddress();
         } else if (network.equals(members.getFirst().network())) {
-            address = connection(pair.client()).ours();
+            address = connection(pair.client()).localAddress();
         } else {
-            address = connection(pair.server()).theirs();
+            address = connection(pair.server()).remoteAddress();
         }
-        return new PeerAddress(
-                address.getHostAddress(), rankControl(pair.server()).serve(address.getHostAddress()));
+        return new PeerAddress(address.getHostAddress(), control(pair.server()).serve(address.getHostAddress()));
     }
 
     private Connection connection(int rank) {
@@ -175,6 +173,6 @@ final class RankGroup implements AutoCloseable {
 
     @Override
     public void close() {
-        connections.values().forEach(connection -> connection.rankControl().close());
+        connections.values().forEach(connection -> connection.remote().close());
     }
 }

@@ -87,11 +87,11 @@ final class RankRendezvous {
                     registeredFor = announcement;
                     start = System.nanoTime();
                 }
-                Optional<LeaderAddress> leaderAddress = files.get(LEADER, LeaderAddress.class)
+                Optional<LeaderAddress> leader = files.get(LEADER, LeaderAddress.class)
                         .filter(found ->
                                 found.nonces() != null && found.nonces().contains(nonce));
-                if (leaderAddress.isPresent() && files.haveOneOwner(LEADER, name)) {
-                    return leaderAddress.get();
+                if (leader.isPresent() && files.haveOneOwner(LEADER, name)) {
+                    return leader.get();
                 }
             } catch (IOException e) {
                 // Rank 0 may be replacing a stale folder just now.

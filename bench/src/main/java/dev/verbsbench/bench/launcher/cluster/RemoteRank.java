@@ -84,28 +84,28 @@ final class RemoteRank implements RankControl, AutoCloseable {
     }
 
     /** The other rank's end: answers requests until it is told to exit. Throws as soon as rank 0 is gone, even in the middle of one. */
-    static void answerRequests(Control leader, RankControl rankControl) {
+    static void answerRequests(Control leader, RankControl local) {
         try {
             while (true) {
                 Message request = leader.awaitMessage();
                 Operation operation = request.choice(OPERATION, Operation.class);
-                leader.send(runWhileConnected(leader, new FutureTask<>(() -> reply(rankControl, operation, request))));
+                leader.send(runWhileConnected(leader, new FutureTask<>(() -> reply(local, operation, request))));
                 if (operation == Operation.EXIT) {
                     return;
                 }
             }
         } finally {
-            rankControl.stopServing();
+            local.stopServing();
         }
     }
 
-    private static Map<String, String> reply(RankControl rankControl, Operation operation, Message request) {
+    private static Map<String, String> reply(RankControl local, Operation operation, Message request) {
         try {
             String result = switch (operation) {
-                case SERVE -> Integer.toString(rankControl.serve(request.text("address")));
-                case MEASURE -> rankControl.measure(PeerAddress.parse(request.text("server")), request.text("folder"));
+                case SERVE -> Integer.toString(local.serve(request.text("address")));
+                case MEASURE -> local.measure(PeerAddress.parse(request.text("server")), request.text("folder"));
                 case STOP, EXIT -> {
-                    rankControl.stopServing();
+                    local.stopServing();
                     yield "";
                 }
             };

@@ -54,8 +54,8 @@ final class RendezvousFolder implements AutoCloseable {
                         + " cannot keep the ranks' token from other users; choose another with --out");
             }
         } catch (IOException e) {
-            throw new BadInputException(
-                    "cannot make a folder for the ranks to meet in (" + e + "); choose a writable one with --out");
+            throw new BadInputException("cannot make a folder in which the ranks can find each other (" + e
+                    + "); choose a writable one with --out");
         }
     }
 
@@ -109,8 +109,13 @@ final class RendezvousFolder implements AutoCloseable {
     /** Other ranks may be registering in it meanwhile, each once. */
     private void delete() throws IOException {
         for (int attempt = 1; ; attempt++) {
+            if (Files.isDirectory(folder, NOFOLLOW_LINKS)) {
+                for (File file : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+                    Files.deleteIfExists(file.toPath());
+                }
+            }
             try {
-                deleteOnce();
+                Files.deleteIfExists(folder);
                 return;
             } catch (DirectoryNotEmptyException e) {
                 if (attempt == MAX_DELETES) {
@@ -118,15 +123,6 @@ final class RendezvousFolder implements AutoCloseable {
                 }
             }
         }
-    }
-
-    private void deleteOnce() throws IOException {
-        if (Files.isDirectory(folder, NOFOLLOW_LINKS)) {
-            for (File file : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
-                Files.deleteIfExists(file.toPath());
-            }
-        }
-        Files.deleteIfExists(folder);
     }
 
     private synchronized void remove() {

@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One judgement. The names of its components are keys of the JSON output.
+ * One result of the diagnosis. The names of its components are keys of the JSON output.
  *
  * @param level how bad it is
  * @param topic what it is about

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A checkup for a terminal. The findings come last, and the worst of them at the very end, where the eye is. */
+/** Doctor's report for a terminal. The findings come last, with the worst at the very end, where they are seen first. */
 final class Printout {
     private static final List<String> COMPARED = List.of(
             "host",
@@ -143,13 +143,13 @@ final class Printout {
         }
     }
 
-    private void heading(String words) {
+    private void heading(String content) {
         text.append('\n');
-        line(words);
+        line(content);
     }
 
-    /** Some of the words are the peer's, and must not steer the terminal. */
-    private void line(String words) {
-        text.append(words.replaceAll("\\p{Cc}", " ").stripTrailing()).append('\n');
+    /** Some of the content are the peer's, and must not steer the terminal. */
+    private void line(String content) {
+        text.append(content.replaceAll("\\p{Cc}", " ").stripTrailing()).append('\n');
     }
 }

@@ -26,7 +26,7 @@ final class FolderLock {
         }
         boolean locks = true;
         try {
-            // A holder removes the file before it lets go, so a lock on a file that has gone is worth nothing.
+            // A holder removes the file before it unlocks, so a lock on a deleted file does not count.
             if (channel.tryLock() == null || !Files.exists(file)) {
                 throw busy(folder);
             }

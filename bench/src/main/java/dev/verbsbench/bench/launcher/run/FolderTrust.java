@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /**
  * Resuming runs the Java launchers and JVM options that a folder names, so nobody but this user and root may have been
- * able to change it. The check goes from the top down: what it has passed, no other user can swap afterwards.
+ * able to change it. The check goes from the top down: no other user can replace what has been checked.
  */
 final class FolderTrust {
     private static final int ROOT = 0;
@@ -43,10 +43,10 @@ final class FolderTrust {
         Path absolute = folder.toAbsolutePath();
         Path top = Objects.requireNonNull(absolute.getRoot());
         try {
-            trust.requireOnTheWay(top);
+            trust.requireSafeAncestor(top);
             try (Stream<Path> content = Files.walk(trust.follow(top, absolute))) {
                 for (Path path : (Iterable<Path>) content::iterator) {
-                    trust.requireInside(path);
+                    trust.requireSafeEntry(path);
                 }
             }
         } catch (IOException | UncheckedIOException e) {
@@ -63,7 +63,7 @@ final class FolderTrust {
         for (Path name : path) {
             Path next = here.resolve(name).normalize();
             if (!Files.isSymbolicLink(next)) {
-                requireOnTheWay(next);
+                requireSafeAncestor(next);
                 here = next;
             } else if (++links > MAX_LINKS) {
                 throw new IOException("too many links at " + next);
@@ -76,14 +76,14 @@ final class FolderTrust {
     }
 
     /** In a sticky folder such as /tmp, others can add entries but cannot replace this user's. */
-    private void requireOnTheWay(Path path) throws IOException {
+    private void requireSafeAncestor(Path path) throws IOException {
         requireOwner(path, true);
         if ((number(path, "mode") & STICKY) == 0) {
             requireNoOtherWriter(path);
         }
     }
 
-    private void requireInside(Path path) throws IOException {
+    private void requireSafeEntry(Path path) throws IOException {
         requireOwner(path, false);
         if (Files.isSymbolicLink(path)) {
             throw refusal(path + " is a link, which no run makes", "replace the link with a copy of its target");

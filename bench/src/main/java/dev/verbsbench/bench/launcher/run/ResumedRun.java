@@ -13,11 +13,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A run folder that is to be resumed, locked and as it was found. It refuses whatever would mix unlike rows. */
+/** A run folder that is to be resumed, locked and as it was found. It refuses to continue under other conditions. */
 public final class ResumedRun implements AutoCloseable {
     private static final String START_AGAIN = "; start a new run instead";
 
-    private static final List<String> SAME_SETTING = List.of(
+    private static final List<String> MUST_MATCH = List.of(
             "/device/name",
             "/device/kind",
             "/device/firmware",
@@ -131,13 +131,13 @@ public final class ResumedRun implements AutoCloseable {
                     now.path(Build.KEY).asText());
         }
         requireSame("the JDK", jdks(environment), jdks(now));
-        for (String fact : SAME_SETTING) {
+        for (String fact : MUST_MATCH) {
             requireSame(
                     "the " + fact.substring(1).replaceFirst("/", "'s "),
                     environment.at(fact).asText(),
                     now.at(fact).asText());
         }
-        // A LID is handed out anew, while another GID is another network.
+        // A LID may be reassigned, but another GID means another network.
         if (now.at("/device/linkLayer").asText().equals("Ethernet")) {
             requireSame(
                     "the GID",

@@ -2,10 +2,11 @@ package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.fork.ForkReport;
 import dev.verbsbench.bench.fork.ForkSettings;
-import dev.verbsbench.bench.fork.counters.ErrorWatch;
 import dev.verbsbench.bench.fork.counters.PortCounters;
+import dev.verbsbench.bench.fork.counters.PortErrors;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.launcher.run.TaskList.Task;
 import dev.verbsbench.fixtures.FixtureException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class Rounds {
     private volatile boolean peerNeeded;
     private volatile @Nullable String peerLost;
 
-    /** A task with the forks that it has had. */
+    /** A task with the results of its forks so far. */
     private static final class TaskState {
         final Task task;
         final List<BenchmarkResult> forks = new ArrayList<>();
@@ -90,13 +91,13 @@ final class Rounds {
                 lastWithPeer = i;
             }
         }
-        ErrorWatch portErrors = new ErrorWatch(PortCounters.of(settings.device()));
+        PortErrors portErrors = new PortErrors(PortCounters.of(settings.device()));
         try {
             for (int i = 0; i < subjects.size() && !stopped; i++) {
                 PlannedRow row = subjects.get(i).getFirst().row();
                 // Losing the peer ends the run only while this subject or a later one needs it.
                 peerNeeded = i <= lastWithPeer;
-                portErrors.turnTo(Objects.requireNonNull(ports.get(row.benchmark())));
+                portErrors.switchTo(Objects.requireNonNull(ports.get(row.benchmark())));
                 runSubject(row.subject(), subjects.get(i));
                 portErrors.after(row.subject());
                 portErrors.warnings().forEach(writer::warn);
@@ -169,9 +170,9 @@ final class Rounds {
     }
 
     /** Without the peer or the link every further row would wait out its own deadline, so the run ends here. */
-    private void fail(Task task, String seen) {
+    private void fail(Task task, String message) {
         Optional<String> fatal = Optional.ofNullable(peerLost).or(() -> connection.fatalProblem(task.row()));
-        String reason = fatal.orElse(seen);
+        String reason = fatal.orElse(message);
         writer.failed(task.row(), task.jvm(), reason);
         failures.add(task.row() + " on " + task.jvm().label() + ": " + reason);
         progress.println("FAILED " + failures.getLast());

@@ -50,7 +50,7 @@ final class RunFolderWriter {
         return environment.has("resumed");
     }
 
-    /** Takes over the finished rows. A run that was killed between two writes has some in one file only; those run again. */
+    /** Keeps the finished rows. A run that was killed between two writes has some in one file only; those run again. */
     synchronized void resume(ResumedRun resumed) {
         JsonNode fresh = environment;
         environment = resumed.continuedBy(environment);
@@ -105,7 +105,7 @@ final class RunFolderWriter {
         return RowId.of(entry, plan.threads(), entry.path("jdk").asText());
     }
 
-    /** A failure from before the run was resumed stands until its row has another outcome. */
+    /** A failure from before the run was resumed is kept until its row has another outcome. */
     private void clearFailure(PlannedRow row, Jvm jvm) {
         list("failed").removeIf(entry -> id(entry).equals(id(row, jvm)));
     }

@@ -11,7 +11,7 @@ import org.openjdk.jmh.results.Result;
 
 /** Takes the secondary results that hold no number out of a row's forks. */
 final class SecondaryResults {
-    /** JMH's unit for a profiler that answers in words or files. */
+    /** JMH's unit for a profiler whose output is text or files. */
     static final String TEXT_UNIT = "---";
 
     private static final Set<String> PAIRED_TIMES =

@@ -21,6 +21,9 @@ public final class TaskList {
     private final List<Task> tasks = new ArrayList<>();
     private final Map<PlannedRow, String> skipped = new LinkedHashMap<>();
 
+    /** One row on one JVM, with its operations per invocation. */
+    record Task(PlannedRow row, int ops, Jvm jvm) {}
+
     TaskList(Plan plan, RunEnvironment environment, BiPredicate<PlannedRow, Jvm> finished) {
         for (PlannedRow row : environment.rows()) {
             List<Jvm> jvms = plan.jvms().all().stream()

@@ -21,7 +21,7 @@ class PortCountersTest {
     }
 
     /** Takes words such as {@code counters/link_downed=1}. */
-    private Reading set(String counters) throws IOException {
+    private CounterValues set(String counters) throws IOException {
         for (String counter : counters.split(" ", -1)) {
             String[] parts = counter.split("=", 2);
             Files.createDirectories(folder.resolve(parts[0]).getParent());
@@ -71,7 +71,7 @@ class PortCountersTest {
     void theWatchBlamesOnlyTheRowsDuringWhichErrorsMoved() throws IOException {
         set("counters/symbol_error=7 counters/link_downed=255 counters/local_link_integrity_errors=14"
                 + " hw_counters/out_of_buffer=9 counters/port_xmit_data=0");
-        ErrorWatch watch = new ErrorWatch(port());
+        PortErrors watch = new PortErrors(port());
         set("counters/port_xmit_data=100");
         watch.after("quiet");
         set("counters/symbol_error=9 counters/local_link_integrity_errors=15 hw_counters/out_of_buffer=1");

@@ -229,7 +229,8 @@ class MirrorTest {
         assertThatThrownBy(() -> play(plain(8), new Part.Range(4, 5)))
                 .hasMessageContaining("too few for 5 from offset 4");
         assertThatThrownBy(() -> play(plain(23), new Part.Newest())).hasMessageContaining("too few for a ring");
-        assertThatThrownBy(() -> connect(new MirrorResponder()::prepare, new Layout(1 << 30, 1 << 20, 0, 0), new Part.Whole()))
+        assertThatThrownBy(() ->
+                        connect(new MirrorResponder()::prepare, new Layout(1 << 30, 1 << 20, 0, 0), new Part.Whole()))
                 .hasMessageContaining("cannot offer the region");
     }
 

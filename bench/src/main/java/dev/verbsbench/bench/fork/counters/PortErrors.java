@@ -9,20 +9,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells during which rows the port lost, repeated or refused packets. */
-public final class ErrorWatch {
+public final class PortErrors {
     private final List<String> warnings = new ArrayList<>();
     private final Set<PortCounters> seen = new HashSet<>();
     private PortCounters port;
-    private Reading last;
+    private CounterValues last;
 
-    public ErrorWatch(PortCounters port) {
+    public PortErrors(PortCounters port) {
         this.port = port;
         last = port.read();
         warnIfFull();
     }
 
     /** Watches that port from now on. */
-    public void turnTo(PortCounters next) {
+    public void switchTo(PortCounters next) {
         if (!next.equals(port)) {
             port = next;
             last = port.read();
@@ -31,19 +31,19 @@ public final class ErrorWatch {
     }
 
     private void warnIfFull() {
-        List<String> full = trouble(last).filter(last::isFull).toList();
+        List<String> full = errorCounters(last).filter(last::isFull).toList();
         if (seen.add(port) && !full.isEmpty()) {
             warnings.add("error counters of " + port.name() + " are full and can show nothing new: "
                     + String.join(", ", full) + "; `perfquery -R` resets them");
         }
     }
 
-    /** Blames {@code subject} for what has moved since the last call. */
+    /** Warns of error counters that have changed since the last call, during {@code subject}. */
     public void after(String subject) {
-        Reading from = last;
-        Reading to = port.read();
+        CounterValues from = last;
+        CounterValues to = port.read();
         last = to;
-        String moved = trouble(to)
+        String moved = errorCounters(to)
                 .filter(name -> from.values().containsKey(name)
                         && !Objects.equals(from.values().get(name), to.values().get(name)))
                 .map(name -> name + " " + change(from, to, name))
@@ -58,7 +58,7 @@ public final class ErrorWatch {
         return warnings;
     }
 
-    private static String change(Reading from, Reading to, String name) {
+    private static String change(CounterValues from, CounterValues to, String name) {
         double change = to.since(from, name);
         if (Double.isNaN(change)) {
             return to.isFull(name) ? "filled up" : "wrapped or was reset";
@@ -66,9 +66,9 @@ public final class ErrorWatch {
         return "+" + (long) change;
     }
 
-    private static Stream<String> trouble(Reading reading) {
-        return Stream.of(Group.values())
-                .filter(Group::isTrouble)
+    private static Stream<String> errorCounters(CounterValues reading) {
+        return Stream.of(CounterGroup.values())
+                .filter(CounterGroup::isError)
                 .flatMap(group -> group.among(reading.values().keySet()).stream());
     }
 }

@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 
 /** One connection to ibacm, which answers each request with one message. All of it shares one deadline. */
-final class AcmWire implements AutoCloseable {
+final class AcmConnection implements AutoCloseable {
     private static final int HEADER = 16;
     private static final int VERSION = 1;
     private static final int ACK = 0x80;
@@ -34,7 +34,7 @@ final class AcmWire implements AutoCloseable {
      */
     record Reply(int status, int count, ByteBuffer body) {}
 
-    AcmWire(SocketAddress address, Duration limit) throws IOException {
+    AcmConnection(SocketAddress address, Duration limit) throws IOException {
         this.limit = limit;
         channel = address instanceof UnixDomainSocketAddress
                 ? SocketChannel.open(StandardProtocolFamily.UNIX)

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a port's counters say, under the names that the InfiniBand standard and the drivers give them. */
-enum Group {
+enum CounterGroup {
     SENT_BYTES("tx.bytes", "B", "port_xmit_data tx_bytes sent_bytes"),
     RECEIVED_BYTES("rx.bytes", "B", "port_rcv_data rx_bytes rcvd_bytes"),
     SENT_PACKETS("tx.packets", "packets", "port_xmit_packets tx_pkts sent_pkts"),
@@ -31,13 +31,13 @@ enum Group {
     final String unit;
     private final String counters;
 
-    Group(String label, String unit, String counters) {
+    CounterGroup(String label, String unit, String counters) {
         this.label = label;
         this.unit = unit;
         this.counters = counters;
     }
 
-    boolean isTrouble() {
+    boolean isError() {
         return this == RETRANSMITS || this == RNR || this == ERRORS;
     }
 
@@ -45,7 +45,7 @@ enum Group {
     List<String> among(Set<String> present) {
         return Stream.of(counters.split(" ", -1))
                 .filter(present::contains)
-                .limit(isTrouble() ? Long.MAX_VALUE : 1)
+                .limit(isError() ? Long.MAX_VALUE : 1)
                 .toList();
     }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
  *
  * @param values unsigned, by file name
  */
-record Reading(Map<String, Long> values) {
+record CounterValues(Map<String, Long> values) {
     /** Whether the counter has stopped at its largest value, as the standard's do. sysfs does not tell a counter's width. */
     boolean isFull(String name) {
         int bits = switch (name) {
@@ -26,7 +26,7 @@ record Reading(Map<String, Long> values) {
     }
 
     /** NaN if the counter is full, unreadable or went back, since a wrap cannot be told from a reset. */
-    double since(Reading earlier, String name) {
+    double since(CounterValues earlier, String name) {
         Long from = earlier.values.get(name);
         Long to = values.get(name);
         if (from == null || to == null || isFull(name) || Long.compareUnsigned(to, from) < 0 || to - from < 0) {
