@@ -1,6 +1,5 @@
 package dev.verbsbench.bench.binding;
 
-import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.fixtures.FixtureException;
 import java.util.HashSet;
 import java.util.List;
@@ -9,12 +8,25 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Finds the bindings on the class path, in the order of their service entries, and says what each can run. */
 public final class Bindings {
+    /** Looks once. Unlike a class initializer, it lets a failure through as it is. */
+    private static final ClassValue<List<Binding>> FOUND = new ClassValue<>() {
+        @Override
+        protected List<Binding> computeValue(Class<?> type) {
+            return load();
+        }
+    };
+
     private Bindings() {}
 
-    public static List<Binding> all() {
+    private static List<Binding> all() {
+        return FOUND.get(Binding.class);
+    }
+
+    private static List<Binding> load() {
         try {
             List<Binding> found = ServiceLoader.load(Binding.class, Binding.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)
@@ -53,19 +65,14 @@ public final class Bindings {
                 .orElseThrow(() -> new FixtureException("no binding is named '" + name + "'; choose from " + names()));
     }
 
-    /** The loops that this traffic needs. */
-    public static LoopKind kindOf(Traffic traffic) {
-        return traffic.has(Traffic.Feature.BUILDER) ? LoopKind.REQUEST_BUILDER : LoopKind.TRAFFIC;
-    }
-
-    /** Why the binding cannot run these loops on this machine, if it cannot. */
-    public static Optional<String> whyNot(String name, LoopKind kind) {
+    /** Why the binding cannot run these loops on this machine, if it cannot. {@code libraryProblem} is {@link Twins#problem}. */
+    public static Optional<String> whyNot(String name, LoopKind kind, Supplier<Optional<String>> libraryProblem) {
         Binding binding = named(name);
         if (!has(binding, kind)) {
             return Optional.of(reason(binding, kind));
         }
         // The empty function is in that library too.
-        return binding.needsBundledLibrary() || kind == LoopKind.EMPTY_CALLS ? Twins.problem() : Optional.empty();
+        return binding.needsBundledLibrary() || kind == LoopKind.EMPTY_CALLS ? libraryProblem.get() : Optional.empty();
     }
 
     /** The peer's binding, the same for every row: C, or FFM where the bundled C library does not load. */

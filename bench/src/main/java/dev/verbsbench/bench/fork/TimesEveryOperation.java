@@ -6,7 +6,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** In sample mode, a sample of these benchmarks is one operation, and not the mean of an invocation. */
+/**
+ * These benchmarks time each operation themselves, so the launcher runs them in sample mode, where a sample is then one
+ * operation. Plain JMH could only sample the means of invocations, so their {@code @BenchmarkMode} is the average time.
+ */
 @Inherited
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)

@@ -64,8 +64,9 @@ public abstract class Workload {
             PlainJmh.requireMeaningfulMode(row);
             PlainJmh.nameDevice(trial);
         }
-        build();
-        if (pairing != null || role.binding().equals(new CBinding().name())) {
+        Binding measured = Bindings.named(role.binding());
+        buildInvocations(measured);
+        if (pairing != null || measured instanceof CBinding) {
             Twins.warmUp();
         }
         // The first call links handles and loads classes, which would fill a short iteration.
@@ -78,12 +79,11 @@ public abstract class Workload {
     /** Sets the state up without JMH. The caller closes it. */
     final void open(ForkSettings with, ThreadRole role) {
         trial = new Trial(with, role);
-        build();
+        buildInvocations(Bindings.named(role.binding()));
     }
 
-    private void build() {
+    private void buildInvocations(Binding measured) {
         thread = Thread.currentThread();
-        Binding measured = Bindings.named(trial.role().binding());
         Function<Binding, Invocation> invocations = build(trial);
         invocation = InjectedDelay.around(invocations.apply(measured), trial);
         if (trial.settings().paired() && hasTwin()) {

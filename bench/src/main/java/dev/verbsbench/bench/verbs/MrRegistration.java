@@ -35,9 +35,6 @@ public class MrRegistration extends VerbsBenchmark {
 
     /** The parameters of all four benchmarks. Registration blocks, so there is no critical call of it. */
     public abstract static class Memory extends CheckedWorkload {
-        @Param({"c", "jni", "jna", "jextract", "ffm"})
-        public String binding;
-
         @Param({"4096", "1048576", "1073741824"})
         @Values(numbers = Values.Numbers.BYTES, full = "4096,32768,262144,2097152,16777216,134217728,1073741824")
         public long size;

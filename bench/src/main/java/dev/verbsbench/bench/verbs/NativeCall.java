@@ -7,7 +7,7 @@ import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
-import dev.verbsbench.bench.verbs.state.EveryBinding;
+import dev.verbsbench.bench.verbs.state.CheckedWorkload;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -21,7 +21,7 @@ import org.openjdk.jmh.annotations.Benchmark;
  */
 public class NativeCall extends VerbsBenchmark {
     /** The function. */
-    public static class Nothing extends EveryBinding {
+    public static class Nothing extends CheckedWorkload {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
             int calls = on.ops();
@@ -41,10 +41,9 @@ public class NativeCall extends VerbsBenchmark {
             return probe.wantedOps().orElse(OPS);
         }
 
-        /** Every binding calls the function in the bundled C. */
         @Override
         public Optional<String> unmet(Probe probe, int ops, int threads) {
-            return probe.twinsProblem();
+            return Optional.empty();
         }
     }
 

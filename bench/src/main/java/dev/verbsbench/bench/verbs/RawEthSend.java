@@ -68,6 +68,7 @@ public class RawEthSend extends BandwidthBenchmark {
 
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
+            on.requireMayFillLink();
             Adapter adapter = ethernetPort(on);
             MacAddress mac = macOf(adapter);
             on.note("mac", mac);

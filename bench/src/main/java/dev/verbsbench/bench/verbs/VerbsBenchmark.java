@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OperationsPerInvocation(Workload.OPS)
 @Warmup(iterations = 4, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 200, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(5)
+@Fork(value = 5, jvmArgsPrepend = "--enable-native-access=ALL-UNNAMED")
 abstract class VerbsBenchmark {
     /** A variation. A small message travels inside its request and its completion, and would never touch paged memory. */
     static final String ON_DEMAND = "memory=odp size=4096";

@@ -12,7 +12,7 @@ import dev.verbsbench.bench.verbs.PollCq;
 import dev.verbsbench.bench.verbs.PostPoll;
 import dev.verbsbench.bench.verbs.PostRecv;
 import dev.verbsbench.bench.verbs.PostSend;
-import dev.verbsbench.bench.verbs.state.EveryBinding;
+import dev.verbsbench.bench.verbs.state.CheckedWorkload;
 import dev.verbsbench.bindings.Device;
 import dev.verbsbench.fixtures.DeviceChoice;
 import java.nio.file.Path;
@@ -215,7 +215,7 @@ class SameWorkTest {
         for (Counter counter : Counter.values()) {
             expected.put(counter, work.getOrDefault(counter, 0).longValue());
         }
-        if (state instanceof EveryBinding every) {
+        if (state instanceof CheckedWorkload every) {
             every.binding = binding;
         }
         try {

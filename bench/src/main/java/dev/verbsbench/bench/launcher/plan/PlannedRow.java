@@ -64,10 +64,8 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
     /** Whether it can run here. An invocation that the device or the peer refuses is halved until they take it. */
     public Fit fit(Probe probe) {
         Requirements needs = declaration().requirements(params);
-        Optional<String> conflict = probe.twinsProblem()
-                .filter(_ -> Bindings.named(binding()).needsBundledLibrary())
-                .or(() -> Bindings.whyNot(binding(), needs.loops()))
-                .or(needs::conflict);
+        Optional<String> conflict =
+                Bindings.whyNot(binding(), needs.loops(), probe::twinsProblem).or(needs::conflict);
         if (conflict.isPresent()) {
             return new Fit.Skipped(conflict.get());
         }

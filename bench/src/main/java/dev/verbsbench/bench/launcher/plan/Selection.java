@@ -45,7 +45,7 @@ public final class Selection {
                 variations.addAll(suite.variationsOf(declared));
             }
             variations.removeIf(variation -> !Collections.disjoint(variation.keySet(), given));
-            for (Mode mode : modes(jmh, entry)) {
+            for (Mode mode : modes(jmh, declared.timesEveryOperation() ? Mode.SampleTime : entry.getMode())) {
                 for (Map<String, String> variation : variations) {
                     int threads = Integer.parseInt(variation.getOrDefault(Declaration.THREADS, "0"));
                     PlannedRow bare = new PlannedRow(entry.getUsername(), mode, new TreeMap<>(), threads, effort);
@@ -168,11 +168,11 @@ public final class Selection {
         }
     }
 
-    private static Collection<Mode> modes(JmhArguments jmh, BenchmarkListEntry entry) {
+    private static Collection<Mode> modes(JmhArguments jmh, Mode usual) {
         if (jmh.getBenchModes().contains(Mode.All)) {
             return EnumSet.complementOf(EnumSet.of(Mode.All));
         }
-        return jmh.getBenchModes().isEmpty() ? List.of(entry.getMode()) : EnumSet.copyOf(jmh.getBenchModes());
+        return jmh.getBenchModes().isEmpty() ? List.of(usual) : EnumSet.copyOf(jmh.getBenchModes());
     }
 
     /** The values of each parameter: the user's, else the variation's, else the suite's. The binding comes last. */

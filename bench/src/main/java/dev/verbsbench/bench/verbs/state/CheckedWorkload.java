@@ -2,28 +2,32 @@ package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.Bindings;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.DeclaredParam;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Workload;
 import dev.verbsbench.fixtures.FixtureException;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.openjdk.jmh.annotations.Param;
 
 /** A state that refuses what it cannot measure. The launcher asks first and skips such a row, but plain JMH does not. */
 public abstract class CheckedWorkload extends Workload implements Requirements {
+    /** Plain JMH's default, which can run every benchmark. The launcher takes the values from {@link Bindings}. */
+    @Param("ffm")
+    public String binding;
+
     /** Builds the fixture, and returns how to make an invocation on it for any binding. */
     protected abstract Function<Binding, Invocation> setUp(Trial on);
 
     @Override
     protected final Function<Binding, Invocation> build(Trial on) {
-        String binding = Objects.requireNonNull(on.role().params().get(DeclaredParam.BINDING));
         refuse(DeclaredParam.allOf(getClass()).values().stream()
                 .flatMap(param -> param.objectionIn(this).stream())
                 .findFirst()
-                .or(() -> Bindings.whyNot(binding, loops()))
+                .or(() -> Bindings.whyNot(binding, loops(), Twins::problem))
                 .or(this::conflict));
         int valid = validOps(on.ops());
         if (valid != on.ops()) {

@@ -8,13 +8,9 @@ import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Owner;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import org.openjdk.jmh.annotations.Param;
 
 /** The state of a raw Ethernet benchmark, which runs on the device's Ethernet port whichever port the others use. */
 public abstract class EthernetWorkload extends CheckedWorkload {
-    @Param({"c", "jni", "ffm"})
-    public String binding;
-
     protected static Adapter ethernetPort(Trial on) {
         Adapter adapter = RawPackets.beside(on.owner(), on.adapter());
         on.note("port", adapter.port().number());

@@ -1,13 +1,9 @@
 package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.LoopKind;
-import org.openjdk.jmh.annotations.Param;
 
 /** The state of a benchmark that is written in FFM alone, and so has no C twin to be paired with. */
 public abstract class FfmOnlyWorkload extends CheckedWorkload {
-    @Param("ffm")
-    public String binding;
-
     @Override
     protected final boolean hasTwin() {
         return false;

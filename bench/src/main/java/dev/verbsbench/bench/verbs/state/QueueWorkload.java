@@ -11,7 +11,7 @@ import dev.verbsbench.fixtures.Adapter;
 import java.util.Optional;
 
 /** The state of a single verb on one RC queue pair, whose queues hold a whole invocation. */
-public abstract class QueueWorkload extends EveryBinding {
+public abstract class QueueWorkload extends CheckedWorkload {
     /** The work requests or completions in one call. */
     protected int batch() {
         return 1;

@@ -1,7 +1,6 @@
 package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.Binding;
-import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.fork.CpuShare;
 import dev.verbsbench.bench.fork.Invocation;
@@ -32,9 +31,6 @@ import org.openjdk.jmh.annotations.TearDown;
 public abstract class TrafficWorkload extends CheckedWorkload {
     /** Large messages make an invocation of fewer ops, so that an iteration still holds several. */
     static final long INVOCATION_BYTES = 64 << 20;
-
-    @Param({"c", "jni", "ffm"})
-    public String binding;
 
     @Param("post")
     @Values(oneOf = "post,wr")
@@ -111,7 +107,7 @@ public abstract class TrafficWorkload extends CheckedWorkload {
 
     @Override
     public final LoopKind loops() {
-        return Bindings.kindOf(traffic(0));
+        return api.equals("wr") ? LoopKind.REQUEST_BUILDER : LoopKind.TRAFFIC;
     }
 
     @Override
