@@ -80,16 +80,17 @@ build_jar() {
     maven_options+=("-Dverbsbench.test.archive=${jar%.jar}.jsa")
 }
 
-# These two use what build_jar has compiled. Maven finds a module's classes only after the phase `compile`.
+# These use what build_jar has compiled. Maven finds a module's classes only after the phase `compile`.
+without_building() {
+    maven -Dmaven.main.skip -Dexec.skip compile "$@"
+}
+
 unit_tests() {
-    local IFS=, patterns=("${@/#/dev/verbsbench/}")
-    maven -Dmaven.main.skip -Dexec.skip -pl "$*" -am "-Dtest=${patterns[*]/%//**/*Test}" -Dsurefire.failIfNoSpecifiedTests=false \
-        compile surefire:test@default-test surefire:test@deadline
+    without_building -Dsurefire.failIfNoSpecifiedTests=false "$@" surefire:test@default-test surefire:test@deadline
 }
 
 jar_tests() {
-    maven -Dmaven.main.skip -Dexec.skip -pl bench -am -Dfailsafe.failIfNoSpecifiedTests=false "$@" \
-        compile failsafe:integration-test failsafe:verify
+    without_building -pl bench -am -Dfailsafe.failIfNoSpecifiedTests=false "$@" failsafe:integration-test failsafe:verify
 }
 
 # Names each test that skipped itself, and fails if none ran.
@@ -130,5 +131,5 @@ await_guest() {
     tail --pid "$guest_pid" -n +1 -f "$root/target/guest/junit.log"
     wait "$guest_pid" || status=$?
     guest_pid=
-    ((status == 0)) || exit $((status == 2 ? 2 : 1))
+    return "$status"
 }

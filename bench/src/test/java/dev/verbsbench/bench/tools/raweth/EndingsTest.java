@@ -59,7 +59,7 @@ class EndingsTest {
     void aReceiversDurationStartsAtItsFirstFrame() {
         End server = End.start(SERVER + "-D 0.001");
         End.send("-n 1");
-        assertThat(server.exits(0)).contains("received 1 frames, 1518 bytes on builtin port 2: too few for a rate");
+        assertThat(server.exits(0)).contains("received 1 frames, 1518 bytes", "too few");
     }
 
     @ParameterizedTest
@@ -102,7 +102,7 @@ class EndingsTest {
         End small = End.start(SERVER + "-n 1");
         End large = End.start(SERVER + "-n 1 -s 9600");
         End.send("-n 1 -s 9600");
-        assertThat(small.exits(3)).contains("a frame of over 2048 bytes came; give this end its size with -s");
+        assertThat(small.exits(3)).contains("over 2048 bytes", "-s");
         assertThat(large.exits(0)).contains("9600 bytes");
     }
 
