@@ -182,7 +182,7 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
-            <verbsbench.jar>${project.build.directory}/benchmarks.jar</verbsbench.jar>
+            <test.jar>${project.build.directory}/benchmarks.jar</test.jar>
           </systemPropertyVariables>
         </configuration>
         <executions>

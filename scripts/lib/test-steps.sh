@@ -30,7 +30,7 @@ set_up_guest() {
 
 set_up_oldest_jdk() {
     jdk22=$(oldest_supported_jdk)
-    maven_options+=("-Dverbsbench.test.jdk22=$jdk22")
+    maven_options+=("-Dtest.jdk22=$jdk22")
 }
 
 set_up_browser() {
@@ -77,7 +77,7 @@ build_jar() {
         --peer-cpu none -p binding=ffm -p batch=1 -p size=64 -f 0 -wi 0 -i 1 -r 1ms -opi 8 --out "$work/run") >"$work/log" 2>&1 ||
         { cat "$work/log" >&2 && say "the jar failed its first run" && exit 1; }
     rm -r "$work"
-    maven_options+=("-Dverbsbench.test.archive=${jar%.jar}.jsa")
+    maven_options+=("-Dtest.archive=${jar%.jar}.jsa")
 }
 
 # These use what build_jar has compiled. Maven finds a module's classes only after the phase `compile`.
@@ -117,7 +117,7 @@ start_guest() {
         "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=/run \
         -XX:SharedArchiveFile=benchmarks.jsa '-Xlog:cds*=off,aot*=off' \
         --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-        -Dverbsbench.jar=benchmarks.jar "-Dverbsbench.test.results=$results" -Dverbsbench.test.minutes=15 \
+        -Dtest.jar=benchmarks.jar "-Dtest.results=$results" -Dtest.minutes=15 \
         -cp 'benchmarks.jar:guest-libraries/*:test-classes' org.junit.platform.console.ConsoleLauncher execute "$@" \
         --include-tag guest --fail-if-no-tests --disable-banner --disable-ansi-colors --details testfeed \
         --config "junit.jupiter.testclass.order.default=org.junit.jupiter.api.ClassOrderer\$OrderAnnotation" \

@@ -45,7 +45,7 @@ abstract class GuestTestBase {
     }
 
     static Path results() {
-        return Path.of(System.getProperty("verbsbench.test.results"));
+        return Path.of(System.getProperty("test.results"));
     }
 
     /** Starts the shortest run of these rows. It names no device, so it must prefer rxe0 to the built-in one. */

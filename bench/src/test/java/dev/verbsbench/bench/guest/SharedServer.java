@@ -25,7 +25,7 @@ final class SharedServer implements BeforeEachCallback, AfterEachCallback {
             List<String> command =
                     new ArrayList<>(List.of(Jar.JDK.resolve("bin/java").toString()));
             command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-            command.addAll(List.of("-jar", System.getProperty("verbsbench.jar")));
+            command.addAll(List.of("-jar", System.getProperty("test.jar")));
             command.addAll(List.of("server --bind 127.0.0.1 --port 0 --device rxe0 --cpu none".split(" ")));
             Path out = GuestTestBase.results().resolve("server.txt");
             Path err = GuestTestBase.results().resolve("server.log");

@@ -31,7 +31,7 @@ public final class Jar implements AutoCloseable {
     static final String BRIEFLY = " --device builtin -wi 0 -i 1 -r 5ms";
 
     /** The jar's classes, parsed and verified ahead of time, if scripts/test has archived them. */
-    private static final String ARCHIVE = System.getProperty("verbsbench.test.archive");
+    private static final String ARCHIVE = System.getProperty("test.archive");
 
     final Path folder;
     final Map<String, String> environment = new HashMap<>();
@@ -92,7 +92,7 @@ public final class Jar implements AutoCloseable {
         this.folder = folder;
         // The archive of classes fits only a jar with the same name and time.
         Files.copy(
-                Path.of(System.getProperty("verbsbench.jar")),
+                Path.of(System.getProperty("test.jar")),
                 folder.resolve(NAME),
                 StandardCopyOption.COPY_ATTRIBUTES);
         Files.createDirectory(folder.resolve("tmp"));

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class JdksIT extends WithJar {
     /** JDK 22 under scripts/test, and otherwise the JDK that runs the tests. */
-    private static final Path OLDEST = Path.of(System.getProperty("verbsbench.test.jdk22", Jar.JDK.toString()));
+    private static final Path OLDEST = Path.of(System.getProperty("test.jdk22", Jar.JDK.toString()));
 
     @Test
     void twoJdksGiveAFileEachAndOneMatrix() throws IOException {

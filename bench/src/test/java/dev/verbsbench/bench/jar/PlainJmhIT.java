@@ -32,7 +32,7 @@ class PlainJmhIT {
     @TempDir
     Path folder;
 
-    private String classPath = System.getProperty("verbsbench.jar");
+    private String classPath = System.getProperty("test.jar");
     private final Set<ProcessHandle> started = new HashSet<>();
     private final Set<ProcessHandle> peers = new HashSet<>();
 

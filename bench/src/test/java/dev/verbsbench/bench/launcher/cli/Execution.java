@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** A command that a test has started, as a process or in its own JVM. */
 public interface Execution {
     /** Only a hang takes this long, even on a loaded machine. */
-    Duration LIMIT = Duration.ofMinutes(Long.getLong("verbsbench.test.minutes", 4));
+    Duration LIMIT = Duration.ofMinutes(Long.getLong("test.minutes", 4));
 
     Pattern JVM_NOISE = Pattern.compile("WARNING|VM warning|Exception|\tat ");
 
