@@ -1,4 +1,5 @@
-/* The C twin: the loops of the primitives, each entered once for a whole invocation. JavaQueueLoops has them in Java. */
+/* The C twin: the loops of the primitives, each entered once for a whole invocation. JavaQueueLoops has them
+ * in Java. */
 #include "twins.h"
 
 /* CBinding fills these structs as arrays of longs, in this order. */

@@ -1,4 +1,5 @@
-/* The C twin of the latency and bandwidth loops, and the peer's side of them. JavaTrafficLoops has them in Java.
+/* The C twin of the latency and bandwidth loops, and the peer's side of them. JavaTrafficLoops has them in
+ * Java.
  */
 #include "twins.h"
 #include <sched.h>
@@ -131,7 +132,7 @@ static int64_t doze(const struct traffic_end *s, struct wait *wait)
 }
 
 static inline __attribute__((always_inline)) int64_t poll_once(struct traffic_end *s, struct progress *p,
-                                                             bool refill)
+                                                               bool refill)
 {
     int found = ibv_poll_cq(s->cq, s->capacity, s->completions);
     if (found == 0)
@@ -168,7 +169,7 @@ static inline int64_t post_message(struct traffic_end *s)
 
 /* Waits for all that was sent to complete, and for as many messages plus `ahead`. */
 static inline __attribute__((always_inline)) int64_t await_exchange(struct traffic_end *s, struct progress *p,
-                                                            int64_t sent, int ahead)
+                                                                    int64_t sent, int ahead)
 {
     int64_t messages = s->arrival_size ? sent + ahead : 0;
     while (p->completed < sent || p->received < messages)

@@ -62,7 +62,8 @@ public final class Bindings {
         return all().stream()
                 .filter(binding -> binding.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new FixtureException("no binding is named '" + name + "'; choose from " + names()));
+                .orElseThrow(() -> new FixtureException(
+                        "no binding is named '" + name + "'; choose from: " + String.join(", ", names())));
     }
 
     /** Why the binding cannot run these loops on this machine, if it cannot. {@code libraryProblem} is {@link Twins#problem}. */

@@ -28,7 +28,7 @@ public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, l
         return onDemand ? new Access[] {Access.LOCAL_WRITE, Access.ON_DEMAND} : new Access[] {Access.LOCAL_WRITE};
     }
 
-    int accessFlags() {
+    public int accessFlags() {
         return Rdma.IBV_ACCESS_LOCAL_WRITE() | (onDemand ? Rdma.IBV_ACCESS_ON_DEMAND() : 0);
     }
 
@@ -37,19 +37,20 @@ public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, l
         return (Math.ceilDiv(size, PAGE) + 1) * PAGE;
     }
 
-    long offset(int index) {
+    public long offset(int index) {
         return index * stride(size);
     }
 
-    long start(int index) {
+    public long start(int index) {
         return memory.bufferAddress() + offset(index);
     }
 
-    long function(String name) {
+    /** The address of a verb in the library that the device belongs to. */
+    public long function(String name) {
         return domain.device().verbs().function(name).address();
     }
 
-    VerbsException failure(String call, int errno) {
+    public VerbsException failure(String call, int errno) {
         return new VerbsException(
                 call, errno, count + " regions of " + size + " bytes; check the limit that `ulimit -l` shows");
     }

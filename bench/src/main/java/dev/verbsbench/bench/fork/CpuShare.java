@@ -23,7 +23,7 @@ public final class CpuShare {
     }
 
     public void report(Metrics metrics, int threads) {
-        // The mean over the threads is so their sum.
+        // Metrics takes the mean over the threads, and this makes it their sum.
         if (startCpuNanos >= 0) {
             metrics.mean("cpu", 100 * busyShare * threads, "%");
         }

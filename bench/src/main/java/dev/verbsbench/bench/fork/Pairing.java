@@ -32,7 +32,7 @@ final class Pairing {
     private final Side twin;
     private final Trial trial;
     private final SplittableRandom random = new SplittableRandom(1);
-    private long sliceBytes;
+    private long allocatedBytes;
 
     /**
      * Mean nanoseconds of a round's two sides.
@@ -77,8 +77,8 @@ final class Pairing {
             twin.clear(rounds);
             for (int place = 0; place < 4; place++) {
                 boolean ours = bindingOutside == (place == 0 || place == 3);
-                slice(ours ? binding : twin, rounds);
-                bytes += ours ? sliceBytes : 0;
+                timeInvocation(ours ? binding : twin, rounds);
+                bytes += ours ? allocatedBytes : 0;
             }
             rounds++;
         } while (wantsMore(rounds, System.nanoTime() - start, nanos));
@@ -117,14 +117,14 @@ final class Pairing {
     }
 
     /** Adds one invocation to the side's round. */
-    private void slice(Side side, int round) {
+    private void timeInvocation(Side side, int round) {
         side.invocation.before().run();
-        // Refilling the queues has emptied the caches, which would make the first call into C many times dearer.
+        // Refilling the queues has emptied the caches, which would make the first call into C many times slower.
         time(side.fixed);
         side.fixedNanos[round] += time(side.fixed);
         long allocated = THREADS.getCurrentThreadAllocatedBytes();
         side.nanos[round] += time(side.invocation.timed());
-        sliceBytes = THREADS.getCurrentThreadAllocatedBytes() - allocated;
+        allocatedBytes = THREADS.getCurrentThreadAllocatedBytes() - allocated;
         side.invocation.after().run();
     }
 

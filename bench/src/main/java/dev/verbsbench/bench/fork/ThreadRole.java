@@ -7,7 +7,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.ThreadParams;
 
 /**
- * The part that one benchmark thread plays.
+ * The row that one benchmark thread runs, and which of its threads it is.
  *
  * @param benchmark the class and method
  * @param params the row's parameters

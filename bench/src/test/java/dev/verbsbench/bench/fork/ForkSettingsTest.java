@@ -39,6 +39,7 @@ class ForkSettingsTest {
 
     @Test
     void aKeyThatIsLeftOutHasItsDefault() throws IOException {
+        assertThat(read("{\"vectors\": {\"client\": []}}").vectors()).isEqualTo(Vectors.DEFAULT);
         assertThat(read("{}")).isEqualTo(ForkSettings.current());
         assertThat(read("{\"device\": {\"name\": \"builtin\"}}").device()).isEqualTo(DeviceChoice.builtin());
     }

@@ -57,9 +57,6 @@ final class Forks {
         if (plan.ownsThreads()) {
             properties.putAll(BenchmarkThreads.properties());
         }
-        if (plan.forks() == 0) {
-            properties.forEach(System::setProperty);
-        }
     }
 
     /** Runs the row's fork of that number, from 1. Throws {@link FixtureException} with the cause when it fails. */
@@ -73,6 +70,9 @@ final class Forks {
                 kill();
             }
         });
+        if (plan.forks() == 0) {
+            properties.forEach(System::setProperty);
+        }
         running = true;
         try {
             if (aborted) {
@@ -103,6 +103,7 @@ final class Forks {
                                     + Deadline.VARIABLE + " scales this limit",
                     e);
         } finally {
+            System.clearProperty(ForkSettings.PROPERTY);
             running = false;
             inTime.complete(true);
         }
