@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.launcher.doctor;
 
+import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,19 +129,11 @@ final class Printout {
         columns(rows);
     }
 
+    /** Indented, and without a line of titles. */
     private void columns(List<List<String>> rows) {
-        int[] widths = IntStream.range(0, rows.isEmpty() ? 0 : rows.getFirst().size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElse(0))
-                .toArray();
-        for (List<String> row : rows) {
-            line(IntStream.range(0, widths.length)
-                    .mapToObj(i -> "  " + row.get(i)
-                            + " ".repeat(widths[i] - row.get(i).length()))
-                    .collect(Collectors.joining()));
-        }
+        Table<List<String>> table = new Table<>(rows);
+        IntStream.range(0, rows.isEmpty() ? 0 : rows.getFirst().size()).forEach(i -> table.text("", row -> row.get(i)));
+        table.grid("").lines().stream().skip(1).forEach(row -> line("  " + row));
     }
 
     private void heading(String content) {
@@ -148,8 +141,8 @@ final class Printout {
         line(content);
     }
 
-    /** Some of the content are the peer's, and must not steer the terminal. */
+    /** Some of the text comes from the peer, and must not control the terminal. */
     private void line(String content) {
-        text.append(content.replaceAll("\\p{Cc}", " ").stripTrailing()).append('\n');
+        text.append(Text.printable(content).stripTrailing()).append('\n');
     }
 }

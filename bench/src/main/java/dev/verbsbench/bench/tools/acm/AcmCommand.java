@@ -112,7 +112,8 @@ public final class AcmCommand implements Callable<Integer> {
     private String render() {
         int most = answers.stream().mapToInt(answer -> answer.counters().size()).reduce(Acm.namedCounters(), Math::max);
         List<Integer> counters = IntStream.range(0, most).boxed().toList();
-        Table<Answer> data = new Table<>(answers).text("service", Answer::service).text("endpoint", Answer::endpoint);
+        Table<Answer> data =
+                new Table<>(answers).text("service", Answer::service).text("endpoint", Answer::endpoint);
         counters.forEach(index -> data.column(Acm.counterName(index), answer -> answer.counter(index)));
         return switch (format) {
             case CSV -> data.csv();
@@ -125,9 +126,7 @@ public final class AcmCommand implements Callable<Integer> {
         boolean several = answers.stream().map(Answer::service).distinct().count() > 1;
         Table<Integer> table = new Table<>(counters).text("counter", Acm::counterName);
         for (Answer answer : answers) {
-            table.column(
-                    (several ? answer.service() + " " : "") + answer.endpoint(),
-                    index -> answer.counter(index));
+            table.column((several ? answer.service() + " " : "") + answer.endpoint(), index -> answer.counter(index));
         }
         return table.plain();
     }

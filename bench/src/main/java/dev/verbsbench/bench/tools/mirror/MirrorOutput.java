@@ -10,8 +10,6 @@ import java.util.List;
 
 /** Prints each of a mirror's intervals when it has ended. */
 final class MirrorOutput {
-    private static final String COLUMNS = "%10s %9s %9s %9s %9s %9s %8s %8s %7s %5s %8s%n";
-
     private final PrintWriter out;
     private final Format format;
     private final String sync;
@@ -23,10 +21,10 @@ final class MirrorOutput {
         this.out = out;
         this.format = format;
         this.sync = sync;
-}
+    }
 
-private Table<Line> data(Line interval) {
-return new Table<>(List.of(interval))
+    private Table<Line> data(Line interval) {
+        return new Table<>(List.of(interval))
                 .text("device", Line::device)
                 .text("sync", _ -> sync)
                 .number("interval", Line::number)
@@ -46,48 +44,44 @@ return new Table<>(List.of(interval))
 
     /** Returns false once nobody reads. */
     boolean print(String device, Interval figures) {
-        Table<Line> data = data(new Line(device, ++printed, figures));
-        switch (format) {
-            case TABLE -> table(figures);
-            case CSV ->
-                out.print(printed == 1 ? data.csv() : data.csv().split("\n", 2)[1]);
-            case JSON ->
-                out.println(Text.json(data.objects().iterator().next()).replaceAll("\\R *", ""));
-        }
+        Line line = new Line(device, ++printed, figures);
+        out.print(
+                switch (format) {
+                    case TABLE -> titlesOnce(forTerminal(figures).plain());
+                    case CSV -> titlesOnce(data(line).csv());
+                    case JSON ->
+                        Text.json(data(line).objects().iterator().next()).replaceAll("\\R *", "") + "\n";
+                });
         // System.out keeps a closed pipe to itself, even from a writer around it.
         return !out.checkError() && !System.out.checkError();
     }
 
-    /** The widths are fixed, since later lines are not known yet. */
-    private void table(Interval figures) {
-        if (printed == 1) {
-            out.printf(
-                    COLUMNS,
-                    "bytes",
-                    "syncs",
-                    "mean us",
-                    "p50 us",
-                    "p99 us",
-                    "max us",
-                    "Gbit/s",
-                    "MiB/s",
-                    "checked",
-                    "torn",
-                    "reallocs");
-        }
-        out.printf(
-                COLUMNS,
-                Numbers.fixed(figures.bytesPerSync(), 0),
-                figures.syncs(),
-                Numbers.significant(figures.meanMicros(), 3),
-                Numbers.significant(figures.micros(50), 3),
-                Numbers.significant(figures.micros(99), 3),
-                Numbers.significant(figures.maxMicros(), 3),
-                Numbers.significant(gigabits(figures), 3),
-                Numbers.significant(mebibytes(figures), 3),
-                figures.checked(),
-                Numbers.fixed(figures.torn(), 0),
-                figures.reallocations());
+    private String titlesOnce(String table) {
+        return printed == 1 ? table : table.split("\n", 2)[1];
+    }
+
+    /** Cells are padded to fixed widths, since later lines are not known yet. */
+    private static Table<Interval> forTerminal(Interval figures) {
+        return new Table<>(List.of(figures))
+                .right("bytes", it -> pad(10, Numbers.fixed(it.bytesPerSync(), 0)))
+                .right("syncs", it -> pad(8, it.syncs()))
+                .right("mean us", it -> rounded(it.meanMicros()))
+                .right("p50 us", it -> rounded(it.micros(50)))
+                .right("p99 us", it -> rounded(it.micros(99)))
+                .right("max us", it -> rounded(it.maxMicros()))
+                .right("Gbit/s", it -> rounded(gigabits(it)))
+                .right("MiB/s", it -> rounded(mebibytes(it)))
+                .right("checked", it -> pad(7, it.checked()))
+                .right("torn", it -> pad(4, Numbers.fixed(it.torn(), 0)))
+                .right("reallocs", it -> pad(8, it.reallocations()));
+    }
+
+    private static String rounded(double value) {
+        return pad(7, Numbers.significant(value, 3));
+    }
+
+    private static String pad(int width, Object value) {
+        return ("%" + width + "s").formatted(value);
     }
 
     private static double gigabits(Interval figures) {
