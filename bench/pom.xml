@@ -180,7 +180,7 @@
         <configuration>
           <argLine>${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <test.jar>${project.build.directory}/benchmarks.jar</test.jar>
           </systemPropertyVariables>

@@ -117,7 +117,7 @@ start_guest() {
         "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=/run \
         -XX:SharedArchiveFile=benchmarks.jsa '-Xlog:cds*=off,aot*=off' \
         --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-        -Dtest.jar=benchmarks.jar "-Dtest.results=$results" -Dtest.minutes=15 \
+        -Dtest.jar=benchmarks.jar "-Dtest.results=$results" -Dtest.minutes=15 -Dtest.pollMillis=200 \
         -cp 'benchmarks.jar:guest-libraries/*:test-classes' org.junit.platform.console.ConsoleLauncher execute "$@" \
         --include-tag guest --fail-if-no-tests --disable-banner --disable-ansi-colors --details testfeed \
         --config "junit.jupiter.testclass.order.default=org.junit.jupiter.api.ClassOrderer\$OrderAnnotation" \

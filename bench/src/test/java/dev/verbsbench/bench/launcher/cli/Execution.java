@@ -13,6 +13,9 @@ public interface Execution {
     /** Only a hang takes this long, even on a loaded machine. */
     Duration LIMIT = Duration.ofMinutes(Long.getLong("test.minutes", 4));
 
+    /** The guest raises this, since polling often under emulation would take a CPU from the command. */
+    Duration POLL = Duration.ofMillis(Long.getLong("test.pollMillis", 20));
+
     Pattern JVM_NOISE = Pattern.compile("WARNING|VM warning|Exception|\tat ");
 
     String out();
@@ -34,14 +37,12 @@ public interface Execution {
     default void await(BooleanSupplier condition) {
         long end = System.nanoTime() + LIMIT.toNanos();
         while (true) {
-            long start = System.nanoTime();
-            boolean mayStillHold = isAlive() && start < end;
+            boolean mayStillHold = isAlive() && System.nanoTime() < end;
             if (condition.getAsBoolean()) {
                 return;
             }
             assertThat(mayStillHold).as(this::err).isTrue();
-            // Under emulation the condition is slow, and asking often would take a CPU from the command.
-            LockSupport.parkNanos(Math.clamp(10 * (System.nanoTime() - start), 20_000_000, 300_000_000));
+            LockSupport.parkNanos(POLL.toNanos());
         }
     }
 
