@@ -78,7 +78,7 @@ class JdksIT extends WithJar {
         assertThat(Jar.names(results))
                 .contains("MirrorLatency.sync ffm", "RsocketBandwidth.oneWay ffm", "RawEthRule.create jni")
                 .filteredOn(name -> !name.matches("(Mirror|Rsocket|RawEth).*"))
-                .hasSize(10 * 6 + 4 * 5 + 11 * 3)
+                .hasSize(10 * 6 + 4 * 5 + 12 * 3)
                 .doesNotHaveDuplicates();
         assertThat(results).allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0);
         assertThat(results)

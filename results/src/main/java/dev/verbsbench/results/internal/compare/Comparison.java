@@ -62,6 +62,14 @@ public record Comparison(
                 all.size() - pairs.size());
     }
 
+    /** Tests the scores alone, for two settings of one run. The gate would blame the machine for a change that C shares. */
+    public static List<Change> ofScores(Run base, Run next) {
+        return new Judge(Policy.DEFAULT, true)
+                .judge(RowPair.match(base, next).stream()
+                        .map(pair -> new Judge.Case(pair, Metric.PRIMARY))
+                        .toList());
+    }
+
     private static List<Reason> ofWholeRuns(Run base, Run next, Policy policy, List<Change> tested) {
         List<Reason> reasons = new ArrayList<>();
         if (!policy.allowPartial()) {

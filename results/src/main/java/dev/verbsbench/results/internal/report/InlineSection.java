@@ -3,7 +3,6 @@ package dev.verbsbench.results.internal.report;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
@@ -32,8 +31,8 @@ final class InlineSection {
         static Sweep of(Run run, List<Row> rows) {
             List<Row> plain = side(rows, "false");
             List<Row> inline = side(rows, "true");
-            Comparison comparison = Comparison.of(run.withRows(plain), run.withRows(inline), Policy.DEFAULT);
-            return new Sweep(sweepKey(rows.getFirst()), plain, inline, comparison.gated());
+            List<Change> changes = Comparison.ofScores(run.withRows(plain), run.withRows(inline));
+            return new Sweep(sweepKey(rows.getFirst()), plain, inline, changes);
         }
 
         /** The rows of one side, without the parameter that would keep them from matching the other's. */

@@ -96,7 +96,7 @@ class ReportBrowserTest {
 
         browser.evaluate("""
                 const picker = document.querySelector("#overhead select");
-                picker.selectedIndex = 1;
+                picker.selectedIndex = [...picker.options].findIndex((option) => option.text.includes("batch=4"));
                 picker.dispatchEvent(new Event("change"))""");
         assertThat(text("#overhead svg")).contains("batch=4");
     }

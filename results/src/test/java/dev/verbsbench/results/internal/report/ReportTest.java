@@ -173,6 +173,11 @@ class ReportTest {
     }
 
     @Test
+    void aCrossoverThatTheCTwinSharesIsNamed() throws IOException {
+        assertThat(firstRow(report(folder(MadeUpRun.verbs(1, 1))), "inline")).contains("between 64 B and 128 B");
+    }
+
+    @Test
     void curvesThatMerelyCrossHaveNoCrossover() throws IOException {
         assertThat(firstRow(inlineSweep(5, 98, 102), "inline")).contains("none shown");
         assertThat(firstRow(inlineSweep(5, 50, 150, 50), "inline")).contains("none shown");
