@@ -1,6 +1,8 @@
 package dev.verbsbench.bench;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -58,6 +60,29 @@ class ArchitectureTest {
         slices().matching("dev.verbsbench." + module + ".internal.(*)..")
                 .should()
                 .beFreeOfCycles()
+                .check(OURS);
+    }
+
+    @Test
+    void queuePairsAreSetUpInOnePlace() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.verbsbench.bindings..")
+                .and()
+                .doNotHaveSimpleName("QueuePairs")
+                .should()
+                .callMethodWhere(target(nameMatching("toInit|toReadyToReceive|toReadyToSend")))
+                .check(OURS);
+    }
+
+    @Test
+    void benchUsesOnlyThePublicApiOfTheFixtures() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.verbsbench.bench..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.verbsbench.fixtures.internal..")
                 .check(OURS);
     }
 

@@ -3,7 +3,7 @@ package dev.verbsbench.bench.peer.cm;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import dev.verbsbench.bench.peer.Pattern;
+import dev.verbsbench.bench.peer.BytePattern;
 import dev.verbsbench.bench.peer.Signals;
 import dev.verbsbench.bindings.HostMemory;
 import dev.verbsbench.bindings.StreamSocket;
@@ -113,13 +113,13 @@ final class StreamEnd {
     /** Both ends take the same seed. */
     void prepare(int newSeed) {
         seed = newSeed;
-        new Pattern(seed, client).fill(out.segment());
+        new BytePattern(seed, client).fill(out.segment());
         in.segment().fill((byte) 0);
     }
 
     /** Checks the latest message, which a byte lost or doubled anywhere before it would have shifted. */
     void check() {
-        new Pattern(seed, !client).check(in.segment(), size);
+        new BytePattern(seed, !client).check(in.segment(), size);
     }
 
     private void send(HostMemory memory, long end) {

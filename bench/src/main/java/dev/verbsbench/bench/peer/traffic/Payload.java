@@ -3,7 +3,7 @@ package dev.verbsbench.bench.peer.traffic;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.verbsbench.bench.peer.Pattern;
+import dev.verbsbench.bench.peer.BytePattern;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.fixtures.FixtureException;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +25,7 @@ final class Payload {
     void prepare(int newSeed) {
         seed = newSeed;
         MemorySegment out = trafficEnd.out();
-        new Pattern(seed, client).fill(out);
+        new BytePattern(seed, client).fill(out);
         trafficEnd.in().fill((byte) 0);
         if (traffic.watchesMemory()) {
             out.set(JAVA_BYTE, traffic.size() - 1, (byte) 0);
@@ -71,6 +71,6 @@ final class Payload {
 
     private void checkBytes() {
         // The last byte of a watched write counts the round trips, and the loops have checked it.
-        new Pattern(seed, !client).check(trafficEnd.in(), traffic.size() - (traffic.watchesMemory() ? 1 : 0));
+        new BytePattern(seed, !client).check(trafficEnd.in(), traffic.size() - (traffic.watchesMemory() ? 1 : 0));
     }
 }

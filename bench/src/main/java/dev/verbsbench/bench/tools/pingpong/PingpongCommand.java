@@ -72,10 +72,10 @@ public final class PingpongCommand implements Runnable {
         try (Owner owner = new Owner()) {
             Adapter adapter = refusing(() -> owner.own(Adapter.open(flags.choice())));
             announce(adapter);
-            Side side = refusing(() -> new Side(owner, adapter, flags));
+            PingpongEnd side = refusing(() -> new PingpongEnd(owner, adapter, flags));
             PingpongLoop loop = refusing(() -> new PingpongLoop(owner, side, flags));
             JitWatch jit = new JitWatch(flags.warmup);
-            DeviceContention contention = meet(owner, adapter, side);
+            DeviceContention contention = exchangeAddresses(owner, adapter, side);
             PingpongLoop.Timing timing = loop.play(jit);
             contention.warnIfPresent(System.err::println);
             jit.warning(timing.nanos()).ifPresent(System.err::println);
@@ -111,8 +111,8 @@ public final class PingpongCommand implements Runnable {
                 });
     }
 
-    /** The other end's clock may start as this returns, so the look for company is made on the way. */
-    private DeviceContention meet(Owner owner, Adapter adapter, Side side) {
+    /** The other end's clock may start as this returns, so the check for other runs comes before that. */
+    private DeviceContention exchangeAddresses(Owner owner, Adapter adapter, PingpongEnd side) {
         AtomicReference<DeviceContention> contention = new AtomicReference<>();
         System.out.println("  local address:  " + side.address);
         Consumer<QueueAddress> connect = peer -> {
@@ -132,9 +132,9 @@ public final class PingpongCommand implements Runnable {
         };
         String host = flags.host;
         if (host != null) {
-            Rendezvous.asClient(host, flags.port, side.address, connect);
+            PingpongExchange.asClient(host, flags.port, side.address, connect);
         } else {
-            Rendezvous.asServer(
+            PingpongExchange.asServer(
                     flags.bind,
                     flags.port,
                     port -> System.err.println("Listening on port " + port + "."),

@@ -72,7 +72,7 @@ final class PingpongLoop {
     record Timing(long nanos, Histogram roundTrips, LongSummaryStatistics ticks) {}
 
     /** Posts the receives, so the peer may be told the address afterwards. */
-    PingpongLoop(Owner owner, Side side, PingpongOptions flags) {
+    PingpongLoop(Owner owner, PingpongEnd side, PingpongOptions flags) {
         this.flags = flags;
         pair = side.built.first();
         queue = side.built.sendQueue();
@@ -108,7 +108,7 @@ final class PingpongLoop {
         return new Histogram(Long.MAX_VALUE / 2, digits);
     }
 
-    /** An empty histogram meets a new minimum and maximum at once, which the warm-up's own soon stops doing. */
+    /** An empty histogram takes the branches for a new minimum and maximum, which a long warm-up would otherwise stop taking. */
     private void showTheJitNewExtremes() {
         for (int i = 0; i < 1000; i++) {
             roundTrips.reset();

@@ -24,7 +24,7 @@ class PingpongLoopTest {
 
     private final Owner owner = new Owner();
 
-    private record End(Side side, PingpongLoop loop) {}
+    private record End(PingpongEnd side, PingpongLoop loop) {}
 
     @AfterEach
     void close() {
@@ -34,7 +34,7 @@ class PingpongLoopTest {
     private End end(String words) {
         PingpongOptions flags = CommandLine.populateCommand(new PingpongOptions(), ("-d builtin " + words).split(" "));
         flags.validate();
-        Side side = new Side(owner, owner.own(Adapter.open(flags.choice())), flags);
+        PingpongEnd side = new PingpongEnd(owner, owner.own(Adapter.open(flags.choice())), flags);
         return new End(side, new PingpongLoop(owner, side, flags));
     }
 

@@ -22,10 +22,10 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** ibv_rc_pingpong's TCP exchange: the client's address, the server's, and the client's "done". */
-final class Rendezvous {
+final class PingpongExchange {
     private static final byte[] DONE = "done\0".getBytes(US_ASCII);
 
-    private Rendezvous() {}
+    private PingpongExchange() {}
 
     /** The server's clock starts at "done", so {@code connect} runs before that is sent. */
     static void asClient(String host, int port, QueueAddress local, Consumer<QueueAddress> connect) {

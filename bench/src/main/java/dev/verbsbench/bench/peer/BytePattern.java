@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
  * @param seed what both sides take
  * @param ofClient whose bytes they are
  */
-public record Pattern(int seed, boolean ofClient) {
+public record BytePattern(int seed, boolean ofClient) {
     /** A prime, so that a block which lands a page or a packet off does not match. */
     private static final int BLOCK = 4093;
 

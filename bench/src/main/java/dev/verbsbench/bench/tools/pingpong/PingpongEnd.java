@@ -18,7 +18,7 @@ import dev.verbsbench.results.BadInputException;
 import java.util.Set;
 
 /** One end's verbs objects, shaped as ibv_rc_pingpong shapes them: an RC queue pair with one completion queue. */
-final class Side {
+final class PingpongEnd {
     final PingpongBuffer payload;
     final QueuePairs built;
     final QueueAddress address;
@@ -27,7 +27,7 @@ final class Side {
     private final Adapter adapter;
     private final PingpongOptions flags;
 
-    Side(Owner owner, Adapter adapter, PingpongOptions flags) {
+    PingpongEnd(Owner owner, Adapter adapter, PingpongOptions flags) {
         this.adapter = adapter;
         this.flags = flags;
         Device device = adapter.device();
