@@ -1,7 +1,7 @@
 package dev.verbsbench.results;
 
-import static dev.verbsbench.results.Samples.TIGHT;
-import static dev.verbsbench.results.Samples.row;
+import static dev.verbsbench.results.TestRuns.TIGHT;
+import static dev.verbsbench.results.TestRuns.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -15,8 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 class GateTest {
     @Test
     void judgesAsCompareDoes(@TempDir Path dir) {
-        Path base = Samples.file(dir.resolve("base.json"), row("a", TIGHT), row("gone", TIGHT));
-        Path next = Samples.file(dir.resolve("new.json"), Samples.row("a", Samples.times(1.1, TIGHT)));
+        Path base = TestRuns.file(dir.resolve("base.json"), row("a", TIGHT), row("gone", TIGHT));
+        Path next = TestRuns.file(dir.resolve("new.json"), TestRuns.row("a", TestRuns.times(1.1, TIGHT)));
         GateResult result = Gate.standard().compare(base, next);
         assertThat(result.findings())
                 .map(GateResult.Finding::benchmark, GateResult.Finding::verdict)

@@ -1,12 +1,12 @@
 package dev.verbsbench.results;
 
-import static dev.verbsbench.results.Samples.TIGHT;
-import static dev.verbsbench.results.Samples.number;
-import static dev.verbsbench.results.Samples.paired;
-import static dev.verbsbench.results.Samples.param;
-import static dev.verbsbench.results.Samples.row;
-import static dev.verbsbench.results.Samples.secondary;
-import static dev.verbsbench.results.Samples.times;
+import static dev.verbsbench.results.TestRuns.TIGHT;
+import static dev.verbsbench.results.TestRuns.number;
+import static dev.verbsbench.results.TestRuns.paired;
+import static dev.verbsbench.results.TestRuns.param;
+import static dev.verbsbench.results.TestRuns.row;
+import static dev.verbsbench.results.TestRuns.secondary;
+import static dev.verbsbench.results.TestRuns.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -32,13 +32,13 @@ class RunFolderTest {
     Path dir;
 
     private List<Map<String, String>> csv(String name) throws IOException {
-        return Samples.csv(Files.readString(dir.resolve(name)));
+        return TestRuns.csv(Files.readString(dir.resolve(name)));
     }
 
     @Test
     void overheadMatchesScipy() throws IOException {
         RunFolder folder = RunFolder.open(
-                Samples.folder(dir, paired("a", "ffm", 10, 2.5, 2.6, 2.7, 2.55, 2.65), row("unpaired", TIGHT)));
+                TestRuns.folder(dir, paired("a", "ffm", 10, 2.5, 2.6, 2.7, 2.55, 2.65), row("unpaired", TIGHT)));
         folder.writeDerivedFiles();
         assertThat(dir.resolve("overhead.csv"))
                 .content()
@@ -71,7 +71,7 @@ class RunFolderTest {
     @Test
     void jdksAreJudgedOnTheirRatioToC() throws IOException {
         // JDK 26 ran while the machine was slow: only ffm lost ground to C.
-        Samples.twoJdks(
+        TestRuns.twoJdks(
                 dir,
                 List.of(paired("a", "jni", 10, times(0.02, TIGHT)), paired("a", "ffm", 10, times(0.02, TIGHT))),
                 List.of(paired("a", "jni", 20, times(0.02, TIGHT)), paired("a", "ffm", 20, times(0.03, TIGHT))));
@@ -86,6 +86,18 @@ class RunFolderTest {
     }
 
     @Test
+    void bindingsKeepTheOrderOfTheBenchmarkThatHasMost() {
+        Path run = TestRuns.folder(
+                dir,
+                paired("a", "mine", 10, 2, 2),
+                paired("b", "yours", 10, 2, 2),
+                paired("b", "mine", 10, 2, 2),
+                paired("b", "c", 10, 1, 1));
+        assertThat(RunFolder.open(run).summaryTable()).containsPattern("benchmark +c +yours +mine +unit\n");
+        assertThat(RunFolder.open(run).overheadTable()).containsPattern("C ns +yours +mine\n");
+    }
+
+    @Test
     void theWidestTablesFitATerminal() {
         List<ObjectNode> rows = BINDINGS.stream()
                 .map(binding -> param(
@@ -97,8 +109,8 @@ class RunFolderTest {
                         "false"))
                 .toList();
         for (Path run : List.of(
-                Samples.folder(dir.resolve("one"), rows.toArray(ObjectNode[]::new)),
-                Samples.twoJdks(dir.resolve("two"), rows, rows))) {
+                TestRuns.folder(dir.resolve("one"), rows.toArray(ObjectNode[]::new)),
+                TestRuns.twoJdks(dir.resolve("two"), rows, rows))) {
             String table = RunFolder.open(run).overheadTable();
             assertThat(table)
                     .containsPattern("C ns +jni +jna +jextract +ffm +ffm-critical\n")
@@ -114,14 +126,14 @@ class RunFolderTest {
                 .flatMap(binding -> Stream.of(
                         paired("bare", binding, 10, 2, 2), param(paired("wordy", binding, 20, 2, 2), "p", params)))
                 .toArray(ObjectNode[]::new);
-        assertThat(RunFolder.open(Samples.folder(dir, rows)).overheadTable())
+        assertThat(RunFolder.open(TestRuns.folder(dir, rows)).overheadTable())
                 .containsPattern("\nBench.bare +10.0 +\\+10.0 2.00x ")
                 .containsPattern("\nBench.wordy p=" + params + "\n +20.0 +\\+20.0 2.00x ");
     }
 
     @Test
     void theSummaryPutsBindingsSideBySide() {
-        Samples.folder(
+        TestRuns.folder(
                 dir,
                 param(row("a", 20, 20, 20, 20, 40), "binding", "ffm"),
                 param(param(row("b", 7), "binding", "ffm"), "size", "8"),
@@ -141,13 +153,13 @@ class RunFolderTest {
     void jdksAreColumnsOfTheSummaryWhereTheyFitAndLinesWhereNot() {
         Function<Double, List<ObjectNode>> all = c ->
                 BINDINGS.stream().map(binding -> paired("a", binding, c, 1, 1)).toList();
-        Samples.twoJdks(
+        TestRuns.twoJdks(
                 dir.resolve("few"),
                 all.apply(10.0).subList(3, 4),
                 all.apply(20.0).subList(3, 4));
         assertThat(RunFolder.open(dir.resolve("few")).summaryTable())
                 .containsPattern("ffm 26 +ffm 25 +unit\nBench.a +20.0 \\+-0 +10.0 \\+-0 +ns/op\n");
-        Samples.twoJdks(dir.resolve("many"), all.apply(10.0), all.apply(20.0));
+        TestRuns.twoJdks(dir.resolve("many"), all.apply(10.0), all.apply(20.0));
         String table = RunFolder.open(dir.resolve("many")).summaryTable();
         assertThat(table).containsPattern("\nBench.a +26( +20.0 \\+-0){6} +ns/op\n +25( +10.0 \\+-0){6} +ns/op\n");
         assertThat(table.lines()).allMatch(line -> line.length() <= 120);
@@ -157,7 +169,7 @@ class RunFolderTest {
     void aMeanOfMaximaIsNotPassedOffAsTheMaximum() throws IOException {
         ObjectNode row = secondary(row("a", 1, 1), "gap.max", "ns", 1000, 1400);
         row.withObject("/secondaryMetrics/gap.max").put("score", 1400);
-        assertThat(RunFolder.open(Samples.folder(dir, row)).summaryTable())
+        assertThat(RunFolder.open(TestRuns.folder(dir, row)).summaryTable())
                 .containsPattern("gap.max +2 +1200 .* 1400 +ns\n")
                 .contains("JMH score", "an extreme or pooled: gap.max.");
         RunFolder.open(dir).writeDerivedFiles();
@@ -167,7 +179,7 @@ class RunFolderTest {
 
     @Test
     void twoForksAreNotTrusted() throws IOException {
-        Samples.twoJdks(
+        TestRuns.twoJdks(
                 dir,
                 List.of(paired("a", "jni", 10, 2, 2.001), paired("a", "ffm", 10, 2, 2.06)),
                 List.of(paired("a", "jni", 10, 3, 3.001), paired("a", "ffm", 10, 2.3, 2.5)));
@@ -183,14 +195,15 @@ class RunFolderTest {
     @Test
     void aSteadyRatioIsShadedThoughTheMachineChangedSpeed() throws IOException {
         ObjectNode row = secondary(paired("a", "ffm", 10, 2, 2.01), "paired.overhead", "ns/op", 10, 20);
-        RunFolder.open(Samples.folder(dir, row)).writeDerivedFiles();
+        RunFolder.open(TestRuns.folder(dir, row)).writeDerivedFiles();
         assertThat(Jsoup.parse(dir.resolve("report.html")).select("#overhead td.heat-2"))
                 .hasSize(1);
     }
 
     @Test
     void aRunWithoutResultsStillGetsItsFiles() throws IOException {
-        RunFolder folder = RunFolder.open(Samples.folder(dir, environment -> environment.put("status", "interrupted")));
+        RunFolder folder =
+                RunFolder.open(TestRuns.folder(dir, environment -> environment.put("status", "interrupted")));
         folder.writeDerivedFiles();
         assertThat(csv("summary.csv")).isEmpty();
         assertThat(folder.overheadTable()).isEmpty();
@@ -199,12 +212,12 @@ class RunFolderTest {
 
     @Test
     void aBaselineAddsTheComparisonAndABadOneLosesNothing() throws IOException {
-        RunFolder folder = RunFolder.open(Samples.folder(dir, row("a", times(2, TIGHT))));
+        RunFolder folder = RunFolder.open(TestRuns.folder(dir, row("a", times(2, TIGHT))));
         assertThatThrownBy(() -> folder.writeDerivedFiles(dir.resolve("absent")))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("no such file");
         assertThat(csv("summary.csv")).hasSize(1);
-        folder.writeDerivedFiles(Samples.folder(dir.resolve("base"), row("a", TIGHT)));
+        folder.writeDerivedFiles(TestRuns.folder(dir.resolve("base"), row("a", TIGHT)));
         assertThat(csv("comparison.csv").getFirst()).containsEntry("ratio", "2").containsEntry("verdict", "REGRESSED");
     }
 
@@ -219,7 +232,7 @@ class RunFolderTest {
             {"formatVersion": 1, "sta                                  | truncated
             """)
     void refusesADamagedFolder(String environment, String cause) {
-        Samples.text(dir.resolve("environment.json"), environment);
+        TestRuns.text(dir.resolve("environment.json"), environment);
         assertThatThrownBy(() -> RunFolder.open(dir))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(cause)

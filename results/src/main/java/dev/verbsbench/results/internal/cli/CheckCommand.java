@@ -3,6 +3,7 @@ package dev.verbsbench.results.internal.cli;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.limit.Limit;
 import dev.verbsbench.results.internal.limit.LimitCheck;
+import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.CheckOutput;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.nio.file.Path;
@@ -68,7 +69,7 @@ public final class CheckCommand implements Callable<Integer> {
         if (limits.isEmpty()) {
             throw new BadInputException("check needs a limit: --min-bandwidth, --min-rate or --max-latency");
         }
-        LimitCheck check = LimitCheck.of(Inputs.readEach(inputs, common.pool), limits);
+        LimitCheck check = LimitCheck.of(Run.withDistinctLabels(Inputs.readEach(inputs, common.pool)), limits);
         CheckOutput output = new CheckOutput(check);
         common.warn(check.warnings());
         common.print(render.apply(output), inputs);

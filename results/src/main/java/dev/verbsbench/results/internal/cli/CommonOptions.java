@@ -2,8 +2,11 @@ package dev.verbsbench.results.internal.cli;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.io.AtomicFile;
+import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.read.Inputs;
+import dev.verbsbench.results.internal.table.Text;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options that every result command has, and the printing that they steer. */
+/** The options that every result command has, and the printing that they control. */
 final class CommonOptions {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
@@ -53,7 +56,7 @@ final class CommonOptions {
         if (output == null) {
             PrintWriter out = command.commandLine().getOut();
             out.print(result);
-            // System.out keeps a full disk to itself, even from a writer around it.
+            // System.out hides a write error even from a writer around it.
             if (out.checkError() || System.out.checkError()) {
                 throw new BadInputException("cannot write to standard output; the result is incomplete");
             }
@@ -61,6 +64,20 @@ final class CommonOptions {
             throw new BadInputException("-o " + output + " would overwrite an input; name another file");
         } else {
             AtomicFile.write(output, result);
+        }
+    }
+
+    /** Refuses a metric that no row has, unless there are no rows at all. */
+    static void requireMetric(List<Run> runs, String metric) {
+        List<String> names = runs.stream()
+                .flatMap(run -> run.rows().stream())
+                .flatMap(row -> row.metrics().stream())
+                .map(Metric::name)
+                .distinct()
+                .toList();
+        if (!names.isEmpty() && !names.contains(Metric.named(metric))) {
+            throw new BadInputException(Text.printable(runs.getLast().source() + ": no row has the metric '" + metric
+                    + "'; the metrics are " + String.join(", ", names)));
         }
     }
 

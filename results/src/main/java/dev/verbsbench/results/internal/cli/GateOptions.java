@@ -5,7 +5,6 @@ import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.read.Inputs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -108,7 +107,7 @@ public final class GateOptions {
         requireJdk(
                 newJdk, "this run", planned.stream().map(RowKey::jdk).distinct().toList());
         Policy policy = policy();
-        policy.gateOn().forEach(metric -> Inputs.requireMetric(List.of(base), metric));
+        policy.gateOn().forEach(metric -> CommonOptions.requireMetric(List.of(base), metric));
         policy.thresholds()
                 .requireUsed(Stream.concat(base.keys(), planned.stream()).toList());
     }
@@ -118,7 +117,7 @@ public final class GateOptions {
         requireJdk(baseJdk, base.source(), base.jdks());
         requireJdk(newJdk, next.source(), next.jdks());
         Policy policy = policy();
-        policy.gateOn().forEach(metric -> Inputs.requireMetric(List.of(base, next), metric));
+        policy.gateOn().forEach(metric -> CommonOptions.requireMetric(List.of(base, next), metric));
         policy.thresholds().requireUsed(Stream.concat(base.keys(), next.keys()).toList());
         return compare(base, next);
     }

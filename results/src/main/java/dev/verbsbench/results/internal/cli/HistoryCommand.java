@@ -71,9 +71,9 @@ public final class HistoryCommand implements Callable<Integer> {
     public Integer call() {
         Function<HistoryOutput, String> render = common.format(format, FORMATS);
         Thresholds thresholds = threshold.thresholds();
-        DistinctRuns distinct = DistinctRuns.of(Inputs.readApart(inputs, common.pool));
-        List<Run> runs = Inputs.labelledApart(distinct.runs());
-        Inputs.requireMetric(runs, metric);
+        DistinctRuns distinct = DistinctRuns.of(Inputs.readEach(inputs, common.pool));
+        List<Run> runs = distinct.runs();
+        CommonOptions.requireMetric(runs, metric);
         History history = History.of(runs, metric, thresholds);
         HistoryOutput output = new HistoryOutput(history);
         common.warn(distinct.notes());

@@ -91,8 +91,8 @@ public final class ReportCommand implements Callable<Integer> {
     }
 
     private String html(Thresholds thresholds) {
-        DistinctRuns distinct = DistinctRuns.of(Inputs.readApart(inputs, pool));
-        List<Run> runs = Inputs.labelledApart(distinct.runs());
+        DistinctRuns distinct = DistinctRuns.of(Inputs.readEach(inputs, pool));
+        List<Run> runs = distinct.runs();
         spec.commandLine().getErr().print(Notes.warnings(distinct.notes()));
         spec.commandLine().getErr().flush();
         if (baseline == null) {

@@ -72,7 +72,7 @@ public final class SummarizeCommand implements Callable<Integer> {
         Function<Run, String> render = common.format(format, overhead ? OVERHEAD : SUMMARY);
         Run run = Inputs.read(inputs, common.pool);
         if (overhead) {
-            Inputs.requireMetric(List.of(run), Metric.PAIRED_RATIO);
+            CommonOptions.requireMetric(List.of(run), Metric.PAIRED_RATIO);
         }
         common.warn(Notes.failures(List.of(run)));
         common.print(render.apply(run), inputs);

@@ -46,7 +46,7 @@ record AbsentRows(Run base, Run next) {
         }
         RowFilter selection = environment.selection().get();
         List<String> jdks =
-                environment.jdks().stream().map(Environment.Jdk::label).toList();
+                environment.jdks().stream().map(Environment.JdkEntry::label).toList();
         if (!selection.admits(key) || (base.jdks().containsAll(jdks) && !jdks.contains(key.jdk()))) {
             return true;
         }

@@ -44,7 +44,7 @@ final class Judge {
         return changes;
     }
 
-    private record Finding(Effect effect, Verdict verdict, String note) {}
+    private record PreliminaryVerdict(Effect effect, Verdict verdict, String note) {}
 
     private Change measure(Case subject) {
         RowPair rows = subject.rows();
@@ -54,9 +54,10 @@ final class Judge {
         Set<Flag> flags = EnumSet.noneOf(Flag.class);
         base.ifPresent(metric -> flags.addAll(Flag.of(rows.base().orElseThrow(), metric)));
         next.ifPresent(metric -> flags.addAll(Flag.of(rows.next().orElseThrow(), metric)));
-        Finding finding = base.isPresent() && next.isPresent()
+        PreliminaryVerdict finding = base.isPresent() && next.isPresent()
                 ? examine(rows, base.get(), next.get())
-                : new Finding(Effect.oneSided(base, next), base.isEmpty() ? Verdict.ADDED : Verdict.MISSING, "");
+                : new PreliminaryVerdict(
+                        Effect.oneSided(base, next), base.isEmpty() ? Verdict.ADDED : Verdict.MISSING, "");
         return new Change(
                 rows,
                 subject.metric(),
@@ -73,11 +74,11 @@ final class Judge {
                 Optional.empty());
     }
 
-    private Finding examine(RowPair rows, Metric base, Metric unconverted) {
+    private PreliminaryVerdict examine(RowPair rows, Metric base, Metric unconverted) {
         Optional<Metric> next = unconverted.in(base.unit());
         Effect untested = Effect.oneSided(Optional.of(base), next);
         if (next.isEmpty()) {
-            return new Finding(
+            return new PreliminaryVerdict(
                     untested, Verdict.INCOMPARABLE, unconverted.unit() + " does not convert to " + base.unit());
         }
         String baseDevice = rows.base().orElseThrow().device();
@@ -86,26 +87,29 @@ final class Judge {
                 && !baseDevice.isEmpty()
                 && !newDevice.isEmpty()
                 && !baseDevice.equals(newDevice)) {
-            return new Finding(untested, Verdict.INCOMPARABLE, "different devices; see --allow-different-devices");
+            return new PreliminaryVerdict(
+                    untested, Verdict.INCOMPARABLE, "different devices; see --allow-different-devices");
         }
         if (base.isPaired() && !base.name().equals(Metric.PAIRED_ALLOC) && rows.differsInPairing()) {
-            return new Finding(untested, Verdict.INCOMPARABLE, "paired by another method; measure the base again");
+            return new PreliminaryVerdict(
+                    untested, Verdict.INCOMPARABLE, "paired by another method; measure the base again");
         }
         if (Double.isNaN(next.get().mean())) {
-            return new Finding(untested, Verdict.MISSING, "the new side has no score");
+            return new PreliminaryVerdict(untested, Verdict.MISSING, "the new side has no score");
         }
         if (Double.isNaN(base.mean())) {
-            return new Finding(untested, Verdict.INCOMPARABLE, "the base has no score");
+            return new PreliminaryVerdict(untested, Verdict.INCOMPARABLE, "the base has no score");
         }
         Effect effect = Effect.between(base, next.get());
         if (effect.test().isPresent()) {
-            return new Finding(effect, Verdict.INCONCLUSIVE, "");
+            return new PreliminaryVerdict(effect, Verdict.INCONCLUSIVE, "");
         }
         boolean noForkData = effect.baseForks() == 0 || effect.newForks() == 0;
         if (rows.any().key().isFromCTool()) {
-            return new Finding(effect, Verdict.UNREPLICATED, "one run on a side; give several files with --pool");
+            return new PreliminaryVerdict(
+                    effect, Verdict.UNREPLICATED, "one run on a side; give several files with --pool");
         }
-        return new Finding(
+        return new PreliminaryVerdict(
                 effect,
                 Verdict.UNREPLICATED,
                 noForkData ? "no per-fork data; use JMH's JSON" : "one fork; run with -f 5");

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /**
  * Inputs with each run once. A run comes again through a link, as a copy, or as a copy made before it had ended.
  *
- * @param runs in the order given
+ * @param runs in the order given, each with a label of its own
  * @param notes a line for each input that was left out
  */
 public record DistinctRuns(List<Run> runs, List<String> notes) {
@@ -91,6 +91,7 @@ public record DistinctRuns(List<Run> runs, List<String> notes) {
                             () -> kept.add(input));
         }
         kept.sort(Comparator.comparingInt(Input::position));
-        return new DistinctRuns(kept.stream().map(Input::run).toList(), List.copyOf(notes));
+        return new DistinctRuns(
+                Run.withDistinctLabels(kept.stream().map(Input::run).toList()), List.copyOf(notes));
     }
 }

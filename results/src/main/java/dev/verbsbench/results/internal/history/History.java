@@ -3,10 +3,12 @@ package dev.verbsbench.results.internal.history;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.compare.Effect;
 import dev.verbsbench.results.internal.compare.Thresholds;
-import dev.verbsbench.results.internal.history.Finding.Kind;
+import dev.verbsbench.results.internal.history.HistoryFinding.FindingType;
+import dev.verbsbench.results.internal.history.Series.SeriesPoint;
 import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.Row.Identity;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Estimate;
@@ -27,9 +29,8 @@ import java.util.stream.Collectors;
  * @param runs by start time if all of them record it, and otherwise in the order given
  */
 public record History(List<Run> runs, List<Series> series) {
-    private record Identity(RowKey key, String device) {}
 
-    private record Entry(int run, Row row, Metric metric) {}
+    private record RunMetric(int run, Row row, Metric metric) {}
 
     /** The primary scores, with the default threshold. */
     public static History of(List<Run> runs) {
@@ -44,7 +45,7 @@ public record History(List<Run> runs, List<Series> series) {
                         .toList()
                 : List.copyOf(given);
         boolean ignoreJdk = runs.stream().allMatch(Run::hasOneJdk);
-        Map<Identity, List<Entry>> entries = new LinkedHashMap<>();
+        Map<Identity, List<RunMetric>> entries = new LinkedHashMap<>();
         for (int i = 0; i < runs.size(); i++) {
             for (Row row : runs.get(i).rows()) {
                 Optional<Metric> found =
@@ -53,7 +54,7 @@ public record History(List<Run> runs, List<Series> series) {
                     // A series outlasts the hosts that its first run was given.
                     RowKey key = row.key().withPair(row.key().pair().withoutHosts());
                     Identity identity = new Identity(ignoreJdk ? key.withJdk("") : key, row.device());
-                    entries.computeIfAbsent(identity, _ -> new ArrayList<>()).add(new Entry(i, row, found.get()));
+                    entries.computeIfAbsent(identity, _ -> new ArrayList<>()).add(new RunMetric(i, row, found.get()));
                 }
             }
         }
@@ -64,10 +65,10 @@ public record History(List<Run> runs, List<Series> series) {
                         .toList());
     }
 
-    private static Series series(Identity identity, List<Entry> entries, List<Run> runs, Thresholds thresholds) {
+    private static Series series(Identity identity, List<RunMetric> entries, List<Run> runs, Thresholds thresholds) {
         Metric first = entries.getFirst().metric();
-        List<Series.Point> points = new ArrayList<>();
-        for (Entry entry : entries) {
+        List<SeriesPoint> points = new ArrayList<>();
+        for (RunMetric entry : entries) {
             Run run = runs.get(entry.run());
             Metric metric = entry.metric()
                     .in(first.unit())
@@ -75,7 +76,7 @@ public record History(List<Run> runs, List<Series> series) {
                             run.source() + ": " + identity.key().describe() + " is in "
                                     + entry.metric().unit() + ", which does not convert to the " + first.unit()
                                     + " of earlier runs"));
-            points.add(new Series.Point(
+            points.add(new SeriesPoint(
                     entry.run(),
                     run.label(),
                     started(run),
@@ -84,17 +85,20 @@ public record History(List<Run> runs, List<Series> series) {
                     Estimate.mean(metric)));
         }
         boolean higherIsBetter = entries.getFirst().row().higherIsBetter(first);
-        List<Finding> findings =
+        List<HistoryFinding> findings =
                 changes(points, thresholds.of(identity.key()), Effect.noiseFloor(first.unit()), higherIsBetter);
         int last = points.size() - 1;
         int next = points.getLast().run() + 1;
         if (next < runs.size()) {
-            findings.add(Finding.withoutLevels(
-                    Kind.MISSING, last, points.getLast().label(), runs.get(next).label()));
+            findings.add(HistoryFinding.withoutLevels(
+                    FindingType.MISSING,
+                    last,
+                    points.getLast().label(),
+                    runs.get(next).label()));
         }
         if (findings.isEmpty()) {
-            findings.add(Finding.withoutLevels(
-                    points.size() < Series.MIN_POINTS ? Kind.TOO_SHORT : Kind.NONE, last, "", ""));
+            findings.add(HistoryFinding.withoutLevels(
+                    points.size() < Series.MIN_POINTS ? FindingType.TOO_SHORT : FindingType.NONE, last, "", ""));
         }
         return new Series(
                 identity.key(),
@@ -106,20 +110,21 @@ public record History(List<Run> runs, List<Series> series) {
                 List.copyOf(findings));
     }
 
-    private static List<Finding> changes(
-            List<Series.Point> points, double threshold, double floor, boolean higherIsBetter) {
+    private static List<HistoryFinding> changes(
+            List<SeriesPoint> points, double threshold, double floor, boolean higherIsBetter) {
         double[] values =
                 points.stream().mapToDouble(point -> point.mean().value()).toArray();
-        List<StepDetector.Shift> shifts = new ArrayList<>(StepDetector.find(values, threshold, floor));
-        Set<Integer> steps = shifts.stream().map(StepDetector.Shift::index).collect(Collectors.toSet());
+        List<StepDetector.LevelChange> shifts = new ArrayList<>(StepDetector.find(values, threshold, floor));
+        Set<Integer> steps =
+                shifts.stream().map(StepDetector.LevelChange::index).collect(Collectors.toSet());
         shifts.addAll(JumpDetector.find(values, steps, threshold, floor));
-        shifts.sort(Comparator.comparingInt(StepDetector.Shift::index));
-        List<Finding> findings = new ArrayList<>();
-        for (StepDetector.Shift shift : shifts) {
+        shifts.sort(Comparator.comparingInt(StepDetector.LevelChange::index));
+        List<HistoryFinding> findings = new ArrayList<>();
+        for (StepDetector.LevelChange shift : shifts) {
             boolean better = (shift.after() > shift.before()) == higherIsBetter;
-            Kind step = better ? Kind.IMPROVED : Kind.REGRESSED;
-            Kind jump = better ? Kind.JUMP_BETTER : Kind.JUMP_WORSE;
-            findings.add(new Finding(
+            FindingType step = better ? FindingType.IMPROVED : FindingType.REGRESSED;
+            FindingType jump = better ? FindingType.JUMP_BETTER : FindingType.JUMP_WORSE;
+            findings.add(new HistoryFinding(
                     steps.contains(shift.index()) ? step : jump,
                     shift.index(),
                     points.get(shift.index() - 1).label(),
@@ -132,10 +137,10 @@ public record History(List<Run> runs, List<Series> series) {
     }
 
     /** The number of such findings in all series. */
-    public long count(Predicate<Kind> kind) {
+    public long count(Predicate<FindingType> kind) {
         return series.stream()
                 .flatMap(one -> one.findings().stream())
-                .map(Finding::kind)
+                .map(HistoryFinding::kind)
                 .filter(kind)
                 .count();
     }

@@ -46,7 +46,8 @@ public final class JumpDetector {
      *
      * @param steps the indexes at which a new level is known to start
      */
-    public static List<StepDetector.Shift> find(double[] values, Set<Integer> steps, double threshold, double floor) {
+    public static List<StepDetector.LevelChange> find(
+            double[] values, Set<Integer> steps, double threshold, double floor) {
         JumpDetector detector = new JumpDetector(values, threshold, floor);
         List<Integer> starts = new ArrayList<>();
         List<List<Double>> levels = new ArrayList<>();
@@ -67,7 +68,7 @@ public final class JumpDetector {
         }
         return IntStream.range(1, starts.size())
                 .filter(i -> !steps.contains(starts.get(i)))
-                .mapToObj(i -> new StepDetector.Shift(
+                .mapToObj(i -> new StepDetector.LevelChange(
                         starts.get(i), median(levels.get(i - 1)), median(levels.get(i)), Double.NaN))
                 .toList();
     }

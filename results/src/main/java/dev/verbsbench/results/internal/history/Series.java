@@ -19,8 +19,8 @@ public record Series(
         String metric,
         String unit,
         boolean higherIsBetter,
-        List<Point> points,
-        List<Finding> findings) {
+        List<SeriesPoint> points,
+        List<HistoryFinding> findings) {
     /** With fewer points no step can reach the significance asked of it, short of a split in the very middle. */
     public static final int MIN_POINTS = 15;
 
@@ -29,10 +29,10 @@ public record Series(
      *
      * @param run the run's position in the history, from 0
      */
-    public record Point(int run, String label, Optional<Instant> time, String jdk, int forks, Estimate mean) {}
+    public record SeriesPoint(int run, String label, Optional<Instant> time, String jdk, int forks, Estimate mean) {}
 
     /** A finding with the series that it is about: a line of the tables of findings. */
-    public record SeriesFinding(Series series, Finding finding) {
+    public record SeriesFinding(Series series, HistoryFinding finding) {
         public RowKey key() {
             return series.key();
         }
@@ -44,11 +44,11 @@ public record Series(
                 .toList();
     }
 
-    public Point first() {
+    public SeriesPoint first() {
         return points.getFirst();
     }
 
-    public Point last() {
+    public SeriesPoint last() {
         return points.getLast();
     }
 

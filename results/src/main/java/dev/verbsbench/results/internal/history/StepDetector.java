@@ -32,12 +32,12 @@ public final class StepDetector {
     private static final int MIN_WINDOW = 5;
 
     /** A step before the point at an index, between two medians. */
-    public record Shift(int index, double before, double after, double p) {}
+    public record LevelChange(int index, double before, double after, double p) {}
 
     private StepDetector() {}
 
     /** The steps that exceed both the relative threshold and the absolute floor. */
-    public static List<Shift> find(double[] values, double threshold, double floor) {
+    public static List<LevelChange> find(double[] values, double threshold, double floor) {
         double lowest = StatUtils.min(values);
         boolean tooFlat = lowest > 0 && StatUtils.max(values) - lowest <= Math.max(threshold * lowest, floor);
         if (values.length < Series.MIN_POINTS || tooFlat) {
@@ -45,12 +45,12 @@ public final class StepDetector {
         }
         NavigableMap<Integer, Double> cuts = new TreeMap<>();
         split(floor == 0 && lowest > 0 ? Estimate.logs(values) : values, 0, values.length, cuts);
-        ToDoubleFunction<Shift> excess = shift ->
+        ToDoubleFunction<LevelChange> excess = shift ->
                 Math.abs(shift.after() - shift.before()) - Math.max(threshold * Math.abs(shift.before()), floor);
         while (true) {
             // Dropping a small step changes its neighbours' levels, so they go one at a time.
-            List<Shift> shifts = shifts(values, cuts);
-            Optional<Shift> smallest = shifts.stream()
+            List<LevelChange> shifts = shifts(values, cuts);
+            Optional<LevelChange> smallest = shifts.stream()
                     .min(Comparator.comparingDouble(excess))
                     .filter(shift -> excess.applyAsDouble(shift) <= 0);
             if (smallest.isEmpty()) {
@@ -60,12 +60,12 @@ public final class StepDetector {
         }
     }
 
-    private static List<Shift> shifts(double[] values, NavigableMap<Integer, Double> cuts) {
-        List<Shift> shifts = new ArrayList<>();
+    private static List<LevelChange> shifts(double[] values, NavigableMap<Integer, Double> cuts) {
+        List<LevelChange> shifts = new ArrayList<>();
         cuts.forEach((index, p) -> {
             int from = Objects.requireNonNullElse(cuts.lowerKey(index), 0);
             int to = Objects.requireNonNullElse(cuts.higherKey(index), values.length);
-            shifts.add(new Shift(
+            shifts.add(new LevelChange(
                     index,
                     new Median().evaluate(values, from, index - from),
                     new Median().evaluate(values, index, to - index),

@@ -48,7 +48,7 @@ public record Limit(String option, Optional<Pattern> rows, Quantity quantity, do
     }
 
     /** The mean message rate. */
-    public record Rate() implements Quantity {
+    public record MessageRate() implements Quantity {
         @Override
         public Optional<Double> of(Row row) {
             return row.rate().map(Metric::mean);

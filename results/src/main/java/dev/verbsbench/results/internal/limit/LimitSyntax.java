@@ -49,7 +49,7 @@ public final class LimitSyntax {
                 value,
                 option + ": write messages a second with k, M, G or /s, such as 5M, 5Mpps, 800/s or 'size=64=5M'");
         String size = parts.group("size");
-        return limit(option, parts, new Limit.Rate(), size + "msg/s", DECIMAL.getOrDefault(size, Double.NaN));
+        return limit(option, parts, new Limit.MessageRate(), size + "msg/s", DECIMAL.getOrDefault(size, Double.NaN));
     }
 
     public static Limit maxLatency(String value) {

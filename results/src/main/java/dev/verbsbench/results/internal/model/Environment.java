@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.model;
 
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public record Environment(
         Map<String, String> device,
         Map<String, String> client,
         Map<String, String> peer,
-        List<Jdk> jdks,
+        List<JdkEntry> jdks,
         String baselineJdk,
         List<RowFacts> rows,
         List<RowFacts> skipped,
@@ -50,7 +51,8 @@ public record Environment(
     public record PairStatus(Pair pair, int round, String status, String reason) {}
 
     /** One JDK, or one JDK with particular options, and the file that holds its results. */
-    public record Jdk(String label, String version, String vm, String java, List<String> options, String results) {}
+    public record JdkEntry(
+            String label, String version, String vm, String java, List<String> options, String results) {}
 
     /** What the launcher recorded about one benchmark with one set of parameters. */
     public record RowFacts(String benchmark, Map<String, String> params, Map<String, String> facts) {
@@ -68,6 +70,12 @@ public record Environment(
             return facts.getOrDefault("reason", "");
         }
 
+        public RowFacts with(String fact, String value) {
+            Map<String, String> more = new LinkedHashMap<>(facts);
+            more.put(fact, value);
+            return new RowFacts(benchmark, params, more);
+        }
+
         /** Whether this is about the row. What either of them leaves out matches anything. */
         public boolean describes(RowKey key) {
             return benchmark.equals(key.benchmark())
@@ -81,6 +89,10 @@ public record Environment(
         private boolean agrees(String fact, String value) {
             return value.isEmpty() || facts.getOrDefault(fact, value).equals(value);
         }
+    }
+
+    public boolean isComplete() {
+        return status.equals("complete");
     }
 
     public String deviceName() {

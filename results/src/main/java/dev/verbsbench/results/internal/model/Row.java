@@ -43,6 +43,13 @@ public record Row(
         this(key, device, vm, metrics, cutShort, Map.of());
     }
 
+    /** What tells the rows of a run apart. */
+    public record Identity(RowKey key, String device) {}
+
+    public Identity identity() {
+        return new Identity(key, device);
+    }
+
     public Row withKey(RowKey other) {
         return new Row(other, device, vm, metrics, cutShort, settings);
     }

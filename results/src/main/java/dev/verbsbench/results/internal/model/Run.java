@@ -1,5 +1,6 @@
 package dev.verbsbench.results.internal.model;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -76,6 +77,18 @@ public record Run(String source, String label, List<Row> rows, List<Environment>
                 .filter(jdk -> !jdk.isEmpty())
                 .or(() -> jdks().stream().findFirst())
                 .orElse("");
+    }
+
+    /** Adds their paths to the labels that several runs share. */
+    public static List<Run> withDistinctLabels(List<Run> runs) {
+        List<String> labels = runs.stream().map(Run::label).toList();
+        return runs.stream()
+                .map(run -> Collections.frequency(labels, run.label) == 1 ? run : run.withPathInLabel())
+                .toList();
+    }
+
+    private Run withPathInLabel() {
+        return withLabel(source.endsWith(label) ? source : label + " (" + source + ")");
     }
 
     public Run withRows(List<Row> otherRows) {

@@ -1,9 +1,11 @@
 package dev.verbsbench.results.internal.output;
 
-import dev.verbsbench.results.internal.history.Finding;
-import dev.verbsbench.results.internal.history.Finding.Kind;
 import dev.verbsbench.results.internal.history.History;
+import dev.verbsbench.results.internal.history.HistoryFinding;
+import dev.verbsbench.results.internal.history.HistoryFinding.FindingType;
 import dev.verbsbench.results.internal.history.Series;
+import dev.verbsbench.results.internal.history.Series.SeriesFinding;
+import dev.verbsbench.results.internal.history.Series.SeriesPoint;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.table.Numbers;
@@ -21,26 +23,26 @@ import java.util.stream.IntStream;
 /** A history as one long CSV, as JSON, and as a table of its findings. */
 public final class HistoryOutput {
     /** One point of one series. */
-    private record Entry(Series series, int index) {
+    private record PointInSeries(Series series, int index) {
         RowKey key() {
             return series.key();
         }
 
-        Series.Point point() {
+        SeriesPoint point() {
             return series.points().get(index);
         }
 
-        Optional<Finding> found(Predicate<Kind> kind) {
+        Optional<HistoryFinding> found(Predicate<FindingType> kind) {
             return series.findings().stream()
                     .filter(finding -> finding.index() == index && kind.test(finding.kind()))
                     .findFirst();
         }
 
-        String word(Predicate<Kind> kind) {
+        String word(Predicate<FindingType> kind) {
             return found(kind).map(finding -> finding.kind().word()).orElse("");
         }
 
-        double number(Predicate<Kind> kind, ToDoubleFunction<Finding> value) {
+        double number(Predicate<FindingType> kind, ToDoubleFunction<HistoryFinding> value) {
             return found(kind).map(value::applyAsDouble).orElse(Double.NaN);
         }
     }
@@ -51,8 +53,8 @@ public final class HistoryOutput {
         this.history = history;
     }
 
-    private Table<Entry> data() {
-        Table<Entry> table = RowColumns.full(points(), Entry::key)
+    private Table<PointInSeries> data() {
+        Table<PointInSeries> table = RowColumns.full(points(), PointInSeries::key)
                 .text("jdk", entry -> entry.point().jdk())
                 .text("device", entry -> entry.series().device())
                 .text("metric", entry -> entry.series().metric())
@@ -66,22 +68,22 @@ public final class HistoryOutput {
                 .number("mean", entry -> entry.point().mean().value())
                 .number("ci_low", entry -> entry.point().mean().low())
                 .number("ci_high", entry -> entry.point().mean().high())
-                .text("step", entry -> entry.word(Kind::isStep))
+                .text("step", entry -> entry.word(FindingType::isStep))
                 .text(
                         "step_from_label",
-                        entry -> entry.found(Kind::isStep)
-                                .map(Finding::fromLabel)
+                        entry -> entry.found(FindingType::isStep)
+                                .map(HistoryFinding::fromLabel)
                                 .orElse(""))
-                .number("step_before", entry -> entry.number(Kind::isStep, Finding::before))
-                .number("step_after", entry -> entry.number(Kind::isStep, Finding::after))
-                .number("step_ratio", entry -> entry.number(Kind::isStep, Finding::ratio))
-                .number("step_p", entry -> entry.number(Kind::isStep, Finding::p))
-                .text("jump", entry -> entry.word(Kind::isJump))
-                .number("jump_before", entry -> entry.number(Kind::isJump, Finding::before))
-                .number("jump_after", entry -> entry.number(Kind::isJump, Finding::after))
-                .number("jump_ratio", entry -> entry.number(Kind::isJump, Finding::ratio))
+                .number("step_before", entry -> entry.number(FindingType::isStep, HistoryFinding::before))
+                .number("step_after", entry -> entry.number(FindingType::isStep, HistoryFinding::after))
+                .number("step_ratio", entry -> entry.number(FindingType::isStep, HistoryFinding::ratio))
+                .number("step_p", entry -> entry.number(FindingType::isStep, HistoryFinding::p))
+                .text("jump", entry -> entry.word(FindingType::isJump))
+                .number("jump_before", entry -> entry.number(FindingType::isJump, HistoryFinding::before))
+                .number("jump_after", entry -> entry.number(FindingType::isJump, HistoryFinding::after))
+                .number("jump_ratio", entry -> entry.number(FindingType::isJump, HistoryFinding::ratio))
                 .text("findings", entry -> findings(entry.series()));
-        return RowColumns.withRanks(table, Entry::key);
+        return RowColumns.withRanks(table, PointInSeries::key);
     }
 
     public String csv() {
@@ -119,14 +121,14 @@ public final class HistoryOutput {
     public List<String> summary() {
         List<String> sentences = new ArrayList<>();
         if (!history.series().stream().allMatch(Series::tooShort)) {
-            sentences.add("Steps found: " + history.count(Kind::isStep) + ".");
+            sentences.add("Steps found: " + history.count(FindingType::isStep) + ".");
         }
-        long jumps = history.count(Kind::isJump);
+        long jumps = history.count(FindingType::isJump);
         if (jumps > 0) {
             sentences.add("Jumps, with too few runs on one side to be confirmed as steps: " + jumps
                     + "; use compare on the runs around each.");
         }
-        long missing = history.count(Kind.MISSING::equals);
+        long missing = history.count(FindingType.MISSING::equals);
         if (missing > 0) {
             sentences.add("Series missing from the last run: " + missing + ".");
         }
@@ -134,14 +136,15 @@ public final class HistoryOutput {
         return sentences;
     }
 
-    private List<Entry> points() {
+    private List<PointInSeries> points() {
         return history.series().stream()
-                .flatMap(series -> IntStream.range(0, series.points().size()).mapToObj(i -> new Entry(series, i)))
+                .flatMap(series ->
+                        IntStream.range(0, series.points().size()).mapToObj(i -> new PointInSeries(series, i)))
                 .toList();
     }
 
-    private Table<Series.SeriesFinding> columns() {
-        return RowColumns.brief(Series.findingsOf(history.series()), Series.SeriesFinding::key)
+    private Table<SeriesFinding> columns() {
+        return RowColumns.brief(Series.findingsOf(history.series()), SeriesFinding::key)
                 .text("jdk", line -> line.key().jdk())
                 .varying("device", line -> line.series().device())
                 .text("metric", line -> Metric.label(line.series().metric()))

@@ -89,8 +89,8 @@ public final class Notes {
         Map<String, String> lines = new LinkedHashMap<>();
         LinkMap.of(run.rows()).stream()
                 .flatMap(map -> map.links().stream())
-                .filter(link -> link.mark() == LinkMap.Mark.SLOW)
-                .sorted(Comparator.comparingDouble(LinkMap.Link::cost).reversed())
+                .filter(link -> link.mark() == LinkMap.Slowness.SLOW)
+                .sorted(Comparator.comparingDouble(LinkMap.LinkResult::cost).reversed())
                 .forEach(link -> lines.putIfAbsent(
                         link.pair().ranks(),
                         "SLOW link " + link.pair().label() + ": "

@@ -14,7 +14,7 @@ record CsvNumbers(char mark) {
     private static final Pattern NOT_MEASURED = Pattern.compile("(?i)nan|-?(?:infinity|\u221e)");
 
     /** A cell and where it stands. */
-    record NumberText(String text, Location place) {
+    record NumberText(String text, Location location) {
         long count(char separator) {
             return text.chars().filter(c -> c == separator).count();
         }
@@ -28,9 +28,9 @@ record CsvNumbers(char mark) {
                 cells.stream().filter(cell -> proves(cell, ',', '.')).findFirst();
         if (point.isPresent() && comma.isPresent()) {
             NumberText cell = comma.get();
-            throw cell.place()
+            throw cell.location()
                     .refuse(Location.quote(cell.text()) + " has a decimal comma, but line "
-                            + point.get().place().line() + " has a decimal point; use the file as JMH wrote it");
+                            + point.get().location().line() + " has a decimal point; use the file as JMH wrote it");
         }
         char mark = comma.isPresent() ? ',' : point.isPresent() ? '.' : headerMark.orElse('.');
         char other = mark == '.' ? ',' : '.';
@@ -40,7 +40,7 @@ record CsvNumbers(char mark) {
             // With no fraction in sight, a separator may be what a spreadsheet made of the other locale's decimal mark.
             if (cell.count(other) > 0 || (headerMark.isEmpty() && cell.count(mark) > 0)) {
                 String cure = "; save the numbers without grouping, or use the file as JMH wrote it";
-                throw cell.place()
+                throw cell.location()
                         .refuse("cannot tell whether " + Location.quote(cell.text()) + " has decimals or thousands"
                                 + cure);
             }
@@ -52,7 +52,8 @@ record CsvNumbers(char mark) {
         double value = value(cell.text(), mark);
         if (!(Math.abs(value) <= ReadLimits.MAGNITUDE)
                 && !NOT_MEASURED.matcher(cell.text()).matches()) {
-            throw cell.place().refuse(Location.quote(cell.text()) + " is not a number with the decimal mark " + mark);
+            throw cell.location()
+                    .refuse(Location.quote(cell.text()) + " is not a number with the decimal mark " + mark);
         }
         return value;
     }

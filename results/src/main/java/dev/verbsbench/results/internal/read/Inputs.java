@@ -1,7 +1,6 @@
 package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.internal.model.Environment;
-import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowSettings;
 import dev.verbsbench.results.internal.model.Run;
@@ -10,13 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads what a user names as an input: a run folder, a result file in any of JMH's formats, or a C tool's output. */
@@ -38,41 +33,9 @@ public final class Inputs {
                 inputs.stream().map(input -> readAsIs(input, pool)).toList(), pool);
     }
 
-    /** Reads each input as a run of its own. Runs that would share a label get their paths added to it. */
-    public static List<Run> readEach(List<Path> inputs, boolean pool) {
-        return labelledApart(readApart(inputs, pool));
-    }
-
     /** Reads each input as a run of its own, under its own label. */
-    public static List<Run> readApart(List<Path> inputs, boolean pool) {
+    public static List<Run> readEach(List<Path> inputs, boolean pool) {
         return inputs.stream().map(input -> read(List.of(input), pool)).toList();
-    }
-
-    /** Adds their paths to the labels that several runs share. */
-    public static List<Run> labelledApart(List<Run> runs) {
-        Map<String, Long> uses = runs.stream().collect(Collectors.groupingBy(Run::label, Collectors.counting()));
-        return runs.stream()
-                .map(run -> uses.getOrDefault(run.label(), 0L) == 1
-                        ? run
-                        : run.withLabel(
-                                run.source().endsWith(run.label())
-                                        ? run.source()
-                                        : run.label() + " (" + run.source() + ")"))
-                .toList();
-    }
-
-    /** Refuses a metric that no row has, unless there are no rows at all. */
-    public static void requireMetric(List<Run> runs, String metric) {
-        Set<String> names = runs.stream()
-                .flatMap(run -> run.rows().stream())
-                .flatMap(row -> row.metrics().stream())
-                .map(Metric::name)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
-        if (!names.isEmpty() && !names.contains(Metric.named(metric))) {
-            throw new Location(runs.getLast().source(), 0)
-                    .refuse("no row has the metric " + Location.quote(metric) + "; the metrics are "
-                            + String.join(", ", names));
-        }
     }
 
     /** Whether the file is one of the inputs, or holds the measurements of a run folder among them. */
@@ -102,16 +65,16 @@ public final class Inputs {
         try {
             return Files.exists(first) && Files.isSameFile(first, second);
         } catch (IOException e) {
-            throw new Location(first.toString(), 0).unreadable(e);
+            throw Location.of(first).unreadable(e);
         }
     }
 
     private static Run readAsIs(Path input, boolean pool) {
-        Location place = new Location(input.toString(), 0);
+        Location location = Location.of(input);
         if (Files.isDirectory(input)) {
             Path environmentFile = input.resolve(EnvironmentJson.FILE_NAME);
             if (!Files.exists(environmentFile)) {
-                throw place.refuse(
+                throw location.refuse(
                         "this folder has no environment.json, so it is not a run folder; name the runs or result files in it");
             }
             Environment environment = EnvironmentJson.read(environmentFile);
@@ -122,7 +85,7 @@ public final class Inputs {
         return partOfFolder(input).orElseGet(() -> {
             ResultFile file = ResultFile.read(input, pool);
             if (file.rows().isEmpty()) {
-                throw place.refuse("it holds no results; JMH writes none when every benchmark fails");
+                throw location.refuse("it holds no results; JMH writes none when every benchmark fails");
             }
             return new Run(input.toString(), name(input), file.rows(), List.of(), file.failures());
         });
@@ -141,30 +104,31 @@ public final class Inputs {
                 .map(jdk -> folder(file, file.resolveSibling(""), environment, List.of(jdk)));
     }
 
-    static Run folder(Path source, Path folder, Environment environment, List<Environment.Jdk> jdks) {
-        List<String> failures = new ArrayList<>();
-        boolean complete = environment.status().equals("complete");
-        if (!complete) {
-            failures.add("the run's status is " + Location.quote(environment.status()) + ", not 'complete'");
-        }
+    static Run folder(Path source, Path folder, Environment environment, List<Environment.JdkEntry> jdks) {
+        List<String> failures = new ArrayList<>(unfinished(environment));
         environment
                 .failed()
                 .forEach(row -> failures.add(row.benchmark() + " " + row.params() + " failed: " + row.reason()));
         RowSettings settings = new RowSettings(environment);
         List<Row> rows = new ArrayList<>();
-        for (Environment.Jdk jdk : jdks) {
+        for (Environment.JdkEntry jdk : jdks) {
             Path file = resolve(folder, jdk.results());
             if (Files.isRegularFile(file)) {
                 for (Row row : ResultFile.read(file, true).rows()) {
                     rows.add(settings.addTo(
                             row.withKey(row.key().withJdk(jdk.label())).withDevice(environment.deviceName())));
                 }
-            } else if (complete) {
-                throw new Location(file.toString(), 0)
+            } else if (environment.isComplete()) {
+                throw Location.of(file)
                         .refuse("environment.json lists this file, but it is missing; copy the whole run folder");
             }
         }
         return new Run(source.toString(), label(folder, environment), rows, List.of(environment), failures);
+    }
+
+    static List<String> unfinished(Environment environment) {
+        String failure = "the run's status is " + Location.quote(environment.status()) + ", not 'complete'";
+        return environment.isComplete() ? List.of() : List.of(failure);
     }
 
     private static String label(Path folder, Environment environment) {
@@ -175,7 +139,7 @@ public final class Inputs {
         try {
             return folder.resolve(name);
         } catch (InvalidPathException _) {
-            throw new Location(folder.toString(), 0)
+            throw Location.of(folder)
                     .refuse("the file name " + Location.quote(name) + " cannot be used here; try a UTF-8 locale");
         }
     }

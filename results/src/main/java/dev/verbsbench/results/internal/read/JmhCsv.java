@@ -67,7 +67,7 @@ final class JmhCsv {
                     }
                     List<TextLine> own = all.subList(start, end);
                     if (table.markdown) {
-                        lines.take(header.place(), () -> printed.addAll(table.read(own)));
+                        lines.take(header.location(), () -> printed.addAll(table.read(own)));
                     } else {
                         printed.addAll(table.read(own));
                     }
@@ -75,7 +75,7 @@ final class JmhCsv {
                 }
             }
         }
-        return ScoreLine.rows(printed, lines, ScoreLine.Group::toRow);
+        return ScoreLine.rows(printed, lines, ScoreLine.ScoreGroup::toRow);
     }
 
     private boolean goesOn(TextLine line) {
@@ -104,20 +104,21 @@ final class JmhCsv {
                         .map(cell -> (markdown ? MARKUP.matcher(cell).replaceAll("") : cell).strip())
                         .toList();
                 if (record.getRecordNumber() == 1 || isHeader(cells)) {
-                    header(cells, line.place());
+                    header(cells, line.location());
                 } else {
                     row(cells, line);
                 }
                 line = lines.get((int) Math.min(parser.getCurrentLineNumber(), lines.size() - 1));
             }
         } catch (IOException | UncheckedIOException _) {
-            throw line.place().refuse("a quoted cell does not end where it should; the file is truncated or damaged");
+            throw line.location()
+                    .refuse("a quoted cell does not end where it should; the file is truncated or damaged");
         }
         CsvNumbers style = CsvNumbers.of(numbers, headerMark);
         return rows.stream().map(row -> row.apply(style)).toList();
     }
 
-    private void header(List<String> cells, Location place) {
+    private void header(List<String> cells, Location location) {
         columns.clear();
         params.clear();
         width = cells.size();
@@ -129,22 +130,22 @@ final class JmhCsv {
                     && !KNOWN.contains(name);
             Matcher param = (between ? ANY_PARAM : PARAM).matcher(cells.get(i));
             if (name.equals("metric")) {
-                throw place.refuse("this table was derived from results; name the run folder or JMH's own file");
+                throw location.refuse("this table was derived from results; name the run folder or JMH's own file");
             }
             if (param.matches()
                     ? params.put(paramName(param), i) != null
                     : KNOWN.contains(name) && columns.put(name, i) != null) {
-                throw place.refuse("the column " + Location.quote(cells.get(i)) + " comes twice");
+                throw location.refuse("the column " + Location.quote(cells.get(i)) + " comes twice");
             }
             Matcher confidence = CONFIDENCE.matcher(cells.get(i));
             if (confidence.find()) {
                 headerMark = Optional.of(confidence.group(1).charAt(0));
             }
         }
-        ReadLimits.checkParameters(params.size(), place);
+        ReadLimits.checkParameters(params.size(), location);
         for (String needed : List.of("benchmark", "mode", "score", "unit")) {
             if (!columns.containsKey(needed)) {
-                throw place.refuse("the header has no " + needed
+                throw location.refuse("the header has no " + needed
                         + " column; JMH writes Benchmark, Mode, Threads, Samples, Score, Score Error and Unit");
             }
         }
@@ -156,53 +157,55 @@ final class JmhCsv {
     }
 
     /** JMH quotes its header. Without those quotes the file has been through a spreadsheet, which reformats values. */
-    private String paramValue(String value, Location place) {
+    private String paramValue(String value, Location location) {
         if (resaved && GROUPED.matcher(value).matches() && (value.indexOf('.') < 0 || delimiter == ';')) {
-            throw place.refuse("the parameter " + Location.quote(value) + " may be a number that a spreadsheet grouped;"
-                    + " save it without grouping, or use the file as JMH wrote it");
+            throw location.refuse(
+                    "the parameter " + Location.quote(value) + " may be a number that a spreadsheet grouped;"
+                            + " save it without grouping, or use the file as JMH wrote it");
         }
         return resaved && (value.equals("TRUE") || value.equals("FALSE")) ? value.toLowerCase(Locale.ROOT) : value;
     }
 
     private void row(List<String> cells, TextLine line) {
-        Location place = line.place();
+        Location location = line.location();
         String name = cell(cells, "benchmark");
         if ((cell(cells, "mode") + cell(cells, "unit")).matches("[-:]*+") && !ScoreLine.looksLikeBenchmark(name)) {
             return;
         }
         // Spreadsheets drop empty cells from the end of a line, but only parameters can be empty there.
         if (cells.size() <= Collections.max(columns.values()) || (cells.size() < width && line.mayBeCut())) {
-            throw place.refuse("this row has " + cells.size() + " cells and the header " + width
+            throw location.refuse("this row has " + cells.size() + " cells and the header " + width
                     + "; the file is truncated or damaged");
         }
         if (cells.stream().skip(width).anyMatch(cell -> !cell.isEmpty())
                 || COUNT.matcher(cell(cells, "unit")).matches()) {
-            throw place.refuse("this row has more cells than the header; a decimal comma or a parameter needs quotes");
+            throw location.refuse(
+                    "this row has more cells than the header; a decimal comma or a parameter needs quotes");
         }
         Map<String, String> values = new HashMap<>();
         params.forEach((param, column) -> {
             String value = column < cells.size() ? cells.get(column) : "";
             if (!value.isEmpty() && !(markdown && value.equals("N/A"))) {
-                values.put(param, paramValue(value, place));
+                values.put(param, paramValue(value, location));
             }
         });
-        int threads = (int) Math.min(Integer.MAX_VALUE, count(cells, "threads", place));
-        RowKey key = new RowKey(name, RowBuilder.mode(cell(cells, "mode"), place), threads, values, "");
-        long samples = count(cells, "samples", place);
+        int threads = (int) Math.min(Integer.MAX_VALUE, count(cells, "threads", location));
+        RowKey key = new RowKey(name, RowBuilder.mode(cell(cells, "mode"), location), threads, values, "");
+        long samples = count(cells, "samples", location);
         String unit = cell(cells, "unit");
         String[] figures = PLUS_MINUS.split(cell(cells, "score") + "+-" + cell(cells, "error"), -1);
-        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.NumberText(figure.strip(), place)));
-        CsvNumbers.NumberText score = new CsvNumbers.NumberText(figures[0].strip(), place);
+        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.NumberText(figure.strip(), location)));
+        CsvNumbers.NumberText score = new CsvNumbers.NumberText(figures[0].strip(), location);
         rows.add(style -> score.text().startsWith("\u2248")
-                ? ScoreLine.of(place, key, samples, score.text(), unit)
-                : ScoreLine.of(place, key, samples, style.parse(score), unit));
+                ? ScoreLine.of(location, key, samples, score.text(), unit)
+                : ScoreLine.of(location, key, samples, style.parse(score), unit));
     }
 
-    private long count(List<String> cells, String column, Location place) {
+    private long count(List<String> cells, String column, Location location) {
         String text = cell(cells, column);
         Matcher count = COUNT.matcher(text.isEmpty() ? "0" : text);
         if (!count.matches()) {
-            throw place.refuse("the " + column + " cell " + Location.quote(text) + " is not a count");
+            throw location.refuse("the " + column + " cell " + Location.quote(text) + " is not a count");
         }
         return Long.parseLong(count.group(1).replaceAll("\\D", ""));
     }

@@ -36,22 +36,22 @@ final class JmhJson {
             "measurementTime", "iteration time",
             "measurementBatchSize", "batch size");
 
-    private final Location place;
+    private final Location location;
 
-    private JmhJson(Location place) {
-        this.place = place;
+    private JmhJson(Location location) {
+        this.location = location;
     }
 
     static List<Row> read(Reader text, Location file) throws IOException {
         return JsonInput.read(text, file, json -> {
             if (json.currentToken() != JsonToken.START_ARRAY) {
-                throw json.place()
+                throw json.location()
                         .refuse("this JSON is not JMH's, which is an array of results; for a run, name its folder");
             }
             List<Row> rows = new ArrayList<>();
             while (json.nextToken() != JsonToken.END_ARRAY) {
-                ReadLimits.checkRows(rows.size(), json.place());
-                rows.add(new JmhJson(json.place()).row(json.value()));
+                ReadLimits.checkRows(rows.size(), json.location());
+                rows.add(new JmhJson(json.location()).row(json.value()));
             }
             return rows;
         });
@@ -60,12 +60,12 @@ final class JmhJson {
     private Row row(JsonNode row) {
         RowKey key = new RowKey(
                 text(row, "benchmark"),
-                RowBuilder.mode(text(row, "mode"), place),
+                RowBuilder.mode(text(row, "mode"), location),
                 count(row, "threads"),
                 params(row),
                 row.path("jdkVersion").asText(""));
         Metric primary = metric(Metric.PRIMARY, required(row, "primaryMetric"));
-        RowBuilder builder = new RowBuilder(key, primary, place);
+        RowBuilder builder = new RowBuilder(key, primary, location);
         for (Map.Entry<String, JsonNode> secondary : members(row, "secondaryMetrics")) {
             builder.addSecondary(metric(secondary.getKey(), secondary.getValue()));
         }
@@ -84,10 +84,10 @@ final class JmhJson {
                 settings.put(name, row.get(field).asText());
             }
         });
-        if (row.path("jvmArgs").isArray()) {
+        JsonNode options = row.path("jvmArgs");
+        if (options.isArray()) {
             settings.put(
-                    Row.JVM_OPTIONS,
-                    row.get("jvmArgs").valueStream().map(JsonNode::asText).collect(Collectors.joining(" ")));
+                    Row.JVM_OPTIONS, options.valueStream().map(JsonNode::asText).collect(Collectors.joining(" ")));
         }
         return settings;
     }
@@ -96,13 +96,12 @@ final class JmhJson {
         Map<String, String> params = new HashMap<>();
         for (Map.Entry<String, JsonNode> param : members(row, "params")) {
             if (!param.getValue().isValueNode()) {
-                throw place.refuse("the parameter " + Location.quote(param.getKey()) + " is not a text");
+                throw location.refuse("the parameter " + Location.quote(param.getKey()) + " is not a text");
             }
             // JMH's CSV cannot tell an empty value from none, and a row must have one key in every format.
-            if (!param.getValue().asText("").isEmpty()) {
-                params.put(
-                        param.getKey(),
-                        STRAY_LINE_BREAK.matcher(param.getValue().asText()).replaceAll(""));
+            String value = param.getValue().asText("");
+            if (!value.isEmpty()) {
+                params.put(param.getKey(), STRAY_LINE_BREAK.matcher(value).replaceAll(""));
             }
         }
         return params;
@@ -134,7 +133,7 @@ final class JmhJson {
             for (JsonNode bucket : array(buckets)) {
                 long count = bucket.path(1).asLong(-1);
                 if (bucket.size() != 2 || !bucket.isArray() || count < 0 || count > MAX_BUCKET_COUNT) {
-                    throw place.refuse("rawDataHistogram holds " + Location.quote(bucket.toString())
+                    throw location.refuse("rawDataHistogram holds " + Location.quote(bucket.toString())
                             + " in place of [value, count]");
                 }
                 if (count > 0) {
@@ -153,7 +152,7 @@ final class JmhJson {
         }
         double value = node.isNumber() || node.isTextual() ? node.asDouble(Double.NaN) : Double.NaN;
         if (Double.isNaN(value) || Math.abs(value) > ReadLimits.MAGNITUDE) {
-            throw place.refuse(Location.quote(node.toString()) + " is not a number that JMH could have measured");
+            throw location.refuse(Location.quote(node.toString()) + " is not a number that JMH could have measured");
         }
         return value;
     }
@@ -162,21 +161,21 @@ final class JmhJson {
         JsonNode node = row.path(field);
         double value = row.hasNonNull(field) ? node.asDouble(-1) : 0;
         if (value < 0 || value != (int) value) {
-            throw place.refuse("\"" + field + "\" is " + Location.quote(node.toString()) + ", not a count");
+            throw location.refuse("\"" + field + "\" is " + Location.quote(node.toString()) + ", not a count");
         }
         return (int) value;
     }
 
     private JsonNode array(JsonNode node) {
         if (!node.isArray() && !node.isMissingNode() && !node.isNull()) {
-            throw place.refuse("the raw data holds " + Location.quote(node.toString()) + " in place of an array");
+            throw location.refuse("the raw data holds " + Location.quote(node.toString()) + " in place of an array");
         }
         return node;
     }
 
     private Set<Map.Entry<String, JsonNode>> members(JsonNode row, String field) {
         if (row.hasNonNull(field) && !row.get(field).isObject()) {
-            throw place.refuse("\"" + field + "\" is not an object");
+            throw location.refuse("\"" + field + "\" is not an object");
         }
         return row.path(field).properties();
     }
@@ -184,14 +183,14 @@ final class JmhJson {
     private String text(JsonNode parent, String field) {
         JsonNode node = required(parent, field);
         if (!node.isTextual()) {
-            throw place.refuse("\"" + field + "\" is " + Location.quote(node.toString()) + ", not a text");
+            throw location.refuse("\"" + field + "\" is " + Location.quote(node.toString()) + ", not a text");
         }
         return node.asText().strip();
     }
 
     private JsonNode required(JsonNode parent, String field) {
         if (!parent.has(field)) {
-            throw place.refuse("this entry has no \"" + field + "\", so it is not a JMH result");
+            throw location.refuse("this entry has no \"" + field + "\", so it is not a JMH result");
         }
         return parent.get(field);
     }

@@ -39,7 +39,7 @@ final class JmhLog {
 
     private static final double SMALLEST_PRECISE_SCORE = 0.1;
 
-    private final Location place;
+    private final Location location;
     private final String vm;
     private final Map<String, String> settings;
     private final int plannedIterations;
@@ -52,10 +52,10 @@ final class JmhLog {
     private boolean failed;
 
     /** Takes the lines from "# JMH version: 1.37" to "# Benchmark: name", each split at its colon. */
-    private JmhLog(Map<String, String> header, Location place) {
+    private JmhLog(Map<String, String> header, Location location) {
         String[] version = header.getOrDefault("VM version", "").split(", ", 2);
         String title = header.getOrDefault("Benchmark mode", "").split("[ ,]", 2)[0];
-        Mode mode = RowBuilder.mode(MODES.getOrDefault(title, title), place);
+        Mode mode = RowBuilder.mode(MODES.getOrDefault(title, title), location);
         String jdk = version[0].startsWith("JDK ") ? version[0].substring("JDK ".length()) : "";
         int threads = count(header.getOrDefault("Threads", ""));
         String options = header.get("VM options");
@@ -63,7 +63,7 @@ final class JmhLog {
         this.vm = version.length == 1 ? "" : version[1].replace(", ", " ");
         this.settings = options == null ? Map.of() : Map.of(Row.JVM_OPTIONS, options.replace("<none>", ""));
         this.plannedIterations = count(header.getOrDefault("Measurement", ""));
-        this.place = place;
+        this.location = location;
     }
 
     static List<Row> read(TextLines lines) {
@@ -84,7 +84,7 @@ final class JmhLog {
                 table = next;
             }
             if (opens) {
-                lines.take(line.place(), () -> sections.add(new JmhLog(header, line.place())));
+                lines.take(line.location(), () -> sections.add(new JmhLog(header, line.location())));
             } else if (!table.hasHeader() && !sections.isEmpty()) {
                 sections.getLast().accept(line.text());
             }
@@ -113,7 +113,7 @@ final class JmhLog {
         for (JmhLog section : sections) {
             if (section.failed || unlisted.contains(section)) {
                 String cause = section.failed ? " failed" : " has no row: its run did not finish, or the log is cut";
-                lines.report(section.place, section.key.describe() + cause);
+                lines.report(section.location, section.key.describe() + cause);
             }
         }
         sections.clear();
@@ -149,7 +149,7 @@ final class JmhLog {
                     .map(param -> param.split(" = ", 2))
                     .filter(param -> param.length == 2 && !param[1].isBlank())
                     .forEach(param -> params.put(param[0], param[1].strip()));
-            key = new RowKey(key.benchmark(), key.mode(), key.threads(), params, key.jdk());
+            key = key.withParams(params);
         } else if (line.startsWith("# Fork:") || line.startsWith("# Warmup Fork:")) {
             measuring = line.startsWith("# Fork:");
             plannedForks = measuring ? count(line.substring(line.lastIndexOf(' ') + 1)) : plannedForks;

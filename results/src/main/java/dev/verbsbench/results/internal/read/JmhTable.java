@@ -53,27 +53,27 @@ final class JmhTable {
             List<MatchResult> names = words.subList(0, mode + 1);
             Matcher figures = FIGURES.matcher(input.words().split(" ", mode + 2)[mode + 1]);
             if (figures.matches()) {
-                lines.take(input.place(), () -> rows.add(row(input.text(), names, figures, input.place())));
+                lines.take(input.location(), () -> rows.add(row(input.text(), names, figures, input.location())));
             }
         }
     }
 
-    private ScoreLine row(String line, List<MatchResult> words, Matcher figures, Location place) {
-        Mode mode = RowBuilder.mode(words.getLast().group(), place);
-        RowKey key = new RowKey(words.getFirst().group(), mode, 0, params(line, words, place), "");
+    private ScoreLine row(String line, List<MatchResult> words, Matcher figures, Location location) {
+        Mode mode = RowBuilder.mode(words.getLast().group(), location);
+        RowKey key = new RowKey(words.getFirst().group(), mode, 0, params(line, words, location), "");
         long samples = figures.group(1) == null ? 0 : Long.parseLong(figures.group(1));
-        ScoreLine row = ScoreLine.of(place, key, samples, figures.group(2), figures.group(3));
+        ScoreLine row = ScoreLine.of(location, key, samples, figures.group(2), figures.group(3));
         if (row.label().isEmpty() && !Units.suits(row.unit(), key.mode())) {
-            throw place.refuse(Location.quote(row.unit()) + " is not a unit of mode "
+            throw location.refuse(Location.quote(row.unit()) + " is not a unit of mode "
                     + key.mode().label() + "; the file is truncated or damaged");
         }
         return row;
     }
 
     /** Takes the words from the name to the mode. Values can hold spaces, so the columns decide while they are intact. */
-    private Map<String, String> params(String line, List<MatchResult> words, Location place) {
+    private Map<String, String> params(String line, List<MatchResult> words, Location location) {
         int count = titles.size();
-        ReadLimits.checkParameters(count, place);
+        ReadLimits.checkParameters(count, location);
         // A console that garbles the middle dot in a name into two characters moves the rest of the line.
         boolean garbled = words.getFirst().group().chars().anyMatch(c -> c > Byte.MAX_VALUE);
         int shift = garbled ? words.getLast().end() - modeEnd : 0;
@@ -84,7 +84,7 @@ final class JmhTable {
                 && ends.getLast() >= words.get(words.size() - 2).end()
                 && ends.stream().allMatch(end -> line.charAt(end) == ' ');
         if (!aligned && words.size() != count + 2) {
-            throw place.refuse("this row does not line up with a header of " + count
+            throw location.refuse("this row does not line up with a header of " + count
                     + " parameters; keep JMH's header line and spacing, or use its JSON");
         }
         Map<String, String> params = new HashMap<>();

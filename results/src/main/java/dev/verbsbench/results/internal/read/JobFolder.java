@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,9 +35,7 @@ final class JobFolder {
 
     static Run read(Path folder, String label, Environment job) {
         JobFolder all = new JobFolder();
-        if (!job.status().equals("complete")) {
-            all.failures.add("the run's status is " + Location.quote(job.status()) + ", not 'complete'");
-        }
+        all.failures.addAll(Inputs.unfinished(job));
         job.pairs().forEach(entry -> all.add(entry, folder.resolve(entry.pair().folder())));
         return new Run(folder.toString(), label, all.rows, List.of(all.environment(job)), all.failures);
     }
@@ -59,7 +58,7 @@ final class JobFolder {
         Path file = folder.resolve(EnvironmentJson.FILE_NAME);
         if (!Files.exists(file)) {
             if (entry.status().equals("complete")) {
-                throw new Location(file.toString(), 0)
+                throw Location.of(file)
                         .refuse("the run lists this pair, but its files are missing; copy the whole run folder");
             }
             return;
@@ -70,25 +69,17 @@ final class JobFolder {
         run.failures().forEach(failure -> failures.add(prefix + failure));
         parts.add(part);
         if (!run.rows().isEmpty()) {
-            pairsByJdks
-                    .computeIfAbsent(listed(part.jdks().stream().map(Environment.Jdk::label)), _ -> new ArrayList<>())
-                    .add(pair.ranks());
+            note(pairsByJdks, listed(part.jdks().stream().map(Environment.JdkEntry::label)), pair);
         }
-        part.rows().forEach(row -> settings.add(with(row, "pair", pair.ranks())));
-        part.skipped()
-                .forEach(row -> skipped.add(with(with(row, "pair", pair.ranks()), "reason", prefix + row.reason())));
-        part.failed()
-                .forEach(row -> failed.add(with(with(row, "pair", pair.ranks()), "reason", prefix + row.reason())));
-        part.warnings()
-                .forEach(warning -> pairsByWarning
-                        .computeIfAbsent(warning, _ -> new ArrayList<>())
-                        .add(pair.ranks()));
+        UnaryOperator<RowFacts> ofPair = row -> row.with("pair", pair.ranks());
+        part.rows().forEach(row -> settings.add(ofPair.apply(row)));
+        part.skipped().forEach(row -> skipped.add(ofPair.apply(row).with("reason", prefix + row.reason())));
+        part.failed().forEach(row -> failed.add(ofPair.apply(row).with("reason", prefix + row.reason())));
+        part.warnings().forEach(warning -> note(pairsByWarning, warning, pair));
     }
 
-    private static RowFacts with(RowFacts row, String name, String value) {
-        Map<String, String> facts = new LinkedHashMap<>(row.facts());
-        facts.put(name, value);
-        return new RowFacts(row.benchmark(), row.params(), facts);
+    private static void note(Map<String, List<String>> pairsByFact, String fact, Pair pair) {
+        pairsByFact.computeIfAbsent(fact, _ -> new ArrayList<>()).add(pair.ranks());
     }
 
     private Environment environment(Environment job) {
@@ -98,13 +89,10 @@ final class JobFolder {
         if (!parts.isEmpty()) {
             device.put("name", ofParts(Environment::deviceName));
             // One software device among them is enough for the warning that these are no NIC's figures.
+            Stream<String> kinds = parts.stream().map(Environment::deviceKind);
             device.put(
                     "kind",
-                    parts.stream()
-                            .map(Environment::deviceKind)
-                            .filter(kind -> !kind.equals("hardware"))
-                            .findFirst()
-                            .orElse("hardware"));
+                    kinds.filter(kind -> !kind.equals("hardware")).findFirst().orElse("hardware"));
             client.put("cpu", ofParts(part -> part.client().getOrDefault("cpu", "")));
         }
         List<String> warnings = new ArrayList<>(job.warnings());

@@ -44,7 +44,7 @@ final class JsonInput extends JsonParserDelegate {
                 json.nextToken();
                 T result = reading.apply(json);
                 if (json.nextToken() != null) {
-                    throw json.place().refuse("more follows the end of the JSON; keep one document in a file");
+                    throw json.location().refuse("more follows the end of the JSON; keep one document in a file");
                 }
                 return result;
             } catch (JsonProcessingException e) {
@@ -63,14 +63,14 @@ final class JsonInput extends JsonParserDelegate {
         return value;
     }
 
-    Location place() {
+    Location location() {
         return file.at(currentTokenLocation().getLineNr());
     }
 
     @Override
     public @Nullable JsonToken nextToken() throws IOException {
         if (++tokensInValue > ReadLimits.TOKENS_PER_ROW) {
-            throw place().refuse("one entry is past the limit of " + ReadLimits.TOKENS_PER_ROW + " JSON tokens");
+            throw location().refuse("one entry is past the limit of " + ReadLimits.TOKENS_PER_ROW + " JSON tokens");
         }
         return super.nextToken();
     }

@@ -4,6 +4,7 @@ import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 
 /**
  * Where in an input something stands, for messages.
@@ -13,12 +14,16 @@ import java.nio.file.NoSuchFileException;
 record Location(String file, long line) {
     private static final int QUOTED_LENGTH = 60;
 
+    static Location of(Path file) {
+        return new Location(file.toString(), 0);
+    }
+
     Location at(long otherLine) {
         return new Location(file, otherLine);
     }
 
     BadInputException refuse(String cause) {
-        // Causes quote the input, which must not get to steer the terminal.
+        // Causes quote the input, which must not control the terminal.
         return new BadInputException(
                 (file + (line > 0 ? ", line " + line : "") + ": " + cause).replaceAll("\\p{Cc}", " "));
     }

@@ -38,10 +38,10 @@ final class PerftestJson {
             }
             if (depth <= 0 && !object.isEmpty()) {
                 String text = object.stream().map(TextLine::text).collect(Collectors.joining("\n"));
-                Location place = object.getFirst().place();
+                Location location = object.getFirst().location();
                 if (text.contains(MARK)) {
-                    object.forEach(each -> lines.take(each.place(), () -> {}));
-                    lines.take(place, () -> rows.add(row(text, place)));
+                    object.forEach(each -> lines.take(each.location(), () -> {}));
+                    lines.take(location, () -> rows.add(row(text, location)));
                 }
                 object.clear();
                 depth = 0;
@@ -50,15 +50,15 @@ final class PerftestJson {
         return rows;
     }
 
-    private static Row row(String text, Location place) {
+    private static Row row(String text, Location location) {
         Map<String, String> fields = new HashMap<>();
         FIELD.matcher(text).results().forEach(field -> {
             if (fields.put(field.group(1).strip(), field.group(2)) != null) {
-                throw place.refuse(Location.quote(field.group(1)) + " comes twice; keep one test in a JSON object");
+                throw location.refuse(Location.quote(field.group(1)) + " comes twice; keep one test in a JSON object");
             }
         });
         PerftestTitle title = PerftestTitle.parse(fields.getOrDefault("test", ""))
-                .orElseThrow(() -> place.refuse("this JSON names no latency or bandwidth test of perftest's"));
+                .orElseThrow(() -> location.refuse("this JSON names no latency or bandwidth test of perftest's"));
         Map<String, Double> cells = new HashMap<>();
         fields.forEach((name, value) -> {
             boolean number = PerftestRow.NUMBER.matcher(value).matches();
@@ -67,6 +67,6 @@ final class PerftestJson {
             String column = name.startsWith("t_") ? name + "[usec]" : name.replace('_', ' ');
             cells.put(COLUMNS.getOrDefault(name, column), number ? Double.parseDouble(value) : Double.NaN);
         });
-        return new PerftestRow(cells, place).toRow(title, List.of());
+        return new PerftestRow(cells, location).toRow(title, List.of());
     }
 }

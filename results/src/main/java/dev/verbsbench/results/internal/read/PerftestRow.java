@@ -23,7 +23,7 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
  *
  * @param cells by column title
  */
-record PerftestRow(Map<String, Double> cells, Location place) {
+record PerftestRow(Map<String, Double> cells, Location location) {
     private static final Pattern COLUMN =
             Pattern.compile("#\\w++|tps average|[^\\s\\[#][^\\[#]{0,40}+\\[[^\\]]{1,12}+\\]");
     static final Pattern NUMBER = Pattern.compile("\\d{1,18}(?:\\.\\d{1,20})?(?:[eE][+-]?\\d\\d?)?");
@@ -43,13 +43,13 @@ record PerftestRow(Map<String, Double> cells, Location place) {
     private static final List<Double> FROM_SAMPLES = List.of(90.0, 95.0, 99.99, 99.999);
 
     /** The titles on a header line with single spaces. */
-    static List<String> columns(String header, Location place) {
+    static List<String> columns(String header, Location location) {
         List<String> columns =
                 COLUMN.matcher(header).results().map(MatchResult::group).toList();
         boolean bandwidth = columns.contains(RATE)
                 && BITS.keySet().stream().anyMatch(unit -> columns.contains("BW average" + unit));
         if (!String.join(" ", columns).equals(header) || !(bandwidth || isLatency(columns))) {
-            throw place.refuse("the header " + Location.quote(header)
+            throw location.refuse("the header " + Location.quote(header)
                     + " is not that of perftest's latency or bandwidth table; save its output unchanged");
         }
         return columns;
@@ -61,25 +61,25 @@ record PerftestRow(Map<String, Double> cells, Location place) {
 
     static PerftestRow parse(TextLine line, List<String> columns) {
         String[] texts = line.words().split(" ", -1);
-        Location place = line.place();
+        Location location = line.location();
         if (line.mayBeCut()) {
-            throw place.refuse("the file ends within this line of figures; copy the table with its closing line");
+            throw location.refuse("the file ends within this line of figures; copy the table with its closing line");
         }
         if (texts.length != columns.size() || !Arrays.stream(texts).allMatch(NUMBER.asMatchPredicate())) {
-            throw place.refuse("found " + Location.quote(line.words()) + " in place of the " + columns.size()
+            throw location.refuse("found " + Location.quote(line.words()) + " in place of the " + columns.size()
                     + " numbers that perftest's header names; save its output unchanged");
         }
         Map<String, Double> cells = new HashMap<>();
         for (int i = 0; i < texts.length; i++) {
             cells.put(columns.get(i), Double.parseDouble(texts[i]));
         }
-        return new PerftestRow(cells, place);
+        return new PerftestRow(cells, location);
     }
 
     /** Takes the raw samples that -U or -H printed above this line, if any. */
     Row toRow(PerftestTitle title, List<Double> samples) {
         if (cell("#bytes") % 1 != 0 || cell("#iterations") % 1 != 0 || cell("#iterations") == 0) {
-            throw place.refuse("this test has no size or completed no iteration; repeat it, without --output");
+            throw location.refuse("this test has no size or completed no iteration; repeat it, without --output");
         }
         Map<String, String> params = new HashMap<>(title.settings());
         String device = Objects.requireNonNullElse(params.remove(PerftestTitle.DEVICE), "");
@@ -111,7 +111,7 @@ record PerftestRow(Map<String, Double> cells, Location place) {
         double scale = BITS.getOrDefault(unit, gigabits ? Units.GBIT : Units.MIB);
         double bits = average * scale;
         if (!(Math.abs(bits - rate * bitsEach) <= 0.01 * bits + ROUNDING * scale + bitsEach)) {
-            throw place.refuse("BW average" + unit + " is not #bytes times " + RATE
+            throw location.refuse("BW average" + unit + " is not #bytes times " + RATE
                     + ", so the figure does not fit its header; give --report_gbits to both ends or to neither");
         }
         List<Metric> metrics = new ArrayList<>(List.of(
@@ -134,7 +134,7 @@ record PerftestRow(Map<String, Double> cells, Location place) {
         if ((Double.isNaN(mean) && Double.isNaN(median))
                 || cell("t_min[usec]") > median
                 || median > cell("t_max[usec]")) {
-            throw place.refuse("these times are damaged: t_typical is missing, or not between t_min and t_max");
+            throw location.refuse("these times are damaged: t_typical is missing, or not between t_min and t_max");
         }
         Map<Double, Double> percentiles = new HashMap<>(
                 Map.of(50.0, median, 99.0, cell("99% percentile[usec]"), 99.9, cell("99.9% percentile[usec]")));
@@ -163,6 +163,10 @@ record PerftestRow(Map<String, Double> cells, Location place) {
             }
         }
         return metrics;
+    }
+
+    boolean differsAtSameSize(Map<String, Double> other) {
+        return !cells.equals(other) && Objects.equals(cells.get("#bytes"), other.get("#bytes"));
     }
 
     private double cell(String column) {

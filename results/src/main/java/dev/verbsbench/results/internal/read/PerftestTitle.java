@@ -82,6 +82,13 @@ record PerftestTitle(String name, boolean isLatency, Map<String, String> setting
         }
     }
 
+    /** Whether the line gives another value to a setting that is already known. */
+    boolean contradicts(String line) {
+        PerftestTitle after = new PerftestTitle(name, isLatency, new HashMap<>(settings));
+        after.read(line);
+        return !after.settings.entrySet().containsAll(settings.entrySet());
+    }
+
     private void putIf(boolean condition, String setting, String value) {
         if (condition) {
             settings.put(setting, value);

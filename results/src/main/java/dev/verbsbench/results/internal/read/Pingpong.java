@@ -34,26 +34,27 @@ final class Pingpong {
             Matcher iterations = ITERATIONS.matcher(
                     line.heading() && i + 1 < all.size() ? all.get(i + 1).words() : "");
             if (line.heading() && line.text().startsWith("local address:")) {
-                started.add(line.place());
+                started.add(line.location());
             } else if (bytes.matches() && iterations.matches()) {
                 started.pollLast();
-                lines.take(line.place(), () -> {});
-                Location place = all.get(i + 1).place();
-                lines.take(place, () -> rows.add(row(bytes, iterations, place)));
+                lines.take(line.location(), () -> {});
+                Location location = all.get(i + 1).location();
+                lines.take(location, () -> rows.add(row(bytes, iterations, location)));
             }
         }
-        started.forEach(place -> lines.report(place, "this pingpong run did not finish: its figures are missing"));
+        started.forEach(
+                location -> lines.report(location, "this pingpong run did not finish: its figures are missing"));
         return rows;
     }
 
-    private static Row row(Matcher bytes, Matcher iterations, Location place) {
+    private static Row row(Matcher bytes, Matcher iterations, Location location) {
         long size = Long.parseLong(bytes.group(1)) / Long.parseLong(iterations.group(1)) / 2;
         double megabits = Double.parseDouble(bytes.group(3));
         double printed = Double.parseDouble(iterations.group(3));
         // Both figures come from one time and have two decimals, so the larger one has more of its digits.
         double microseconds = megabits > printed ? 2.0 * size * Byte.SIZE / megabits : printed;
         if (Math.abs(microseconds - printed) > 0.011) {
-            throw place.refuse("Mbit/sec and usec/iter disagree, so these lines are damaged or from two runs");
+            throw location.refuse("Mbit/sec and usec/iter disagree, so these lines are damaged or from two runs");
         }
         Map<String, String> params = Map.of("size", Long.toString(size));
         RowKey key = new RowKey(RowKey.IBVERBS + "pingpong.roundTrip", Mode.AVERAGE_TIME, 1, params, "");

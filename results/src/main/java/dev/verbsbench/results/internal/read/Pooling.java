@@ -2,9 +2,9 @@ package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Fork;
+import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
-import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,31 +14,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts inputs together. A row that comes more than once is refused, or on request becomes further forks. */
 final class Pooling {
-    private record Identity(RowKey key, String device) {}
 
-    private record Found(Row row, String source) {}
+    private record SourcedRow(Row row, String source) {}
 
     private Pooling() {}
 
     static Run combine(List<Run> runs, boolean pool) {
         refuseCopies(runs);
-        Map<Identity, List<Found>> rows = new LinkedHashMap<>();
-        for (Run run : runs) {
-            for (Row row : run.rows()) {
-                rows.computeIfAbsent(new Identity(row.key(), row.device()), _ -> new ArrayList<>(1))
-                        .add(new Found(row, run.source()));
-            }
-        }
+        List<SourcedRow> all = runs.stream()
+                .flatMap(run -> run.rows().stream().map(row -> new SourcedRow(row, run.source())))
+                .toList();
         return new Run(
                 runs.stream().map(Run::source).collect(Collectors.joining(" + ")),
                 runs.stream().map(Run::label).distinct().collect(Collectors.joining(" + ")),
-                rows.values().stream()
+                Groups.by(all, found -> found.row().identity()).stream()
                         .map(found -> found.size() == 1 ? found.getFirst().row() : merge(found, pool))
                         .toList(),
                 runs.stream().flatMap(run -> run.environments().stream()).toList(),
@@ -47,25 +41,24 @@ final class Pooling {
 
     /** Tells rows that would share a key apart, by a further parameter. */
     static List<Row> numbered(List<Row> rows) {
-        Function<Row, Identity> identity = row -> new Identity(row.key(), row.device());
-        Map<Identity, Long> counts = rows.stream().collect(Collectors.groupingBy(identity, Collectors.counting()));
-        Map<Identity, Integer> used = new HashMap<>();
+        Map<Row.Identity, Long> counts =
+                rows.stream().collect(Collectors.groupingBy(Row::identity, Collectors.counting()));
+        Map<Row.Identity, Integer> used = new HashMap<>();
         List<Row> numbered = new ArrayList<>();
         for (Row row : rows) {
-            RowKey key = row.key();
-            Map<String, String> params = new HashMap<>(key.params());
-            if (counts.getOrDefault(identity.apply(row), 0L) > 1) {
-                params.merge("repeat", "#" + used.merge(identity.apply(row), 1, Integer::sum), String::concat);
+            Map<String, String> params = new HashMap<>(row.key().params());
+            if (counts.getOrDefault(row.identity(), 0L) > 1) {
+                params.merge("repeat", "#" + used.merge(row.identity(), 1, Integer::sum), String::concat);
             }
-            numbered.add(row.withKey(new RowKey(key.benchmark(), key.mode(), key.threads(), params, key.jdk())));
+            numbered.add(row.withKey(row.key().withParams(params)));
         }
         return numbered;
     }
 
-    private static Row merge(List<Found> found, boolean pool) {
+    private static Row merge(List<SourcedRow> found, boolean pool) {
         Row first = found.getFirst().row();
         Set<List<Double>> seen = new HashSet<>();
-        for (Found each : found) {
+        for (SourcedRow each : found) {
             Row row = each.row();
             if (!row.vm().equals(first.vm())) {
                 String both = Location.quote(first.vm()) + " and " + Location.quote(row.vm());
@@ -85,7 +78,7 @@ final class Pooling {
             throw refuse(found.get(1), cause + "; pass --pool to count both as forks of one run");
         }
         Map<String, List<Metric>> metrics = new LinkedHashMap<>();
-        for (Found each : found) {
+        for (SourcedRow each : found) {
             for (Metric metric : each.row().metrics()) {
                 List<Metric> parts = metrics.computeIfAbsent(metric.name(), _ -> new ArrayList<>());
                 String unit = parts.isEmpty() ? metric.unit() : parts.getFirst().unit();
@@ -94,16 +87,13 @@ final class Pooling {
                                 refuse(each, "cannot be pooled: " + metric.unit() + " does not convert to " + unit)));
             }
         }
-        return new Row(
-                first.key(),
-                first.device(),
-                first.vm(),
-                metrics.values().stream().map(Pooling::merge).toList(),
-                found.stream().anyMatch(each -> each.row().cutShort()),
-                found.stream()
-                        .flatMap(each -> each.row().settings().entrySet().stream())
-                        .distinct()
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (a, b) -> a + " and " + b)));
+        Map<String, String> settings = found.stream()
+                .flatMap(each -> each.row().settings().entrySet().stream())
+                .distinct()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (a, b) -> a + " and " + b));
+        List<Metric> merged = metrics.values().stream().map(Pooling::merge).toList();
+        boolean cutShort = found.stream().anyMatch(each -> each.row().cutShort());
+        return new Row(first.key(), first.device(), first.vm(), merged, cutShort, settings);
     }
 
     /** A score without per-fork data still came from JVMs of its own, so it counts as one fork. */
@@ -129,7 +119,7 @@ final class Pooling {
         }
     }
 
-    private static BadInputException refuse(Found found, String cause) {
+    private static BadInputException refuse(SourcedRow found, String cause) {
         return new Location(found.source(), 0).refuse(found.row().key().describe() + " " + cause);
     }
 }

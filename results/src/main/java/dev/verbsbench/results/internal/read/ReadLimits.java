@@ -17,15 +17,15 @@ final class ReadLimits {
     private ReadLimits() {}
 
     /** To be called before each further row, with the number read so far. */
-    static void checkRows(int rows, Location place) {
+    static void checkRows(int rows, Location location) {
         if (rows >= ROWS) {
-            throw place.refuse("past the limit of " + ROWS + " rows; split the file");
+            throw location.refuse("past the limit of " + ROWS + " rows; split the file");
         }
     }
 
-    static void checkParameters(int parameters, Location place) {
+    static void checkParameters(int parameters, Location location) {
         if (parameters > PARAMETERS) {
-            throw place.refuse("past the limit of " + PARAMETERS + " parameters");
+            throw location.refuse("past the limit of " + PARAMETERS + " parameters");
         }
     }
 }

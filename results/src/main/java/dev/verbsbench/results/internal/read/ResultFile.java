@@ -26,7 +26,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
 
     /** With {@code pool}, a row that several of a log's JMH runs have is left to be pooled; without, it is numbered. */
     static ResultFile read(Path path, boolean pool) {
-        Location file = new Location(path.toString(), 0);
+        Location file = Location.of(path);
         try {
             if (Files.size(path) > ReadLimits.JSON_BYTES) {
                 throw file.refuse("past the limit of " + (ReadLimits.JSON_BYTES >> 20) + " MiB for a file; split it");
@@ -72,6 +72,6 @@ record ResultFile(List<Row> rows, List<String> failures) {
                 .filter(line -> !line.raw().isBlank())
                 .findFirst()
                 .orElseThrow(() -> file.refuse("the file is empty"));
-        throw first.place().refuse("found " + Location.quote(first.raw().strip()) + ", and no results: " + EXPECTED);
+        throw first.location().refuse("found " + Location.quote(first.raw().strip()) + ", and no results: " + EXPECTED);
     }
 }

@@ -28,33 +28,33 @@ final class RowBuilder {
     private static final Pattern MIDDLE_DOT = Pattern.compile("^(?:\u00b7|[^\\p{ASCII}]{1,2}(?=[a-z]+\\.)|\\?)");
 
     private final RowKey key;
-    private final Location place;
+    private final Location location;
     private final Metric primary;
     private final Map<String, Metric> secondaries = new LinkedHashMap<>();
     private final Map<Double, Double> ofInvocations = new HashMap<>();
     private final Map<Double, Double> ofOperations = new HashMap<>();
 
-    RowBuilder(RowKey key, Metric primary, Location place) {
+    RowBuilder(RowKey key, Metric primary, Location location) {
         this.key = key;
-        this.place = place;
+        this.location = location;
         this.primary = primary;
         if (key.benchmark().isBlank()) {
-            throw place.refuse("a row has no benchmark name");
+            throw location.refuse("a row has no benchmark name");
         }
         if ((key.describe() + primary.unit()).indexOf('\ufffd') >= 0) {
-            throw place.refuse("a name, parameter or unit is not valid UTF-8; save the file as UTF-8");
+            throw location.refuse("a name, parameter or unit is not valid UTF-8; save the file as UTF-8");
         }
         if (primary.score() < 0 || primary.forks().stream().anyMatch(fork -> fork.mean() < 0)) {
-            throw place.refuse("the score of " + key.shortName() + " is negative, which JMH never measures");
+            throw location.refuse("the score of " + key.shortName() + " is negative, which JMH never measures");
         }
         if (primary.unit().isEmpty()) {
-            throw place.refuse("the score of " + key.shortName() + " has no unit");
+            throw location.refuse("the score of " + key.shortName() + " has no unit");
         }
     }
 
-    static Mode mode(String text, Location place) {
+    static Mode mode(String text, Location location) {
         String cause = " is none of thrpt, avgt, sample and ss";
-        return Mode.parse(text).orElseThrow(() -> place.refuse("the mode " + Location.quote(text) + cause));
+        return Mode.parse(text).orElseThrow(() -> location.refuse("the mode " + Location.quote(text) + cause));
     }
 
     void addSecondary(Metric metric) {
@@ -78,7 +78,7 @@ final class RowBuilder {
         // A group's method or a counter may be called "primary" too.
         String name = label.equals(Metric.PRIMARY) ? ":" + label : label;
         if (secondaries.put(name, new Metric(name, metric.unit(), metric.score(), metric.forks())) != null) {
-            throw place.refuse(key.shortName() + " has the metric " + Location.quote(name) + " twice");
+            throw location.refuse(key.shortName() + " has the metric " + Location.quote(name) + " twice");
         }
     }
 

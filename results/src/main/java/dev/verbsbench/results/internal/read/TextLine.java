@@ -1,28 +1,35 @@
 package dev.verbsbench.results.internal.read;
 
+import dev.verbsbench.results.internal.model.Groups;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
  * One line of a text file. Whatever stands before one of the tools' headings is a prefix, such as a time or a rank. The
- * lines below have it too if they start with the same punctuation around any words and numbers.
+ * lines below have it too if they start with the same punctuation around any words and numbers, or around any text in
+ * square brackets.
  *
  * @param text what follows the prefix, without space around it
  * @param mayBeCut whether the file ends here without a line end
  */
-record TextLine(Location place, String raw, String prefix, String text, boolean heading, boolean mayBeCut) {
+record TextLine(Location location, String raw, String prefix, String text, boolean heading, boolean mayBeCut) {
     private static final String HEADINGS = String.join(
             "|", JmhLog.HEADING, JmhTable.HEADING, Perftest.HEADING, PerftestTitle.HEADING, Pingpong.HEADING);
     private static final Pattern HEADING = Pattern.compile("(?=\\S)(?<!\\w)(?:" + HEADINGS + ")");
     private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]{0,20}[A-Za-z]");
     private static final Pattern SPACES = Pattern.compile("\\s++");
     private static final String WORD = "[\\p{L}\\d][\\p{L}\\d._-]*+";
-    private static final Pattern TOKEN = Pattern.compile("(" + WORD + ")|\\S");
+    private static final String BRACKETS = "\\[[^\\]]*+]";
+    private static final Pattern TOKEN = Pattern.compile("(" + WORD + ")|(" + BRACKETS + ")|\\S");
+
+    /** A date, a time of day, seconds since some start, or a duration such as "1m 0s". */
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d|\\d++(?::\\d\\d)++(?:[.,]\\d++)?"
+            + "|(?<![\\w.])(?:[\\d.]++(?:ms|[hms]) ?|\\d++\\.\\d++(?!\\.)|\\d{9,}+)|\\s");
+
     private static final int LONGEST_PREFIX = 500;
 
     static List<TextLine> split(List<String> texts, boolean terminated, Location file) {
@@ -52,21 +59,28 @@ record TextLine(Location place, String raw, String prefix, String text, boolean 
     private static Pattern shapeOf(String prefix) {
         return Pattern.compile(TOKEN.matcher(prefix)
                 .results()
-                .map(token -> "\\s*+" + (token.group(1) == null ? Pattern.quote(token.group()) : like(token.group())))
+                .map(token -> "\\s*+" + like(token))
                 .collect(Collectors.joining()));
     }
 
     /** A caption such as "After:" before a header must not take the names from the rows below it. */
-    private static String like(String word) {
-        return (ScoreLine.looksLikeBenchmark(word) ? "" : "(?!\\p{L}\\w*+\\.\\p{L})") + WORD;
+    private static String like(MatchResult token) {
+        if (token.group(1) == null) {
+            return token.group(2) == null ? Pattern.quote(token.group()) : BRACKETS;
+        }
+        return (ScoreLine.looksLikeBenchmark(token.group()) ? "" : "(?!\\p{L}\\w*+\\.\\p{L})") + WORD;
     }
 
-    /** Ranks mix their lines. If every prefix has a heading of its own, each is a program, and is read in one piece. */
+    /** Ranks mix their lines. If every prefix, less its time, has a heading, each is a program and is read in one piece. */
     private static List<TextLine> byPrefix(List<TextLine> lines) {
-        Map<String, List<TextLine>> programs = lines.stream()
-                .collect(Collectors.groupingBy(TextLine::prefix, LinkedHashMap::new, Collectors.toList()));
-        boolean separate = programs.values().stream()
-                .allMatch(own -> own.stream().anyMatch(line -> line.heading || line.prefix.isEmpty()));
-        return separate ? programs.values().stream().flatMap(List::stream).toList() : lines;
+        List<List<TextLine>> programs = Groups.by(lines, TextLine::program);
+        boolean separate =
+                programs.stream().allMatch(own -> own.stream().anyMatch(line -> line.heading || line.prefix.isEmpty()));
+        return separate ? programs.stream().flatMap(List::stream).toList() : lines;
+    }
+
+    /** Empty if there is no prefix, and otherwise the same for all lines of one rank. */
+    String program() {
+        return prefix.isEmpty() ? "" : ">" + TIME.matcher(prefix).replaceAll("");
     }
 }

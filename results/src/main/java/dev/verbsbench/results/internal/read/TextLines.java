@@ -44,7 +44,7 @@ final class TextLines {
 
     /** The lines that no reader has taken yet. */
     List<TextLine> unread() {
-        return all.stream().filter(line -> !taken.contains(line.place())).toList();
+        return all.stream().filter(line -> !taken.contains(line.location())).toList();
     }
 
     /** Reads a line. If it is refused, that is reported and the rest of the file is still read. */
@@ -73,7 +73,7 @@ final class TextLines {
                     || RESULT.matcher(line.raw()).find()
                     || NAMED.matcher(line.text()).lookingAt()) {
                 String cause = "it lacks its header line, was truncated, wrapped or edited, or is JSON amid text";
-                report(line.place(), "cannot read " + Location.quote(line.words()) + " as a result: " + cause);
+                report(line.location(), "cannot read " + Location.quote(line.words()) + " as a result: " + cause);
             }
         }
         return problems;

@@ -10,7 +10,7 @@ import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.OutcomeText;
-import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
@@ -160,7 +160,7 @@ final class ChangeSections {
         String whiskers =
                 changes.stream().anyMatch(Change::judged) ? "95% intervals over forks" : ReportedRun.NO_INTERVALS;
         return Chart.of(
-                        Kind.DOTS,
+                        ChartType.DOTS,
                         title,
                         RowNames.join(whiskers, band ? "the band is the threshold" : "", report.device()),
                         axis,

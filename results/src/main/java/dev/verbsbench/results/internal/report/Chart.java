@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param finding a sentence beneath the chart, or empty
  */
 record Chart(
-        Kind kind,
+        ChartType kind,
         String title,
         String subtitle,
         String positionTitle,
@@ -37,7 +37,7 @@ record Chart(
     static final int MAX_SERIES = 8;
 
     /** Bars and dots lie sideways, one row for each category. */
-    enum Kind {
+    enum ChartType {
         BARS,
         DOTS,
         LINES
@@ -99,7 +99,7 @@ record Chart(
         series = series.stream().filter(trace -> !trace.points().isEmpty()).toList();
     }
 
-    static Chart of(Kind kind, String title, String subtitle, String valueTitle, List<Trace> series) {
+    static Chart of(ChartType kind, String title, String subtitle, String valueTitle, List<Trace> series) {
         return new Chart(kind, title, subtitle, "", valueTitle, List.of(), series, List.of(), "");
     }
 

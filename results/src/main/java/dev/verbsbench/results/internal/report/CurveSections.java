@@ -7,7 +7,7 @@ import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.output.Notes;
-import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
@@ -168,7 +168,7 @@ final class CurveSections {
         boolean bytes = param.equals("size")
                 && (report.run().environment().isPresent() || first.key().isFromCTool());
         return Chart.of(
-                        Kind.LINES,
+                        ChartType.LINES,
                         RowNames.join(family(first) + " by " + param, setting(first, param)),
                         report.caption(lines.stream().flatMap(List::stream).toList()),
                         ReportedRun.axisTitle(metric.apply(first).unit(), first.higherIsBetter(metric.apply(first))),
@@ -202,7 +202,7 @@ final class CurveSections {
                 .max()
                 .orElse(0);
         return Chart.of(
-                        Kind.LINES,
+                        ChartType.LINES,
                         RowNames.join(family(first), setting(first)),
                         RowNames.join(samples(first.key()), report.device()),
                         ReportedRun.axisTitle(first),

@@ -97,13 +97,9 @@ final class EnvironmentSections {
 
     List<Banner> problemBanners() {
         List<Banner> banners = new ArrayList<>();
-        String status = text(Environment::status);
-        if (environment.isPresent() && !status.equals("complete")) {
-            banners.add(new Banner(
-                    Tone.BAD,
-                    "This run is not complete.",
-                    "Its status is '" + status + "'; the page shows what had finished.",
-                    null));
+        if (environment.isPresent() && !environment.get().isComplete()) {
+            String text = "Its status is '" + environment.get().status() + "'; the page shows what had finished.";
+            banners.add(new Banner(Tone.BAD, "This run is not complete.", text, null));
         }
         int failed = failures().size();
         if (failed > 0) {
@@ -191,7 +187,7 @@ final class EnvironmentSections {
         return RowNames.join(run.rows().stream().map(part).distinct().toArray(String[]::new));
     }
 
-    private static Card card(Environment.Jdk jdk) {
+    private static Card card(Environment.JdkEntry jdk) {
         return new Card(
                 "JDK " + jdk.label(),
                 known(

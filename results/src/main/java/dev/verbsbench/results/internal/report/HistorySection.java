@@ -1,13 +1,15 @@
 package dev.verbsbench.results.internal.report;
 
-import dev.verbsbench.results.internal.history.Finding;
 import dev.verbsbench.results.internal.history.History;
+import dev.verbsbench.results.internal.history.HistoryFinding;
 import dev.verbsbench.results.internal.history.Series;
+import dev.verbsbench.results.internal.history.Series.SeriesFinding;
+import dev.verbsbench.results.internal.history.Series.SeriesPoint;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.RowOrder;
 import dev.verbsbench.results.internal.output.HistoryOutput;
-import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
@@ -59,7 +61,7 @@ final class HistorySection {
                 RowOrder.of(history.series().stream().map(Series::key).toList());
         List<Series> all = history.series().stream()
                 .sorted(Comparator.comparing(
-                                (Series series) -> series.findings().stream().noneMatch(Finding::isChange))
+                                (Series series) -> series.findings().stream().noneMatch(HistoryFinding::isChange))
                         .thenComparing(Series::key, order))
                 .toList();
         List<Series> lines =
@@ -85,7 +87,7 @@ final class HistorySection {
         return String.join(" ", new HistoryOutput(history).summary());
     }
 
-    private static Tone tone(Finding.Kind kind) {
+    private static Tone tone(HistoryFinding.FindingType kind) {
         return switch (kind) {
             case REGRESSED -> Tone.BAD;
             case IMPROVED -> Tone.GOOD;
@@ -95,10 +97,10 @@ final class HistorySection {
     }
 
     private Chart chart(Series series) {
-        List<Series.Point> points = series.points();
+        List<SeriesPoint> points = series.points();
         List<Point> scores = IntStream.range(0, points.size())
                 .mapToObj(i -> {
-                    Series.Point point = points.get(i);
+                    SeriesPoint point = points.get(i);
                     String jdk = point.jdk().isEmpty() ? "" : "JDK " + point.jdk();
                     return Point.of(
                             i,
@@ -123,20 +125,20 @@ final class HistorySection {
                 .map(ReportedRun::device)
                 .orElse("");
         return Chart.of(
-                        Kind.LINES,
+                        ChartType.LINES,
                         RowNames.join(names.full(series.key()), device(series)),
                         RowNames.join(whiskers, device),
                         ReportedRun.axisTitle(series.unit(), series.higherIsBetter()),
                         List.of(new Trace("", "series-0", scores)))
-                .along("run", points.stream().map(Series.Point::label).toList())
+                .along("run", points.stream().map(SeriesPoint::label).toList())
                 .marked(marks, "");
     }
 
     private Grid stepTable(List<Series> all) {
-        List<Series.SeriesFinding> changes = Series.findingsOf(all).stream()
+        List<SeriesFinding> changes = Series.findingsOf(all).stream()
                 .filter(line -> line.finding().isChange())
                 .toList();
-        return names.table(changes, Series.SeriesFinding::key)
+        return names.table(changes, SeriesFinding::key)
                 .text("Device", line -> device(line.series()))
                 .column("Verdict", line -> verdict(line.finding().kind()))
                 .column("Change", line -> change(line.finding().ratio()))
@@ -147,7 +149,7 @@ final class HistorySection {
                 .grid("Changes");
     }
 
-    private static Cell verdict(Finding.Kind kind) {
+    private static Cell verdict(HistoryFinding.FindingType kind) {
         return Cell.text(kind.word().toLowerCase(Locale.ROOT)).with(tone(kind));
     }
 
@@ -166,7 +168,7 @@ final class HistorySection {
                 .grid("Every series");
     }
 
-    private static Cell end(Series.Point point) {
+    private static Cell end(SeriesPoint point) {
         return Cell.number(point.mean().value(), HtmlNumbers.score(point.mean().value()), point.label());
     }
 

@@ -7,7 +7,7 @@ import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Section;
@@ -127,7 +127,7 @@ final class InlineSection {
                 new Trace("inline", "series-6", CurveSections.curve(sweep.inline(), SIZE)),
                 new Trace("non-inline", "muted", CurveSections.curve(sweep.plain(), SIZE)));
         return Chart.of(
-                        Kind.LINES,
+                        ChartType.LINES,
                         report.names().full(sweep.key()),
                         report.caption(Stream.concat(sweep.plain().stream(), sweep.inline().stream())
                                 .toList()),

@@ -7,8 +7,8 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.report.Page.Banner;
 import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.stats.LinkMap;
-import dev.verbsbench.results.internal.stats.LinkMap.Link;
-import dev.verbsbench.results.internal.stats.LinkMap.Mark;
+import dev.verbsbench.results.internal.stats.LinkMap.LinkResult;
+import dev.verbsbench.results.internal.stats.LinkMap.Slowness;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
 import dev.verbsbench.results.internal.table.Table;
@@ -43,7 +43,7 @@ final class LinkMapSection {
     }
 
     Optional<Banner> banner() {
-        List<String> slow = marked().filter(link -> link.mark() == Mark.SLOW)
+        List<String> slow = marked().filter(link -> link.mark() == Slowness.SLOW)
                 .map(link -> link.pair().label())
                 .distinct()
                 .toList();
@@ -79,18 +79,18 @@ final class LinkMapSection {
     }
 
     /** The worst first. */
-    private Stream<Link> marked() {
+    private Stream<LinkResult> marked() {
         return maps.stream()
                 .flatMap(map -> map.marked().stream())
-                .sorted(Comparator.comparingDouble(Link::cost).reversed());
+                .sorted(Comparator.comparingDouble(LinkResult::cost).reversed());
     }
 
     private Grid slowLinks() {
         return report.names()
-                .table(marked().toList(), Link::key)
+                .table(marked().toList(), LinkResult::key)
                 .column("Mark", link -> toned(Cell.text(link.mark().label()), link))
                 .column("Mean", link -> HtmlNumbers.cell(link.value()))
-                .text("Unit", Link::unit)
+                .text("Unit", LinkResult::unit)
                 .column("Cost", link -> Cell.number(link.cost(), cost(link)))
                 .grid("Slow links");
     }
@@ -99,7 +99,7 @@ final class LinkMapSection {
         Map<Pair, Cell> cells = new HashMap<>();
         pairs.forEach(entry ->
                 cells.put(entry.pair().withoutHosts(), Cell.text("no result").with(Tone.QUIET)));
-        for (Link link : map.links()) {
+        for (LinkResult link : map.links()) {
             double mean = link.value().value();
             Cell cell = Cell.number(mean, (link.mark().label() + " " + HtmlNumbers.score(mean)).strip(), cost(link));
             cells.put(link.pair().withoutHosts(), toned(cell, link));
@@ -137,11 +137,11 @@ final class LinkMapSection {
         return Collections.frequency(hosts, host) == 1 ? host : host + " (rank " + rank + ")";
     }
 
-    private static String cost(Link link) {
+    private static String cost(LinkResult link) {
         return Double.isFinite(link.cost()) ? HtmlNumbers.fixed(link.cost(), 2) + "×" : "";
     }
 
-    private static Cell toned(Cell cell, Link link) {
+    private static Cell toned(Cell cell, LinkResult link) {
         return switch (link.mark()) {
             case SLOW -> cell.with(Tone.BAD);
             case PERHAPS -> cell.with(Tone.WARN);

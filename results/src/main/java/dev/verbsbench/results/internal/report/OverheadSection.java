@@ -4,7 +4,7 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Effect;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
-import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
@@ -64,7 +64,7 @@ final class OverheadSection {
         String title = report.names().full(lines.getFirst().key().withJdk(""));
         String caption = report.caption(all.stream().map(Overhead::row).toList());
         String subtitle = RowNames.join(cost.isEmpty() ? "" : "C itself takes " + cost + " ns/op", caption);
-        return Chart.of(Kind.BARS, title, subtitle, "ns/op added to C (lower is better)", traces)
+        return Chart.of(ChartType.BARS, title, subtitle, "ns/op added to C (lower is better)", traces)
                 .along("", bindings.stream().map(OverheadSection::heading).toList());
     }
 

@@ -4,7 +4,7 @@ import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.output.Notes;
-import dev.verbsbench.results.internal.report.Chart.Kind;
+import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
@@ -123,7 +123,7 @@ final class ScoreSections {
                 .map(key -> byClass() ? RowNames.join(RowNames.method(key), names.variant(key)) : names.full(key))
                 .toList();
         return Chart.of(
-                        Kind.BARS,
+                        ChartType.BARS,
                         title,
                         caption(rows),
                         ReportedRun.axisTitle(rows.getFirst().row()),
@@ -145,7 +145,7 @@ final class ScoreSections {
             }
         }
         List<Trace> traces = List.of(new Trace("mean", "muted", means), new Trace("fork", "series-0", forks));
-        return Chart.of(Kind.DOTS, title, caption(rows), "% from the row's mean", traces)
+        return Chart.of(ChartType.DOTS, title, caption(rows), "% from the row's mean", traces)
                 .along(
                         "",
                         rows.stream().map(summary -> names.full(summary.key())).toList());

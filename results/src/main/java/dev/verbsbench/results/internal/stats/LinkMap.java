@@ -12,7 +12,7 @@ import java.util.Map;
 import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /** One benchmark with one setting across the pairs of a job, each held against the others. */
-public record LinkMap(RowKey key, List<Link> links) {
+public record LinkMap(RowKey key, List<LinkResult> links) {
     public static final String RULE =
             "A link is SLOW if it takes over 1.2 times as long as the median of the other pairs,"
                     + " and its whole 95% interval is worse than that median; it is slow? if only the first is shown."
@@ -21,14 +21,14 @@ public record LinkMap(RowKey key, List<Link> links) {
     private static final double SLOW_FROM = 1.2;
 
     /** What {@link #RULE} says of a link. */
-    public enum Mark {
+    public enum Slowness {
         SLOW("SLOW"),
         PERHAPS("slow?"),
         NONE("");
 
         private final String label;
 
-        Mark(String label) {
+        Slowness(String label) {
             this.label = label;
         }
 
@@ -42,7 +42,7 @@ public record LinkMap(RowKey key, List<Link> links) {
      *
      * @param cost how many times as long as the median of the others it takes; NaN if there are none
      */
-    public record Link(Row row, Estimate value, String unit, double cost, Mark mark) {
+    public record LinkResult(Row row, Estimate value, String unit, double cost, Slowness mark) {
         public RowKey key() {
             return row.key();
         }
@@ -70,20 +70,20 @@ public record LinkMap(RowKey key, List<Link> links) {
                 .toList();
     }
 
-    public List<Link> marked() {
-        return links.stream().filter(link -> link.mark() != Mark.NONE).toList();
+    public List<LinkResult> marked() {
+        return links.stream().filter(link -> link.mark() != Slowness.NONE).toList();
     }
 
-    private static List<Link> links(List<Row> rows) {
+    private static List<LinkResult> links(List<Row> rows) {
         String unit = shown(rows.getFirst()).unit();
-        List<Link> plain = rows.stream()
+        List<LinkResult> plain = rows.stream()
                 .flatMap(row -> shown(row).in(unit).stream()
-                        .map(metric -> new Link(row, Estimate.mean(metric), unit, Double.NaN, Mark.NONE)))
+                        .map(metric -> new LinkResult(row, Estimate.mean(metric), unit, Double.NaN, Slowness.NONE)))
                 .toList();
         return plain.stream().map(link -> judged(link, plain)).toList();
     }
 
-    private static Link judged(Link link, List<Link> all) {
+    private static LinkResult judged(LinkResult link, List<LinkResult> all) {
         double median = new Median()
                 .evaluate(all.stream()
                         .filter(other -> !other.pair().equals(link.pair())
@@ -94,8 +94,8 @@ public record LinkMap(RowKey key, List<Link> links) {
         boolean higherIsBetter = link.row().higherIsBetter(shown(link.row()));
         double cost = higherIsBetter ? median / value.value() : value.value() / median;
         boolean certain = higherIsBetter ? value.high() < median : value.low() > median;
-        Mark ifSlow = certain ? Mark.SLOW : Mark.PERHAPS;
-        return new Link(link.row(), value, link.unit(), cost, cost > SLOW_FROM ? ifSlow : Mark.NONE);
+        Slowness ifSlow = certain ? Slowness.SLOW : Slowness.PERHAPS;
+        return new LinkResult(link.row(), value, link.unit(), cost, cost > SLOW_FROM ? ifSlow : Slowness.NONE);
     }
 
     private static Metric shown(Row row) {

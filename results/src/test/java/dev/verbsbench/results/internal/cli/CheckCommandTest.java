@@ -3,8 +3,8 @@ package dev.verbsbench.results.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
-import dev.verbsbench.results.Traffic;
+import dev.verbsbench.results.TestRuns;
+import dev.verbsbench.results.TrafficRuns;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -13,9 +13,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class CheckCommandTest {
-    private static final ObjectNode LATENCY = Traffic.latency("SendLatency.halfRoundTrip", 2000, 8000, 8000);
-    private static final ObjectNode LARGE = Traffic.bandwidth("WriteBandwidth.oneWay", 65536, 89, 91);
-    private static final ObjectNode SMALL = Traffic.bandwidth("WriteBandwidth.oneWay", 2, 0.08, 0.08);
+    private static final ObjectNode LATENCY = TrafficRuns.latency("SendLatency.halfRoundTrip", 2000, 8000, 8000);
+    private static final ObjectNode LARGE = TrafficRuns.bandwidth("WriteBandwidth.oneWay", 65536, 89, 91);
+    private static final ObjectNode SMALL = TrafficRuns.bandwidth("WriteBandwidth.oneWay", 2, 0.08, 0.08);
 
     @TempDir
     Path dir;
@@ -46,7 +46,7 @@ class CheckCommandTest {
         "--max-latency, Bandwidth=p50=1s, 3"
     })
     void aLimitGivesItsStatus(String option, String value, int status) {
-        Cli cli = Cli.run("check", Samples.folder(dir, LATENCY, LARGE, SMALL), option, value);
+        Cli cli = Cli.run("check", TestRuns.folder(dir, LATENCY, LARGE, SMALL), option, value);
         assertThat(cli.status()).as(cli.out() + cli.err()).isEqualTo(status);
     }
 
@@ -75,17 +75,17 @@ class CheckCommandTest {
     @CsvSource({"1k, 0, 0", "1k, 1, 1", "1k, 3, 3", "1G, 0, 1", "1G, 3, 1", "Typo=1k, 0, 3", "Typo=1k, 1, 1"})
     void aRunJoinsItsLimitsWithItsBaseline(String rate, int againstBaseline, int status) {
         LimitOptions limits = CommandLine.populateCommand(new LimitOptions(), "--min-rate", rate);
-        assertThat(limits.judge(Samples.folder(dir, LARGE), againstBaseline)).isEqualTo(status);
+        assertThat(limits.judge(TestRuns.folder(dir, LARGE), againstBaseline)).isEqualTo(status);
     }
 
     @Test
     void checkNeedsALimit() {
-        assertThat(Cli.run("check", Samples.folder(dir, LARGE)).status()).isEqualTo(2);
+        assertThat(Cli.run("check", TestRuns.folder(dir, LARGE)).status()).isEqualTo(2);
     }
 
     @Test
     void theTableNamesRowLimitAndValueWithMissesFirst() {
-        Cli cli = Cli.run("check", Samples.folder(dir, LARGE, SMALL), "--min-bandwidth", "1Gbit/s");
+        Cli cli = Cli.run("check", TestRuns.folder(dir, LARGE, SMALL), "--min-bandwidth", "1Gbit/s");
         assertThat(cli.out().lines().toList().get(1))
                 .matches("WriteBandwidth.oneWay +size=2 +ffm +min-bandwidth 1Gbit/s +0.08000 Gbit/s +MISSED");
         assertThat(cli.out()).contains("1 met, 1 missed", "not of a NIC");
@@ -93,7 +93,7 @@ class CheckCommandTest {
 
     @Test
     void everyLimitHoldsAndAMissOutranksADoubt() {
-        Path run = Samples.folder(dir, LATENCY);
+        Path run = TestRuns.folder(dir, LATENCY);
         Cli cli = Cli.run(
                 "check",
                 run,
@@ -109,21 +109,21 @@ class CheckCommandTest {
 
     @Test
     void oneRowWithTooFewSamplesKeepsTheOthersFromPassing() {
-        Path run = Samples.folder(dir, LATENCY, Traffic.latency("ReadLatency.roundTrip", 400, 8000));
+        Path run = TestRuns.folder(dir, LATENCY, TrafficRuns.latency("ReadLatency.roundTrip", 400, 8000));
         assertThat(Cli.run("check", run, "--max-latency=p99.9=1s").status()).isEqualTo(3);
     }
 
     @Test
     void aRunThatIsNotWholeDoesNotPass() {
-        Path interrupted = Samples.folder(dir.resolve("a"), run -> run.put("status", "interrupted"), LARGE);
-        Path cutShort = Samples.folder(dir.resolve("b"), LARGE.deepCopy().put("forks", 5));
+        Path interrupted = TestRuns.folder(dir.resolve("a"), run -> run.put("status", "interrupted"), LARGE);
+        Path cutShort = TestRuns.folder(dir.resolve("b"), LARGE.deepCopy().put("forks", 5));
         assertThat(Cli.run("check", interrupted, "--min-rate=1k").status()).isEqualTo(3);
         assertThat(Cli.run("check", cutShort, "--min-rate=1k").status()).isEqualTo(3);
     }
 
     @Test
     void sampledInvocationsAreNoLatency() {
-        Path run = Samples.folder(dir, Traffic.latency("PostPoll.roundTrip", 2000, 8000));
+        Path run = TestRuns.folder(dir, TrafficRuns.latency("PostPoll.roundTrip", 2000, 8000));
         Cli cli = Cli.run("check", run, "--max-latency=p50=1s");
         assertThat(cli.status()).isEqualTo(3);
         assertThat(cli.err()).contains("leaves out PostPoll.roundTrip");
@@ -131,7 +131,7 @@ class CheckCommandTest {
 
     @Test
     void perftestIsJudgedInItsOwnMegabytes() {
-        Path file = Samples.text(dir.resolve("perftest.txt"), Traffic.WRITE_BW + Traffic.SEND_LAT);
+        Path file = TestRuns.text(dir.resolve("perftest.txt"), TrafficRuns.WRITE_BW + TrafficRuns.SEND_LAT);
         assertThat(Cli.run("check", file, "--min-bandwidth=65536=83.8Gbit/s", "--max-latency=p99.9=7.5us")
                         .status())
                 .isZero();

@@ -1,7 +1,7 @@
 package dev.verbsbench.results.internal.cli;
 
 import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -49,7 +49,7 @@ public record Cli(int status, String out, String err) {
     }
 
     public List<Map<String, String>> csv() {
-        return Samples.csv(out);
+        return TestRuns.csv(out);
     }
 
     public List<String> column(String name) {

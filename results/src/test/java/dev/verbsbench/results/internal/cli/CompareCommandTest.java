@@ -1,19 +1,19 @@
 package dev.verbsbench.results.internal.cli;
 
-import static dev.verbsbench.results.Samples.SLOWER;
-import static dev.verbsbench.results.Samples.STEADY;
-import static dev.verbsbench.results.Samples.TIGHT;
-import static dev.verbsbench.results.Samples.number;
-import static dev.verbsbench.results.Samples.paired;
-import static dev.verbsbench.results.Samples.param;
-import static dev.verbsbench.results.Samples.row;
-import static dev.verbsbench.results.Samples.secondary;
-import static dev.verbsbench.results.Samples.times;
+import static dev.verbsbench.results.TestRuns.SLOWER;
+import static dev.verbsbench.results.TestRuns.STEADY;
+import static dev.verbsbench.results.TestRuns.TIGHT;
+import static dev.verbsbench.results.TestRuns.number;
+import static dev.verbsbench.results.TestRuns.paired;
+import static dev.verbsbench.results.TestRuns.param;
+import static dev.verbsbench.results.TestRuns.row;
+import static dev.verbsbench.results.TestRuns.secondary;
+import static dev.verbsbench.results.TestRuns.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class CompareCommandTest {
     Path dir;
 
     private Path file(String name, ObjectNode... rows) {
-        return Samples.file(dir.resolve(name), rows);
+        return TestRuns.file(dir.resolve(name), rows);
     }
 
     private Cli compare(ObjectNode base, ObjectNode next, String... options) {
@@ -233,9 +233,10 @@ class CompareCommandTest {
     void theRatioToCIgnoresASlowerHostAndCatchesASlowerBinding() {
         Consumer<ObjectNode> otherHost =
                 environment -> environment.putObject("client").put("host", "beta");
-        Path base = Samples.folder(dir.resolve("base"), paired("a", "ffm", 10, times(0.02, TIGHT)));
-        Path slowHost = Samples.folder(dir.resolve("host"), otherHost, paired("a", "ffm", 18, times(0.02, TIGHT)));
-        Path slowBinding = Samples.folder(dir.resolve("binding"), otherHost, paired("a", "ffm", 5, times(0.03, TIGHT)));
+        Path base = TestRuns.folder(dir.resolve("base"), paired("a", "ffm", 10, times(0.02, TIGHT)));
+        Path slowHost = TestRuns.folder(dir.resolve("host"), otherHost, paired("a", "ffm", 18, times(0.02, TIGHT)));
+        Path slowBinding =
+                TestRuns.folder(dir.resolve("binding"), otherHost, paired("a", "ffm", 5, times(0.03, TIGHT)));
         assertThat(compare(base, slowHost, "--gate-on", "paired.ratio"))
                 .matches(result -> result.status() == 0 && result.err().contains("alpha -> beta"));
         assertThat(compare(base, slowBinding, "--gate-on", "paired.ratio").status())
@@ -245,8 +246,8 @@ class CompareCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"failed", "interrupted", "running", ""})
     void aPartialRunDoesNotPassUnnoticed(String status) {
-        Path whole = Samples.folder(dir.resolve("whole"), row("a", TIGHT));
-        Path partial = Samples.folder(
+        Path whole = TestRuns.folder(dir.resolve("whole"), row("a", TIGHT));
+        Path partial = TestRuns.folder(
                 dir.resolve("partial"), environment -> environment.put("status", status), row("a", TIGHT));
         assertThat(List.of(
                         compare(whole, partial),
@@ -260,8 +261,8 @@ class CompareCommandTest {
 
     @Test
     void failedAndShortRowsAreNoticed() {
-        Path whole = Samples.folder(dir.resolve("whole"), row("a", TIGHT));
-        Path failed = Samples.folder(
+        Path whole = TestRuns.folder(dir.resolve("whole"), row("a", TIGHT));
+        Path failed = TestRuns.folder(
                 dir.resolve("failed"),
                 environment -> environment
                         .putArray("failed")
@@ -278,8 +279,8 @@ class CompareCommandTest {
 
     @Test
     void devicesMustMatchUnlessAllowed() {
-        Path base = Samples.folder(dir.resolve("base"), row("a", TIGHT));
-        Path next = Samples.folder(
+        Path base = TestRuns.folder(dir.resolve("base"), row("a", TIGHT));
+        Path next = TestRuns.folder(
                 dir.resolve("new"),
                 environment -> environment.putObject("device").put("name", "mlx5_0"),
                 row("a", TIGHT));
@@ -300,7 +301,7 @@ class CompareCommandTest {
                 .containsEntry("base_jdk", "21")
                 .containsEntry("new_jdk", "25")
                 .containsEntry("verdict", "EQUIVALENT");
-        Path run = Samples.twoJdks(dir.resolve("run"), List.of(row("a", TIGHT)), List.of(row("a", times(2, TIGHT))));
+        Path run = TestRuns.twoJdks(dir.resolve("run"), List.of(row("a", TIGHT)), List.of(row("a", times(2, TIGHT))));
         assertThat(compare(run, run).column("verdict")).containsExactly("EQUIVALENT", "EQUIVALENT");
         assertThat(compare(run, run, "--base-jdk", "25", "--new-jdk", "26").column("ratio"))
                 .containsExactly("2");
@@ -325,8 +326,8 @@ class CompareCommandTest {
 
     @Test
     void aTextTableMatchesTheJsonOfItsRun() {
-        Path table = Samples.text(dir.resolve("table"), Samples.jmh("jmh-1.37.txt"));
-        Path json = Samples.text(dir.resolve("json"), Samples.jmh("jmh-1.37.json"));
+        Path table = TestRuns.text(dir.resolve("table"), TestRuns.jmh("jmh-1.37.txt"));
+        Path json = TestRuns.text(dir.resolve("json"), TestRuns.jmh("jmh-1.37.json"));
         assertThat(compare(table, json).column("verdict")).hasSize(5).containsOnly("UNREPLICATED");
     }
 
@@ -339,7 +340,7 @@ class CompareCommandTest {
 
     @Test
     void outputGoesToAFileButNeverOverAnInput() throws IOException {
-        Path run = Samples.folder(dir.resolve("run"), row("a", TIGHT));
+        Path run = TestRuns.folder(dir.resolve("run"), row("a", TIGHT));
         String results = Files.readString(run.resolve("results.json"));
         assertThat(compare(run, run, "-o", run.resolve("results.json").toString())
                         .status())

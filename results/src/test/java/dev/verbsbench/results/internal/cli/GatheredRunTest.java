@@ -1,11 +1,11 @@
 package dev.verbsbench.results.internal.cli;
 
-import static dev.verbsbench.results.Samples.TIGHT;
-import static dev.verbsbench.results.Samples.times;
+import static dev.verbsbench.results.TestRuns.TIGHT;
+import static dev.verbsbench.results.TestRuns.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import dev.verbsbench.results.internal.read.Inputs;
 import dev.verbsbench.results.internal.stats.LinkMap;
 import java.io.IOException;
@@ -25,7 +25,8 @@ class GatheredRunTest {
 
     /** Takes the forks' Gbit/s of each pair. */
     private Path job(String name, List<String> hosts, double[]... gbits) {
-        ObjectNode job = Samples.JSON.createObjectNode().put("formatVersion", 1).put("status", "complete");
+        ObjectNode job =
+                TestRuns.JSON.createObjectNode().put("formatVersion", 1).put("status", "complete");
         hosts.forEach(host -> job.withArrayProperty("ranks").addObject().put("host", host));
         for (int i = 0; i < gbits.length; i++) {
             job.withArrayProperty("pairs")
@@ -34,12 +35,12 @@ class GatheredRunTest {
                     .put("server", PAIRS[i][1])
                     .put("round", i + 1)
                     .put("status", "complete");
-            Samples.folder(
+            TestRuns.folder(
                     dir.resolve(name + "/pairs/" + PAIRS[i][0] + "-" + PAIRS[i][1]),
-                    Samples.secondary(
-                            Samples.row("write", "thrpt", "ops/s", gbits[i]), "bandwidth", "Gbit/s", gbits[i]));
+                    TestRuns.secondary(
+                            TestRuns.row("write", "thrpt", "ops/s", gbits[i]), "bandwidth", "Gbit/s", gbits[i]));
         }
-        Samples.text(dir.resolve(name + "/environment.json"), job.toString());
+        TestRuns.text(dir.resolve(name + "/environment.json"), job.toString());
         return dir.resolve(name);
     }
 
@@ -130,13 +131,13 @@ class GatheredRunTest {
     }
 
     private Path against(String peer, String connection) {
-        return Samples.folder(
+        return TestRuns.folder(
                 dir.resolve(peer + connection),
                 environment -> {
                     environment.putObject("peer").put("host", peer);
                     environment.withObjectProperty("device").put("connection", connection);
                 },
-                Samples.row("write", "thrpt", "ops/s", TIGHT));
+                TestRuns.row("write", "thrpt", "ops/s", TIGHT));
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.verbsbench.results.internal.cli;
 
-import static dev.verbsbench.results.Samples.row;
+import static dev.verbsbench.results.TestRuns.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ class HistoryCommandTest {
             String started = Instant.EPOCH.plusSeconds(i).toString();
             args.add(
                     1,
-                    Samples.folder(
+                    TestRuns.folder(
                             dir.resolve("run" + i),
                             environment -> environment.put("label", label).put("started", started),
                             row("a", mode, unit, levels[i] * (1 + 0.005 * noise.nextGaussian()))));
@@ -62,7 +62,7 @@ class HistoryCommandTest {
         assertThat(steps)
                 .map(step -> step.get("step") + " " + step.get("step_from_label") + " " + step.get("label"))
                 .containsExactly("REGRESSED v11 v12", "IMPROVED v23 v24");
-        assertThat(Samples.number(steps.getFirst(), "step_ratio")).isCloseTo(1.2, within(0.01));
+        assertThat(TestRuns.number(steps.getFirst(), "step_ratio")).isCloseTo(1.2, within(0.01));
     }
 
     @Test
@@ -90,7 +90,7 @@ class HistoryCommandTest {
             String[] parts = stretch.split("x", -1);
             for (int i = 0; i < Integer.parseInt(parts[0]); i++) {
                 int day = folders.size();
-                folders.add(Samples.folder(
+                folders.add(TestRuns.folder(
                         dir.resolve("v" + day),
                         environment -> environment.put(
                                 "started", Instant.EPOCH.plusSeconds(day).toString()),
@@ -146,7 +146,7 @@ class HistoryCommandTest {
         }
         assertThat(run("history", runs, "--format", "csv").column("findings").getFirst())
                 .isEqualTo(expected);
-        assertThat(Samples.JSON
+        assertThat(TestRuns.JSON
                         .readTree(run("history", runs, "--format", "json").out())
                         .at("/0/findings")
                         .asText())
@@ -169,27 +169,27 @@ class HistoryCommandTest {
         Map<String, String> point =
                 run("history", runs, "--format", "csv").csv().get(18);
         assertThat(point).containsEntry("jump", "JUMP WORSE").containsEntry("step", "");
-        assertThat(Samples.number(point, "jump_ratio")).isCloseTo(10, within(0.2));
+        assertThat(TestRuns.number(point, "jump_ratio")).isCloseTo(10, within(0.2));
     }
 
     @Test
     void aRunCountsOnceHoweverItIsNamedOrCopied() throws IOException {
         Consumer<ObjectNode> first = environment ->
                 environment.put("started", "2026-01-01T00:00:00Z").put("label", "one");
-        Path whole = Samples.folder(dir.resolve("whole"), first, row("a", 1, 2), row("b", 3, 4));
-        Path sameScores = Samples.folder(
+        Path whole = TestRuns.folder(dir.resolve("whole"), first, row("a", 1, 2), row("b", 3, 4));
+        Path sameScores = TestRuns.folder(
                 dir.resolve("later"),
                 environment -> environment.put("started", "2026-01-02T00:00:00Z"),
                 row("a", 1, 2),
                 row("b", 3, 4));
         List<Path> inputs = List.of(
                 Files.createSymbolicLink(dir.resolve("main"), sameScores.getFileName()),
-                Samples.folder(dir.resolve("halfway"), first, row("a", 1, 2)),
+                TestRuns.folder(dir.resolve("halfway"), first, row("a", 1, 2)),
                 Files.copy(whole.resolve("results.json"), dir.resolve("copy.json")),
                 whole.resolve("results.json"),
                 whole,
                 whole,
-                Samples.folder(dir.resolve("copy"), first, row("a", 1, 2), row("b", 3, 4)),
+                TestRuns.folder(dir.resolve("copy"), first, row("a", 1, 2), row("b", 3, 4)),
                 sameScores);
 
         Cli result = run("history", inputs, "--format", "csv");
@@ -204,8 +204,8 @@ class HistoryCommandTest {
     @Test
     void equalRoundedScoresAreOneRunOnlyInEqualFiles() throws IOException {
         String table = "Benchmark Mode Cnt Score Error Units\nBench.a avgt 5 41.5 ± %s ns/op\n";
-        Path monday = Samples.text(dir.resolve("monday.txt"), table.replace("%s", "0.2"));
-        Path tuesday = Samples.text(dir.resolve("tuesday.txt"), table.replace("%s", "0.3"));
+        Path monday = TestRuns.text(dir.resolve("monday.txt"), table.replace("%s", "0.2"));
+        Path tuesday = TestRuns.text(dir.resolve("tuesday.txt"), table.replace("%s", "0.3"));
         Path copy = Files.copy(monday, dir.resolve("copy.txt"));
         assertThat(run("history", List.of(monday, tuesday, copy), "--format", "csv")
                         .column("label"))
@@ -221,8 +221,8 @@ class HistoryCommandTest {
 
     @Test
     void filesKeepTheirOrderAndTheFirstUnit() {
-        Path first = Samples.file(dir.resolve("b/jmh.json"), row("a", 1000));
-        Path second = Samples.file(
+        Path first = TestRuns.file(dir.resolve("b/jmh.json"), row("a", 1000));
+        Path second = TestRuns.file(
                 dir.resolve("a/jmh.json"), row("a", "avgt", "us/op", 2).put("jdkVersion", "26"));
         Cli result = Cli.run("history", first, second, "--format", "csv");
         assertThat(result.column("mean")).containsExactly("1000", "2000");

@@ -1,19 +1,19 @@
 package dev.verbsbench.results.internal.cli;
 
-import static dev.verbsbench.results.Traffic.BANDWIDTH_HEADER;
-import static dev.verbsbench.results.Traffic.BANDWIDTH_ROWS;
-import static dev.verbsbench.results.Traffic.LATENCY_HEADER;
-import static dev.verbsbench.results.Traffic.LATENCY_ROW;
-import static dev.verbsbench.results.Traffic.PINGPONG;
-import static dev.verbsbench.results.Traffic.RULE;
-import static dev.verbsbench.results.Traffic.SEND_LAT;
-import static dev.verbsbench.results.Traffic.WRITE_BW;
-import static dev.verbsbench.results.Traffic.title;
+import static dev.verbsbench.results.TrafficRuns.BANDWIDTH_HEADER;
+import static dev.verbsbench.results.TrafficRuns.BANDWIDTH_ROWS;
+import static dev.verbsbench.results.TrafficRuns.LATENCY_HEADER;
+import static dev.verbsbench.results.TrafficRuns.LATENCY_ROW;
+import static dev.verbsbench.results.TrafficRuns.PINGPONG;
+import static dev.verbsbench.results.TrafficRuns.RULE;
+import static dev.verbsbench.results.TrafficRuns.SEND_LAT;
+import static dev.verbsbench.results.TrafficRuns.WRITE_BW;
+import static dev.verbsbench.results.TrafficRuns.title;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
-import dev.verbsbench.results.Traffic;
+import dev.verbsbench.results.TestRuns;
+import dev.verbsbench.results.TrafficRuns;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logs as people keep them: with several runs, tools and prefixes. */
 class LogInputTest {
@@ -34,17 +35,17 @@ class LogInputTest {
     Path dir;
 
     private static String log(String name) throws IOException {
-        try (InputStream in = Samples.class.getResourceAsStream("logs/" + name)) {
+        try (InputStream in = TestRuns.class.getResourceAsStream("logs/" + name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
     }
 
     private Cli run(String command, String text, String option) {
-        return Cli.run(command, Samples.text(dir.resolve("in"), text), "--format=csv", option);
+        return Cli.run(command, TestRuns.text(dir.resolve("in"), text), "--format=csv", option);
     }
 
     private Cli summarize(String text) {
-        return Cli.run("summarize", Samples.text(dir.resolve("in"), text), "--format=csv");
+        return Cli.run("summarize", TestRuns.text(dir.resolve("in"), text), "--format=csv");
     }
 
     private static String means(Cli cli, String metric) {
@@ -106,9 +107,9 @@ class LogInputTest {
 
     @Test
     void latencyIsThatOfSingleOperationsInJsonAndCsvToo() {
-        ObjectNode row = Traffic.latency("SendLatency.halfRoundTrip", 2000, 8000);
-        Samples.secondary(row, "everyOperation", "ns/op", 900);
-        Samples.secondary(row, "everyOperation:p0.999", "ns/op", 10176);
+        ObjectNode row = TrafficRuns.latency("SendLatency.halfRoundTrip", 2000, 8000);
+        TestRuns.secondary(row, "everyOperation", "ns/op", 900);
+        TestRuns.secondary(row, "everyOperation:p0.999", "ns/op", 10176);
         String csv = """
                 Benchmark,Mode,Samples,Score,Unit
                 a.SendLatency.halfRoundTrip,sample,20,1035.0,ns/op
@@ -151,6 +152,52 @@ class LogInputTest {
                 .collect(Collectors.joining()));
         assertThat(means(cli, "primary")).isEqualTo("ib_send_lat.halfRoundTrip=1.3 ib_read_lat.roundTrip=1.4");
         assertThat(cli.err()).isEmpty();
+    }
+
+    /** Two ranks on two devices, line by line in turn. The prefix is a format for the line's number and the rank. */
+    private static String twoRanks(String prefix) {
+        List<String> first = SEND_LAT.replace("mlx5_0", "hca_7").lines().toList();
+        List<String> second = SEND_LAT.replace("mlx5_0", "hca_8")
+                .replace("1.30", "1.40")
+                .lines()
+                .toList();
+        return IntStream.range(0, first.size())
+                .mapToObj(i ->
+                        prefix.formatted(i, 0) + first.get(i) + "\n" + prefix.formatted(i, 1) + second.get(i) + "\n")
+                .collect(Collectors.joining());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2026-01-02T03:04:%02d.123Z [1,%d]<stdout>:",
+                "Jan  2 03:04:%02d node%d: ",
+                "[%4d.5] %d: ",
+                "17000000%02d 10.0.0.%d: ",
+                "[+1m %ds] [rank %d] ",
+                "03:04:05 %2$d: "
+            })
+    void ranksBehindATimeKeepTheirOwnDevices(String prefix) {
+        Cli cli = run("check", twoRanks(prefix), "--max-latency=mean=9us");
+        assertThat(cli.status()).as(cli.err()).isZero();
+        assertThat(cli.column("device")).containsExactly("hca_7", "hca_8");
+        assertThat(cli.column("value")).containsExactly("1.3", "1.4");
+        assertThat(cli.column("params")).noneMatch(params -> params.contains("repeat"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "03:04:%02d ", "line%d rank%d: "})
+    void ranksThatCannotBeToldApartDoNotPass(String prefix) {
+        Cli cli = run("check", twoRanks(prefix), "--max-latency=mean=9us");
+        assertThat(cli.status()).isEqualTo(3);
+        assertThat(cli.err()).contains("different devices");
+    }
+
+    @Test
+    void csvAndJsonBehindAPrefixAreRefused() throws IOException {
+        for (String text : List.of(log("out-json.json"), TestRuns.jmh("jmh-1.37.csv"), TestRuns.jmh("jmh-1.37.json"))) {
+            assertThat(summarize(text.replaceAll("(?m)^", "[INFO] ")).status()).isEqualTo(2);
+        }
     }
 
     @Test
@@ -219,7 +266,7 @@ class LogInputTest {
 
     @Test
     void aProfilerWithoutAScoreHasNoRow() {
-        String json = "[" + Samples.secondary(Samples.row("a", 7), "jfr", "---", Double.NaN) + "]";
+        String json = "[" + TestRuns.secondary(TestRuns.row("a", 7), "jfr", "---", Double.NaN) + "]";
         String csv = "Benchmark,Mode,Score,Unit\nB.a,avgt,7.5,ns/op\nB.a:stack,avgt,NaN,---\n";
         String table =
                 "Benchmark  Mode  Cnt  Score  Error  Units\nB.a  avgt  5  7.500  ns/op\nB.a:\u00b7jfr  avgt  NaN  ---\n";

@@ -1,18 +1,18 @@
 package dev.verbsbench.results.internal.cli;
 
-import static dev.verbsbench.results.Traffic.BANDWIDTH_HEADER;
-import static dev.verbsbench.results.Traffic.BANDWIDTH_ROWS;
-import static dev.verbsbench.results.Traffic.LATENCY_HEADER;
-import static dev.verbsbench.results.Traffic.LATENCY_ROW;
-import static dev.verbsbench.results.Traffic.PINGPONG;
-import static dev.verbsbench.results.Traffic.RULE;
-import static dev.verbsbench.results.Traffic.SEND_LAT;
-import static dev.verbsbench.results.Traffic.WRITE_BW;
-import static dev.verbsbench.results.Traffic.title;
+import static dev.verbsbench.results.TrafficRuns.BANDWIDTH_HEADER;
+import static dev.verbsbench.results.TrafficRuns.BANDWIDTH_ROWS;
+import static dev.verbsbench.results.TrafficRuns.LATENCY_HEADER;
+import static dev.verbsbench.results.TrafficRuns.LATENCY_ROW;
+import static dev.verbsbench.results.TrafficRuns.PINGPONG;
+import static dev.verbsbench.results.TrafficRuns.RULE;
+import static dev.verbsbench.results.TrafficRuns.SEND_LAT;
+import static dev.verbsbench.results.TrafficRuns.WRITE_BW;
+import static dev.verbsbench.results.TrafficRuns.title;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ class PerftestInputTest {
     Path dir;
 
     private Cli summarize(String text) {
-        return Cli.run("summarize", Samples.text(dir.resolve("out.txt"), text), "--format", "csv");
+        return Cli.run("summarize", TestRuns.text(dir.resolve("out.txt"), text), "--format", "csv");
     }
 
     private List<Map<String, String>> rows(String text, String metric) {
@@ -154,7 +154,7 @@ class PerftestInputTest {
     void anUnfinishedTestPassesNoLimit() {
         for (String text :
                 List.of(title("Send BW Test") + BANDWIDTH_HEADER + BANDWIDTH_ROWS, title("Send BW Test") + WRITE_BW)) {
-            Cli cli = Cli.run("check", Samples.text(dir.resolve("out.txt"), text), "--min-rate=1k");
+            Cli cli = Cli.run("check", TestRuns.text(dir.resolve("out.txt"), text), "--min-rate=1k");
             assertThat(cli.status()).isEqualTo(3);
             assertThat(cli.out()).contains("did not finish");
         }
@@ -162,7 +162,7 @@ class PerftestInputTest {
 
     @Test
     void aSoftwareDeviceIsNamed() {
-        Path file = Samples.text(dir.resolve("out.txt"), SEND_LAT.replace("mlx5_0", "rxe0"));
+        Path file = TestRuns.text(dir.resolve("out.txt"), SEND_LAT.replace("mlx5_0", "rxe0"));
         assertThat(Cli.run("summarize", file).out()).contains("rxe0 is software", "have no interval");
     }
 
@@ -172,7 +172,7 @@ class PerftestInputTest {
         assertThat(row)
                 .containsEntry("benchmark", "c-tools.ibverbs.pingpong.roundTrip")
                 .containsEntry("params", "size=4096");
-        assertThat(Samples.number(row, "mean")).isCloseTo(0.802, within(1e-6));
+        assertThat(TestRuns.number(row, "mean")).isCloseTo(0.802, within(1e-6));
         assertRefused(PINGPONG.replace("0.80", "0.90"), "disagree");
     }
 }

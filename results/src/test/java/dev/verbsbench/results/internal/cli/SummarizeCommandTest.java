@@ -1,15 +1,15 @@
 package dev.verbsbench.results.internal.cli;
 
-import static dev.verbsbench.results.Samples.STEADY;
-import static dev.verbsbench.results.Samples.number;
-import static dev.verbsbench.results.Samples.param;
-import static dev.verbsbench.results.Samples.row;
+import static dev.verbsbench.results.TestRuns.STEADY;
+import static dev.verbsbench.results.TestRuns.number;
+import static dev.verbsbench.results.TestRuns.param;
+import static dev.verbsbench.results.TestRuns.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -30,11 +30,11 @@ class SummarizeCommandTest {
     Path dir;
 
     private Cli summarize(String format, ObjectNode... rows) {
-        return Cli.run("summarize", Samples.file(dir.resolve("in.json"), rows), "--format", format);
+        return Cli.run("summarize", TestRuns.file(dir.resolve("in.json"), rows), "--format", format);
     }
 
     private static ObjectNode withRaw(ObjectNode row, String field, String raw) throws IOException {
-        row.withObjectProperty("primaryMetric").set(field, Samples.JSON.readTree(raw));
+        row.withObjectProperty("primaryMetric").set(field, TestRuns.JSON.readTree(raw));
         return row;
     }
 
@@ -81,7 +81,7 @@ class SummarizeCommandTest {
                 .containsEntry("mean", "7")
                 .containsEntry("ci_low", "")
                 .containsEntry("stddev", "");
-        JsonNode json = Samples.JSON.readTree(summarize(
+        JsonNode json = TestRuns.JSON.readTree(summarize(
                         "json", withRaw(withRaw(row("a", 7), "score", "\"NaN\""), "rawData", "[[\"NaN\"]]"))
                 .out());
         assertThat(json.at("/0/mean").isNull()).isTrue();
@@ -110,15 +110,15 @@ class SummarizeCommandTest {
             param(row("a", "thrpt", "ops/ms", 400, 600), "size", "8"),
             param(row("a", "avgt", "us/op", 3, 3), "binding", "jni")
         };
-        JsonNode action =
-                Samples.JSON.readTree(summarize("github-action-benchmark", rows).out());
+        JsonNode action = TestRuns.JSON.readTree(
+                summarize("github-action-benchmark", rows).out());
         assertThat(action.valueStream()
                         .map(entry -> entry.get("name").asText() + " " + entry.get("value") + " "
                                 + entry.get("unit").asText()))
                 .containsExactly(
                         "org.example.Bench.a size=8 thrpt 2000 ns/op",
                         "org.example.Bench.a binding=jni avgt 3000 ns/op");
-        JsonNode bencher = Samples.JSON.readTree(summarize("bencher", rows).out());
+        JsonNode bencher = TestRuns.JSON.readTree(summarize("bencher", rows).out());
         assertThat(bencher.get("org.example.Bench.a size=8 thrpt")
                         .at("/throughput/value")
                         .asDouble())
@@ -131,9 +131,9 @@ class SummarizeCommandTest {
 
     @Test
     void moreThanOneThreadIsShownEvenIfEveryRowHasThatMany() {
-        Path two = Samples.file(
-                dir.resolve("two.json"), Samples.row("a", Samples.TIGHT).put("threads", 2));
-        Path one = Samples.file(dir.resolve("one.json"), Samples.row("a", Samples.TIGHT));
+        Path two = TestRuns.file(
+                dir.resolve("two.json"), TestRuns.row("a", TestRuns.TIGHT).put("threads", 2));
+        Path one = TestRuns.file(dir.resolve("one.json"), TestRuns.row("a", TestRuns.TIGHT));
 
         assertThat(Cli.run("summarize", two).out()).contains("threads");
         assertThat(Cli.run("summarize", one).out()).doesNotContain("threads");
@@ -141,7 +141,7 @@ class SummarizeCommandTest {
 
     @Test
     void ourOwnCsvIsNotMistakenForJmhs() {
-        Path summary = Samples.text(
+        Path summary = TestRuns.text(
                 dir.resolve("summary.csv"), summarize("csv", row("a", STEADY)).out());
         assertThat(Cli.run("summarize", summary).err()).contains("derived from results");
     }

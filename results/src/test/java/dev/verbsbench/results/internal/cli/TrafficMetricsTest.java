@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.verbsbench.results.RunFolder;
-import dev.verbsbench.results.Samples;
-import dev.verbsbench.results.Traffic;
+import dev.verbsbench.results.TestRuns;
+import dev.verbsbench.results.TrafficRuns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,10 +26,10 @@ class TrafficMetricsTest {
     Path dir;
 
     private Path run(String name, double slower) {
-        return Samples.folder(
+        return TestRuns.folder(
                 dir.resolve(name),
-                Traffic.latency(SEND, 20_000, Samples.times(80 * slower, Samples.TIGHT)),
-                Traffic.bandwidth(WRITE, 65536, Samples.times(1 / slower, Samples.TIGHT)));
+                TrafficRuns.latency(SEND, 20_000, TestRuns.times(80 * slower, TestRuns.TIGHT)),
+                TrafficRuns.bandwidth(WRITE, 65536, TestRuns.times(1 / slower, TestRuns.TIGHT)));
     }
 
     @ParameterizedTest
@@ -66,18 +66,18 @@ class TrafficMetricsTest {
 
     @Test
     void aProfilersMetricStaysInTheTable() {
-        ObjectNode row = Samples.secondary(Traffic.bandwidth(WRITE, 2, 1, 2), "gc.count", "counts", 3, 3);
-        assertThat(RunFolder.open(Samples.folder(dir, row)).summaryTable()).contains("gc.count", "Gbit/s");
+        ObjectNode row = TestRuns.secondary(TrafficRuns.bandwidth(WRITE, 2, 1, 2), "gc.count", "counts", 3, 3);
+        assertThat(RunFolder.open(TestRuns.folder(dir, row)).summaryTable()).contains("gc.count", "Gbit/s");
     }
 
     @Test
     void exportsKeepTheDirection() throws IOException {
-        Path run = Samples.folder(dir, Traffic.bandwidth(WRITE, 1000, 8, 8));
-        JsonNode github = Samples.JSON.readTree(
+        Path run = TestRuns.folder(dir, TrafficRuns.bandwidth(WRITE, 1000, 8, 8));
+        JsonNode github = TestRuns.JSON.readTree(
                 Cli.run("summarize", run, "--format", "github-action-benchmark").out());
         assertThat(github.findValuesAsText("unit")).containsExactly("ns/op", "ns/Gbit", "ns/message");
         assertThat(github.findValuesAsText("value")).containsExactly("1000", "125000000", "1000");
-        JsonNode bencher = Samples.JSON.readTree(
+        JsonNode bencher = TestRuns.JSON.readTree(
                 Cli.run("summarize", run, "--format", "bencher").out());
         assertThat(bencher.findValue("bandwidth").path("value").asDouble()).isCloseTo(8, within(1e-9));
     }
@@ -86,11 +86,11 @@ class TrafficMetricsTest {
     void aHundredRowsMakeASmallReport() throws IOException {
         ObjectNode[] rows = IntStream.range(0, 100)
                 .mapToObj(i -> i < 50
-                        ? Samples.param(Traffic.latency(SEND, 2_000_000, 8000, 9000), "size", "" + (i + 1))
-                        : Traffic.bandwidth(WRITE, i, Samples.STEADY))
+                        ? TestRuns.param(TrafficRuns.latency(SEND, 2_000_000, 8000, 9000), "size", "" + (i + 1))
+                        : TrafficRuns.bandwidth(WRITE, i, TestRuns.STEADY))
                 .toArray(ObjectNode[]::new);
         Path page = dir.resolve("page.html");
-        assertThat(Cli.run("report", Samples.folder(dir.resolve("run"), rows), "-o", page)
+        assertThat(Cli.run("report", TestRuns.folder(dir.resolve("run"), rows), "-o", page)
                         .status())
                 .isZero();
         assertThat(Files.size(page)).isLessThan(1_600_000);

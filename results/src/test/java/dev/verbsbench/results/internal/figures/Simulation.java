@@ -85,7 +85,7 @@ final class Simulation {
                 .toArray();
     }
 
-    private static List<StepDetector.Shift> steps(double[] values) {
+    private static List<StepDetector.LevelChange> steps(double[] values) {
         return StepDetector.find(values, Thresholds.DEFAULT.overall(), 0);
     }
 

@@ -1,9 +1,9 @@
 package dev.verbsbench.results.internal.read;
 
-import static dev.verbsbench.results.Traffic.BANDWIDTH_HEADER;
-import static dev.verbsbench.results.Traffic.LATENCY_HEADER;
-import static dev.verbsbench.results.Traffic.RULE;
-import static dev.verbsbench.results.Traffic.title;
+import static dev.verbsbench.results.TrafficRuns.BANDWIDTH_HEADER;
+import static dev.verbsbench.results.TrafficRuns.LATENCY_HEADER;
+import static dev.verbsbench.results.TrafficRuns.RULE;
+import static dev.verbsbench.results.TrafficRuns.title;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -45,6 +45,7 @@ class NoSilentLossTest {
             _ -> "client_1  | ",
             _ -> "    [java] ",
             line -> "%d ".formatted(1_700_000_000 + line),
+            line -> line < 5 ? "[+5%ds] ".formatted(line) : "[+1m %ds] ".formatted(line),
             line -> "[%4d.5] ".formatted(line * 9),
             line -> "%s 00:00:%02d host job[42]: ".formatted(line < 20 ? "Dec 31" : "Jan  1", line % 60),
             line -> "bench\tRun Benchmark\t2026-01-02T03:04:05.%07dZ ".formatted(line));
@@ -53,22 +54,22 @@ class NoSilentLossTest {
             List.of("", "$ make bench", "took sample 5 times", "Killed", RULE.strip(), "3 warnings", "{");
 
     /** A line of a log, and its score if it has one. */
-    private record Entry(String text, int score) {}
+    private record LogLine(String text, int score) {}
 
-    private static List<Entry> log(Random random) {
-        List<Entry> log = new ArrayList<>();
+    private static List<LogLine> log(Random random) {
+        List<LogLine> log = new ArrayList<>();
         int score = 7000;
         for (int runs = 1 + random.nextInt(4); runs > 0; runs--) {
             for (String line : RUNS.get(random.nextInt(RUNS.size())).lines().toList()) {
                 boolean result = line.contains("@") || line.contains("~");
                 String text = line.replace("@", score + ".00").replace("700~", Integer.toString(score));
-                log.add(new Entry(text, result ? score++ : 0));
+                log.add(new LogLine(text, result ? score++ : 0));
             }
         }
         return log;
     }
 
-    private static String text(List<Entry> log, Random random) {
+    private static String text(List<LogLine> log, Random random) {
         IntFunction<String> prefix = PREFIXES.get(random.nextInt(PREFIXES.size()));
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < log.size(); i++) {
@@ -86,14 +87,14 @@ class NoSilentLossTest {
     @Property(tries = 300, seed = "1")
     void wholeRunsOfAnyToolsAreReadBehindAnyPrefix(@ForAll long seed) {
         Random random = new Random(seed);
-        List<Entry> log = log(random);
+        List<LogLine> log = log(random);
         String text = text(log, random);
         ResultFile file = ReadersTest.read(text);
         assertThat(file.failures()).as(text).isEmpty();
         assertThat(scores(file))
                 .as(text)
                 .containsExactlyInAnyOrderElementsOf(log.stream()
-                        .map(Entry::score)
+                        .map(LogLine::score)
                         .filter(score -> score > 0)
                         .toList());
     }
@@ -101,17 +102,17 @@ class NoSilentLossTest {
     @Property(tries = 1500, seed = "2")
     void whenLinesAreLostMovedOrAddedEveryResultIsReadOrReported(@ForAll long seed) {
         Random random = new Random(seed);
-        List<Entry> log = log(random);
+        List<LogLine> log = log(random);
         for (int edits = 1 + random.nextInt(6); edits > 0 && log.size() > 1; edits--) {
             int at = random.nextInt(log.size() - 1);
             switch (random.nextInt(3)) {
                 case 0 -> log.remove(at);
                 case 1 -> log.add(at, log.remove(random.nextInt(log.size())));
-                default -> log.add(at, new Entry(NOISE.get(random.nextInt(NOISE.size())), 0));
+                default -> log.add(at, new LogLine(NOISE.get(random.nextInt(NOISE.size())), 0));
             }
         }
         // One sound row, so that the file is not refused as a whole.
-        log.addAll(0, List.of(new Entry(TABLE.strip(), 0), new Entry("Ring.z  avgt  6999.000  ns/op", 6999)));
+        log.addAll(0, List.of(new LogLine(TABLE.strip(), 0), new LogLine("Ring.z  avgt  6999.000  ns/op", 6999)));
         String text = text(log, random);
         ResultFile file = ReadersTest.read(text);
         for (int i = 0; i < log.size(); i++) {
@@ -122,6 +123,6 @@ class NoSilentLossTest {
         }
         assertThat(scores(file))
                 .as(text)
-                .isSubsetOf(log.stream().map(Entry::score).toList());
+                .isSubsetOf(log.stream().map(LogLine::score).toList());
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.Samples;
-import dev.verbsbench.results.Traffic;
+import dev.verbsbench.results.TestRuns;
+import dev.verbsbench.results.TrafficRuns;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
@@ -38,8 +38,8 @@ public class ReaderFuzzTest {
                                     "jmh-1.37.console.txt",
                                     "jmh-1.21.scsv",
                                     "jmh-1.21.console.txt")
-                            .map(Samples::jmh),
-                    Stream.of(Traffic.SEND_LAT + Traffic.WRITE_BW, Traffic.PINGPONG))
+                            .map(TestRuns::jmh),
+                    Stream.of(TrafficRuns.SEND_LAT + TrafficRuns.WRITE_BW, TrafficRuns.PINGPONG))
             .toList();
     private static final List<String> FRAGMENTS = List.of(
             "",

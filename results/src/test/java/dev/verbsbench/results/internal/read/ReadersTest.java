@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.verbsbench.results.BadInputException;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.SummaryOutput;
@@ -47,7 +47,7 @@ class ReadersTest {
     }
 
     private static List<Row> rows(String fixture) {
-        return read(Samples.jmh(fixture)).rows();
+        return read(TestRuns.jmh(fixture)).rows();
     }
 
     private static String summary(List<Row> rows) {
@@ -82,7 +82,7 @@ class ReadersTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.37", "1.21"})
     void aLogGivesItsForksWithoutTheWarmUpForkAndNamesWhatFailed(String version) {
-        ResultFile log = read(Samples.jmh("jmh-" + version + ".console.txt"));
+        ResultFile log = read(TestRuns.jmh("jmh-" + version + ".console.txt"));
         Row group = log.rows().get(2);
         Row json = rows("jmh-" + version + ".json").get(2);
         assertThat(group.key()).isEqualTo(json.key());
@@ -137,7 +137,7 @@ class ReadersTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("resaved")
     void aResavedFileReadsLikeTheCleanOne(String name, String fixture, UnaryOperator<String> change) {
-        assertThat(summary(read(change.apply(Samples.jmh(fixture))).rows()))
+        assertThat(summary(read(change.apply(TestRuns.jmh(fixture))).rows()))
                 .as(name)
                 .isEqualTo(summary(rows(fixture)));
     }
@@ -146,7 +146,7 @@ class ReadersTest {
     @CsvSource({"UTF-8, json", "UTF-16LE, json", "UTF-16LE, console.txt", "UTF-16BE, csv", "UTF-8, txt"})
     void followsTheByteOrderMark(Charset charset, String format) throws IOException {
         Path file = Files.writeString(
-                dir.resolve("in"), "\ufeff" + Samples.jmh("jmh-1.37." + format).replaceAll("\r?\n", "\r\n"), charset);
+                dir.resolve("in"), "\ufeff" + TestRuns.jmh("jmh-1.37." + format).replaceAll("\r?\n", "\r\n"), charset);
         assertThat(summary(Inputs.read(file).rows())).isEqualTo(summary(rows("jmh-1.37." + format)));
     }
 
@@ -200,7 +200,7 @@ class ReadersTest {
 
     @Test
     void aTruncatedTableGivesItsWholeRowsAndNamesTheRest() {
-        String log = Samples.jmh("jmh-1.37.console.txt");
+        String log = TestRuns.jmh("jmh-1.37.console.txt");
         assertThat(read(log.substring(0, log.indexOf("o.e.queues.Ring.both "))).failures())
                 .anyMatch(failure -> failure.contains("Ring.both") && failure.contains("has no row"));
         for (String cut : List.of("B.d  1  avgt  5  3.0", "B.d  1  av")) {
@@ -211,8 +211,8 @@ class ReadersTest {
     }
 
     static Stream<Arguments> damaged() {
-        String json = Samples.jmh("jmh-1.37.json");
-        String log = Samples.jmh("jmh-1.37.console.txt");
+        String json = TestRuns.jmh("jmh-1.37.json");
+        String log = TestRuns.jmh("jmh-1.37.console.txt");
         return Stream.of(
                 Arguments.of(" \n", "in: the file is empty"),
                 Arguments.of("[]", "holds no results"),
@@ -252,7 +252,7 @@ class ReadersTest {
     @ParameterizedTest(name = "{1}")
     @MethodSource("damaged")
     void refusesWithFilePlaceAndCause(String content, String cause) {
-        Path file = Samples.text(dir.resolve("in"), content);
+        Path file = TestRuns.text(dir.resolve("in"), content);
         assertThatThrownBy(() -> Inputs.read(file))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(file.toString())

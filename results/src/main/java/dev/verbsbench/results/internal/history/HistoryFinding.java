@@ -10,9 +10,10 @@ package dev.verbsbench.results.internal.history;
  * @param after the median of the new level, or NaN
  * @param p NaN unless it is a step
  */
-public record Finding(Kind kind, int index, String fromLabel, String toLabel, double before, double after, double p) {
+public record HistoryFinding(
+        FindingType kind, int index, String fromLabel, String toLabel, double before, double after, double p) {
     /** A series has steps, jumps or MISSING, or else one of the last two. */
-    public enum Kind {
+    public enum FindingType {
         REGRESSED("REGRESSED"),
         IMPROVED("IMPROVED"),
         JUMP_WORSE("JUMP WORSE"),
@@ -25,7 +26,7 @@ public record Finding(Kind kind, int index, String fromLabel, String toLabel, do
 
         private final String word;
 
-        Kind(String word) {
+        FindingType(String word) {
             this.word = word;
         }
 
@@ -44,13 +45,13 @@ public record Finding(Kind kind, int index, String fromLabel, String toLabel, do
         }
     }
 
-    static Finding withoutLevels(Kind kind, int index, String fromLabel, String toLabel) {
-        return new Finding(kind, index, fromLabel, toLabel, Double.NaN, Double.NaN, Double.NaN);
+    static HistoryFinding withoutLevels(FindingType kind, int index, String fromLabel, String toLabel) {
+        return new HistoryFinding(kind, index, fromLabel, toLabel, Double.NaN, Double.NaN, Double.NaN);
     }
 
     /** Whether something happened between two runs. */
     public boolean isChange() {
-        return kind != Kind.TOO_SHORT && kind != Kind.NONE;
+        return kind != FindingType.TOO_SHORT && kind != FindingType.NONE;
     }
 
     /** The labels of the runs around a change, or empty. */

@@ -11,18 +11,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints the figures that the docs give for this module. {@code scripts/results-figures} runs it. */
-public final class Figures {
+public final class DocFigures {
     private static final List<Integer> FORKS = List.of(2, 3, 4, 5, 10, 20);
     private static final List<Double> SLOWDOWNS = List.of(1.1, 1.2, 1.5);
 
-    private Figures() {}
+    private DocFigures() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
         switch (args[0]) {
             case "gate" -> gate();
             case "public-data" -> publicData(TenForkData.read(Path.of(args[1])));
             case "history" -> history();
-            case "timing" -> Timing.print();
+            case "timing" -> CommandTiming.print();
             case "fuzz" -> fuzz(100_000);
             default -> throw new IllegalArgumentException(args[0]);
         }

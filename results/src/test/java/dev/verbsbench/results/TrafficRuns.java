@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Made-up latency and bandwidth results, in JMH's format and in the C tools'. */
-public final class Traffic {
+public final class TrafficRuns {
     public static final String RULE = "-".repeat(87) + "\n";
     public static final String LATENCY_HEADER = " #bytes #iterations    t_min[usec]    t_max[usec]  t_typical[usec]"
             + "    t_avg[usec]    t_stdev[usec]   99% percentile[usec]   99.9% percentile[usec] \n";
@@ -26,7 +26,7 @@ public final class Traffic {
 
     private static final String PACKAGE = "dev.verbsbench.bench.verbs.";
 
-    private Traffic() {}
+    private TrafficRuns() {}
 
     /** What perftest prints above a table. */
     public static String title(String test) {
@@ -41,7 +41,7 @@ public final class Traffic {
 
     /** In each fork, 99.5% of the samples take 1 us and the others take the fork's tail, in ns. */
     public static ObjectNode latency(String name, int samples, double... tails) {
-        ObjectNode row = named(Samples.row("", "sample", "ns/op", tails), name, 2);
+        ObjectNode row = named(TestRuns.row("", "sample", "ns/op", tails), name, 2);
         ObjectNode metric = row.withObjectProperty("primaryMetric");
         metric.remove("rawData");
         ArrayNode forks = metric.putArray("rawDataHistogram");
@@ -55,12 +55,12 @@ public final class Traffic {
 
     /** Takes each fork's Gbit/s. */
     public static ObjectNode bandwidth(String name, int size, double... gigabits) {
-        double[] rates = Samples.times(1e9 / 8 / size, gigabits);
-        ObjectNode row = named(Samples.row("", "thrpt", "ops/s", rates), name, size);
-        Samples.secondary(row, "bandwidth", "Gbit/s", gigabits);
-        Samples.secondary(row, "bandwidth.mib", "MiB/s", Samples.times(1e9 / 8 / (1 << 20), gigabits));
-        Samples.secondary(row, "cpu", "%", gigabits);
-        return Samples.secondary(row, "rate", "messages/s", rates);
+        double[] rates = TestRuns.times(1e9 / 8 / size, gigabits);
+        ObjectNode row = named(TestRuns.row("", "thrpt", "ops/s", rates), name, size);
+        TestRuns.secondary(row, "bandwidth", "Gbit/s", gigabits);
+        TestRuns.secondary(row, "bandwidth.mib", "MiB/s", TestRuns.times(1e9 / 8 / (1 << 20), gigabits));
+        TestRuns.secondary(row, "cpu", "%", gigabits);
+        return TestRuns.secondary(row, "rate", "messages/s", rates);
     }
 
     private static ObjectNode named(ObjectNode row, String name, int size) {

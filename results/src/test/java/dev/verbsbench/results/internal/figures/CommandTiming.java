@@ -3,7 +3,7 @@ package dev.verbsbench.results.internal.figures;
 import com.fasterxml.jackson.databind.SequenceWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.verbsbench.results.Samples;
+import dev.verbsbench.results.TestRuns;
 import dev.verbsbench.results.internal.cli.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,10 +16,10 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 
 /** Times {@code compare} as a user meets it: in a new JVM, from its start to its exit, with a heap of 512 MB. */
-final class Timing {
+final class CommandTiming {
     private static final int REPEATS = 5;
 
-    private Timing() {}
+    private CommandTiming() {}
 
     static void print() throws IOException, InterruptedException {
         Path dir = Files.createTempDirectory("results-timing");
@@ -79,11 +79,11 @@ final class Timing {
 
     /** Repeats a row that JMH wrote over a grid of parameters, with five forks of ten iterations. */
     private static Path write(Path file, int rows, long seed) throws IOException {
-        ObjectNode row =
-                (ObjectNode) Samples.JSON.readTree(Samples.jmh("jmh-1.37.json")).get(1);
+        ObjectNode row = (ObjectNode)
+                TestRuns.JSON.readTree(TestRuns.jmh("jmh-1.37.json")).get(1);
         row.put("forks", 5).put("measurementIterations", 10).putObject("secondaryMetrics");
         Random random = new Random(seed);
-        try (SequenceWriter out = Samples.JSON.writerWithDefaultPrettyPrinter().writeValuesAsArray(file.toFile())) {
+        try (SequenceWriter out = TestRuns.JSON.writerWithDefaultPrettyPrinter().writeValuesAsArray(file.toFile())) {
             for (int i = 0; i < rows; i++) {
                 row.putObject("params").put("size", String.valueOf(i / 100)).put("batch", String.valueOf(i % 100));
                 ArrayNode forks = row.withObjectProperty("primaryMetric").putArray("rawData");

@@ -19,13 +19,13 @@ import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** Writes small JMH files and run folders for tests. */
-public final class Samples {
+public final class TestRuns {
     public static final double[] STEADY = {100.2, 98.7, 103.1, 99.5, 101.9};
     public static final double[] SLOWER = {112.4, 109.8, 118.0, 111.1};
     public static final double[] TIGHT = {100.1, 99.8, 100.3, 99.9, 100.0};
     public static final ObjectMapper JSON = new ObjectMapper();
 
-    private Samples() {}
+    private TestRuns() {}
 
     public static double[] times(double factor, double[] forks) {
         return Arrays.stream(forks).map(value -> value * factor).toArray();
@@ -118,7 +118,7 @@ public final class Samples {
 
     /** What JMH itself wrote. The files of one version are one run, in each format; that of 1.21 ran in a German locale. */
     public static String jmh(String name) {
-        try (InputStream in = Samples.class.getResourceAsStream("jmh/" + name)) {
+        try (InputStream in = TestRuns.class.getResourceAsStream("jmh/" + name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
