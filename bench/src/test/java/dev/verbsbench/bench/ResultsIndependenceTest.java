@@ -23,7 +23,9 @@ class ResultsIndependenceTest {
     @Test
     void resultsNameNoBinding() throws IOException {
         // A single letter is also a variable and a language, so it counts only as a whole string.
-        assertAbsent(Bindings.names().stream().map(name -> name.length() == 1 ? '"' + name + '"' : name).toList());
+        assertAbsent(Bindings.names().stream()
+                .map(name -> name.length() == 1 ? '"' + name + '"' : name)
+                .toList());
     }
 
     @Test
@@ -37,12 +39,15 @@ class ResultsIndependenceTest {
 
     private static void assertAbsent(List<String> names) throws IOException {
         assertThat(names).isNotEmpty();
-        Pattern any = Pattern.compile(names.stream().map(Pattern::quote).collect(Collectors.joining("|", "(?<!\\w)(?:", ")(?!\\w)")));
+        Pattern any = Pattern.compile(
+                names.stream().map(Pattern::quote).collect(Collectors.joining("|", "(?<!\\w)(?:", ")(?!\\w)")));
         try (Stream<Path> paths = Files.walk(SOURCES)) {
             List<Path> files = paths.filter(Files::isRegularFile).toList();
             assertThat(files).isNotEmpty();
             for (Path file : files) {
-                assertThat(any.matcher(Files.readString(file)).results().map(MatchResult::group)).as(file.toString()).isEmpty();
+                assertThat(any.matcher(Files.readString(file)).results().map(MatchResult::group))
+                        .as(file.toString())
+                        .isEmpty();
             }
         }
     }

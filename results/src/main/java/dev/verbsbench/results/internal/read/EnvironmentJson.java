@@ -10,9 +10,6 @@ import dev.verbsbench.results.internal.model.MachineLoad;
 import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.model.RowFilter;
 import dev.verbsbench.results.internal.table.Text;
-import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -33,7 +30,7 @@ final class EnvironmentJson {
 
     static Environment read(Path file) {
         Location location = Location.of(file);
-        JsonNode root = tree(file, location);
+        JsonNode root = tree(file);
         JsonNode version = root.path("formatVersion");
         if (!version.isInt() || version.intValue() < 1) {
             throw location.refuse(
@@ -121,22 +118,15 @@ final class EnvironmentJson {
     /** Other tools write files of this name too. */
     static boolean isOurs(Path file) {
         try {
-            JsonNode root = tree(file, Location.of(file));
+            JsonNode root = tree(file);
             return root.has("formatVersion") && root.has("jdks");
         } catch (BadInputException _) {
             return false;
         }
     }
 
-    private static JsonNode tree(Path file, Location location) {
-        if (!Files.isRegularFile(file)) {
-            throw location.refuse("not a regular file");
-        }
-        try (Reader text = TextFile.open(file)) {
-            return JsonInput.read(text, location, JsonInput::value);
-        } catch (IOException e) {
-            throw location.unreadable(e);
-        }
+    private static JsonNode tree(Path file) {
+        return TextFile.read(file, text -> JsonInput.read(text, Location.of(file), JsonInput::value));
     }
 
     private static JdkEntry jdk(JsonNode jdk, Location location) {

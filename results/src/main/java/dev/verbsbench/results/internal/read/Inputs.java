@@ -4,6 +4,7 @@ import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowSettings;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.stats.Pooling;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -2,9 +2,9 @@ package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.stats.Pooling;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,21 +26,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
 
     /** With {@code pool}, a row that several of a log's JMH runs have is left to be pooled; without, it is numbered. */
     static ResultFile read(Path path, boolean pool) {
-        Location file = Location.of(path);
-        try {
-            if (Files.size(path) > ReadLimits.JSON_BYTES) {
-                throw file.refuse("past the limit of " + (ReadLimits.JSON_BYTES >> 20) + " MiB for a file; split it");
-            }
-            if (!Files.isRegularFile(path)) {
-                // Opening a pipe can wait for ever.
-                throw file.refuse("not a regular file; save the results to a file first");
-            }
-            try (BufferedReader text = TextFile.open(path)) {
-                return read(text, file, pool);
-            }
-        } catch (IOException e) {
-            throw file.unreadable(e);
-        }
+        return TextFile.read(path, text -> read(text, Location.of(path), pool));
     }
 
     static ResultFile read(BufferedReader text, Location file, boolean pool) throws IOException {

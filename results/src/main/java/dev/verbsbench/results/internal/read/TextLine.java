@@ -80,7 +80,7 @@ record TextLine(Location location, String raw, String prefix, String text, boole
     }
 
     /** Empty if there is no prefix, and otherwise the same for all lines of one rank. */
-    String program() {
+    private String program() {
         return prefix.isEmpty() ? "" : ">" + TIME.matcher(prefix).replaceAll("");
     }
 }

@@ -15,6 +15,7 @@ import dev.verbsbench.results.internal.output.ComparisonOutput;
 import dev.verbsbench.results.internal.output.Exports;
 import dev.verbsbench.results.internal.output.JunitXml;
 import dev.verbsbench.results.internal.output.SummaryOutput;
+import dev.verbsbench.results.internal.stats.Pooling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.verbsbench.results.internal.read;
+package dev.verbsbench.results.internal.stats;
 
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Fork;
@@ -6,6 +6,7 @@ import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,13 +19,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts inputs together. A row that comes more than once is refused, or on request becomes further forks. */
-final class Pooling {
+public final class Pooling {
 
     private record SourcedRow(Row row, String source) {}
 
     private Pooling() {}
 
-    static Run combine(List<Run> runs, boolean pool) {
+    public static Run combine(List<Run> runs, boolean pool) {
         refuseCopies(runs);
         List<SourcedRow> all = runs.stream()
                 .flatMap(run -> run.rows().stream().map(row -> new SourcedRow(row, run.source())))
@@ -40,7 +41,7 @@ final class Pooling {
     }
 
     /** Tells rows that would share a key apart, by a further parameter. */
-    static List<Row> numbered(List<Row> rows) {
+    public static List<Row> numbered(List<Row> rows) {
         Map<Row.Identity, Long> counts =
                 rows.stream().collect(Collectors.groupingBy(Row::identity, Collectors.counting()));
         Map<Row.Identity, Integer> used = new HashMap<>();
@@ -61,7 +62,7 @@ final class Pooling {
         for (SourcedRow each : found) {
             Row row = each.row();
             if (!row.vm().equals(first.vm())) {
-                String both = Location.quote(first.vm()) + " and " + Location.quote(row.vm());
+                String both = "'" + first.vm() + "' and '" + row.vm() + "'";
                 throw refuse(each, "comes from two virtual machines, " + both + "; use compare for those");
             }
             List<Double> measured = row.primary().forks().stream()
@@ -113,13 +114,18 @@ final class Pooling {
                     .map(row -> List.of(row.key(), row.device(), row.primary().mean()));
             Run original = seen.put(means.toList(), run);
             if (original != null && !run.rows().isEmpty()) {
-                throw new Location(run.source(), 0)
-                        .refuse("it has the very same measurements as " + original.source() + "; leave the copy out");
+                throw refuse(
+                        run.source(),
+                        "it has the very same measurements as " + original.source() + "; leave the copy out");
             }
         }
     }
 
     private static BadInputException refuse(SourcedRow found, String cause) {
-        return new Location(found.source(), 0).refuse(found.row().key().describe() + " " + cause);
+        return refuse(found.source(), found.row().key().describe() + " " + cause);
+    }
+
+    private static BadInputException refuse(String source, String cause) {
+        return new BadInputException(Text.printable(source + ": " + cause));
     }
 }
