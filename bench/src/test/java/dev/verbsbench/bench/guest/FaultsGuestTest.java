@@ -16,7 +16,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 @Order(Integer.MAX_VALUE)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FaultsGuestTest extends GuestTestBase {
-    private static final String ROWS = "PostRecv PostSend -p binding=ffm -p batch=1 -p size=64 -opi 8 -f 0 --no-pairing";
+    private static final String ROWS =
+            "PostRecv PostSend -p binding=ffm -p batch=1 -p size=64 -opi 8 -f 0 --no-pairing";
 
     private static String peer;
 

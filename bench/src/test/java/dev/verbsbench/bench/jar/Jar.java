@@ -91,10 +91,7 @@ public final class Jar implements AutoCloseable {
     Jar(Path folder) throws IOException {
         this.folder = folder;
         // The archive of classes fits only a jar with the same name and time.
-        Files.copy(
-                Path.of(System.getProperty("test.jar")),
-                folder.resolve(NAME),
-                StandardCopyOption.COPY_ATTRIBUTES);
+        Files.copy(Path.of(System.getProperty("test.jar")), folder.resolve(NAME), StandardCopyOption.COPY_ATTRIBUTES);
         Files.createDirectory(folder.resolve("tmp"));
         // A loaded machine must not fail a test.
         environment.put("VERBSBENCH_TIMEOUT", "60");

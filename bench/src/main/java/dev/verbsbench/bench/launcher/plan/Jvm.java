@@ -7,12 +7,14 @@ import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,6 +37,9 @@ public record Jvm(
 
     /** Starts the JDK once, with these options, so that one that cannot run is refused before anything is measured. */
     static Jvm inspect(Path java, List<String> options, List<String> shared) {
+        if (options.isEmpty() && isRunning(java, shared)) {
+            return of(java, options, name -> System.getProperty(name, ""));
+        }
         Jvm plain = describe(java, List.of(), options);
         if (plain.feature < InstalledJdks.OLDEST_SUPPORTED) {
             throw new BadInputException(java + " is Java " + plain.version + ", and the benchmarks need "
@@ -45,6 +50,12 @@ public record Jvm(
                 .filter(option -> !option.matches("-(agent|javaagent|Xrun|XX:StartFlight).*"))
                 .toList();
         return tried.isEmpty() ? plain : describe(java, tried, options);
+    }
+
+    /** Whether this JVM is that JDK with those options, which shows that it starts. */
+    private static boolean isRunning(Path java, List<String> options) {
+        return java.equals(InstalledJdks.java(Path.of(System.getProperty("java.home"))))
+                && ManagementFactory.getRuntimeMXBean().getInputArguments().containsAll(options);
     }
 
     /** The options without any that this release would refuse and that only silence warnings. */
@@ -75,19 +86,23 @@ public record Jvm(
         command.addAll(List.of("-XshowSettings:properties", "-version"));
         String output =
                 output(command, java + (tried.isEmpty() ? " does not start" : " refuses " + String.join(" ", tried)));
-        String release = property(output, "java.specification.version").replaceFirst("^1\\.", "");
+        return of(java, options, name -> property(output, name));
+    }
+
+    private static Jvm of(Path java, List<String> options, UnaryOperator<String> properties) {
+        String release = properties.apply("java.specification.version").replaceFirst("^1\\.", "");
         if (!release.matches("\\d{1,4}")) {
             throw new BadInputException(
                     java + " does not answer like a java launcher; name a JDK's home or its bin/java");
         }
-        String version = property(output, "java.version");
+        String version = properties.apply("java.version");
         return new Jvm(
                 version,
                 java,
                 options,
                 version,
                 Integer.parseInt(release),
-                property(output, "java.vm.name") + " " + property(output, "java.vm.version"),
+                properties.apply("java.vm.name") + " " + properties.apply("java.vm.version"),
                 0);
     }
 
