@@ -119,13 +119,13 @@ final class ClientRegion {
     }
 
     /** Judges the last sync, and throws if a byte is wrong that the server was not changing. */
-    Mirror.Verdict check() {
+    Mirror.Integrity check() {
         if (original.content() == KiroMessage.Content.FOREIGN) {
-            return Mirror.Verdict.UNKNOWN;
+            return Mirror.Integrity.UNKNOWN;
         }
         if (!holdsOurRing()) {
             requireNone(new Fill(original.seed(), 0).mismatch(bytes, from, from + length), 0);
-            return Mirror.Verdict.INTACT;
+            return Mirror.Integrity.INTACT;
         }
         long pushesAfter = readPushCount();
         Ring ring = Ring.of(spare, original.length());
@@ -144,7 +144,7 @@ final class ClientRegion {
                 torn |= !elementIsIntact(ring, push, pushesAfter, pushesAfter);
             }
         }
-        return torn ? Mirror.Verdict.TORN : Mirror.Verdict.INTACT;
+        return torn ? Mirror.Integrity.TORN : Mirror.Integrity.INTACT;
     }
 
     private boolean headerIsIntact(long pushesAfter) {

@@ -46,9 +46,9 @@ public final class Interval {
             bytes += mirror.sync();
             stamps[++syncs] = System.nanoTime();
         } while (syncs < stamps.length - 1 && stamps[syncs] - stamps[0] < allowed);
-        Mirror.Verdict verdict = mirror.check();
-        checked += verdict == Mirror.Verdict.UNKNOWN ? 0 : 1;
-        torn += verdict == Mirror.Verdict.TORN ? 1 : 0;
+        Mirror.Integrity verdict = mirror.check();
+        checked += verdict == Mirror.Integrity.UNKNOWN ? 0 : 1;
+        torn += verdict == Mirror.Integrity.TORN ? 1 : 0;
         nanos += stamps[syncs] - stamps[0];
         for (int i = 0; i < syncs; i++) {
             times.recordValue(stamps[i + 1] - stamps[i]);

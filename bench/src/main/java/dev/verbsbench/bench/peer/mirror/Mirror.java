@@ -31,7 +31,7 @@ public final class Mirror {
     private ClientRegion copy;
 
     /** What a check found. A wrong byte that no push explains is an exception. */
-    public enum Verdict {
+    public enum Integrity {
         INTACT,
         /** The server was overwriting what the sync read. */
         TORN,
@@ -128,7 +128,7 @@ public final class Mirror {
         copy.clear();
     }
 
-    public Verdict check() {
+    public Integrity check() {
         return copy.check();
     }
 

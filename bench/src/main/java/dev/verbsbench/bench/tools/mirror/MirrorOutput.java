@@ -2,7 +2,7 @@ package dev.verbsbench.bench.tools.mirror;
 
 import dev.verbsbench.bench.command.Format;
 import dev.verbsbench.bench.peer.mirror.Interval;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.io.PrintWriter;
@@ -63,7 +63,7 @@ final class MirrorOutput {
     /** Cells are padded to fixed widths, since later lines are not known yet. */
     private static Table<Interval> forTerminal(Interval figures) {
         return new Table<>(List.of(figures))
-                .right("bytes", it -> pad(10, Numbers.fixed(it.bytesPerSync(), 0)))
+                .right("bytes", it -> pad(10, NumberText.fixed(it.bytesPerSync(), 0)))
                 .right("syncs", it -> pad(8, it.syncs()))
                 .right("mean us", it -> rounded(it.meanMicros()))
                 .right("p50 us", it -> rounded(it.micros(50)))
@@ -72,12 +72,12 @@ final class MirrorOutput {
                 .right("Gbit/s", it -> rounded(gigabits(it)))
                 .right("MiB/s", it -> rounded(mebibytes(it)))
                 .right("checked", it -> pad(7, it.checked()))
-                .right("torn", it -> pad(4, Numbers.fixed(it.torn(), 0)))
+                .right("torn", it -> pad(4, NumberText.fixed(it.torn(), 0)))
                 .right("reallocs", it -> pad(8, it.reallocations()));
     }
 
     private static String rounded(double value) {
-        return pad(7, Numbers.significant(value, 3));
+        return pad(7, NumberText.significant(value, 3));
     }
 
     private static String pad(int width, Object value) {

@@ -74,7 +74,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
     public final void verify() {
         cpu.stop();
         run(() -> {
-            if (Objects.requireNonNull(mirror).check() != Mirror.Verdict.INTACT) {
+            if (Objects.requireNonNull(mirror).check() != Mirror.Integrity.INTACT) {
                 throw new FixtureException("the copy could not be checked; run the same release on both hosts");
             }
         });

@@ -84,7 +84,7 @@ class MirrorTest {
         original().set(JAVA_BYTE, at, (byte) ~original().get(JAVA_BYTE, at));
     }
 
-    private static Mirror.Verdict once(Mirror mirror) {
+    private static Mirror.Integrity once(Mirror mirror) {
         mirror.clear();
         mirror.sync();
         return mirror.check();
@@ -107,7 +107,7 @@ class MirrorTest {
     @Test
     void aWholeSyncCopiesEveryByteAndAWrongOneIsFound() {
         Mirror mirror = play(plain(10_001), new Part.Whole());
-        assertThat(once(mirror)).isEqualTo(Mirror.Verdict.INTACT);
+        assertThat(once(mirror)).isEqualTo(Mirror.Integrity.INTACT);
         assertThat(mirror.bytes().mismatch(original())).isEqualTo(-1);
 
         mirror.clear();
@@ -119,7 +119,7 @@ class MirrorTest {
     @Test
     void aRangeCopiesNothingElse() {
         Mirror mirror = play(plain(100), new Part.Range(13, 20));
-        assertThat(once(mirror)).isEqualTo(Mirror.Verdict.INTACT);
+        assertThat(once(mirror)).isEqualTo(Mirror.Integrity.INTACT);
         byte[] expected = new byte[100];
         MemorySegment.copy(original(), JAVA_BYTE, 13, expected, 13, 20);
         assertThat(mirror.bytes().toArray(JAVA_BYTE)).isEqualTo(expected);
@@ -131,7 +131,7 @@ class MirrorTest {
         originals.getLast().push();
         originals.getLast().push();
 
-        assertThat(once(mirror)).isEqualTo(Mirror.Verdict.INTACT);
+        assertThat(once(mirror)).isEqualTo(Mirror.Integrity.INTACT);
         assertThat(mirror.bytes().asSlice(0, 24).toArray(JAVA_LONG)).containsExactly(54, 10, 5);
         byte[] expected = new byte[30];
         MemorySegment.copy(original(), JAVA_BYTE, 34, expected, 10, 10);
@@ -146,10 +146,10 @@ class MirrorTest {
         mirror.clear();
         originals.getLast().push();
         mirror.sync();
-        assertThat(mirror.check()).isEqualTo(Mirror.Verdict.INTACT);
+        assertThat(mirror.check()).isEqualTo(Mirror.Integrity.INTACT);
 
         flip(34);
-        assertThat(once(mirror)).isEqualTo(Mirror.Verdict.TORN);
+        assertThat(once(mirror)).isEqualTo(Mirror.Integrity.TORN);
         flip(44);
         assertThatThrownBy(() -> once(mirror)).hasMessageContaining("at byte 44 of");
     }
@@ -250,6 +250,6 @@ class MirrorTest {
         assertThat(mirror.sync()).isZero();
         original().copyFrom(MemorySegment.ofArray(new long[] {64, 8, 7}));
         assertThat(mirror.sync()).isEqualTo(8);
-        assertThat(once(mirror)).isEqualTo(Mirror.Verdict.UNKNOWN);
+        assertThat(once(mirror)).isEqualTo(Mirror.Integrity.UNKNOWN);
     }
 }

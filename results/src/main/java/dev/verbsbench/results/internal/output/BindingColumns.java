@@ -5,7 +5,7 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Summary;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ final class BindingColumns {
     private static String tail(Summary summary) {
         String marks = summary.flags().stream().map(BindingColumns::mark).collect(Collectors.joining());
         return (summary.mean().hasInterval()
-                        ? " +-" + Numbers.significant(summary.mean().halfWidth(), 2)
+                        ? " +-" + NumberText.significant(summary.mean().halfWidth(), 2)
                         : "")
                 + (marks.isEmpty() ? "" : " " + marks);
     }

@@ -3,7 +3,7 @@ package dev.verbsbench.results.internal.output;
 import dev.verbsbench.results.internal.limit.LimitCheck;
 import dev.verbsbench.results.internal.limit.LimitCheck.Judgement;
 import dev.verbsbench.results.internal.limit.LimitCheck.Result;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
@@ -114,11 +114,11 @@ public final class CheckOutput {
         int digits = 4;
         while (judgement.result() == Result.MISSED
                 && digits < 13
-                && Numbers.significant(judgement.value(), digits)
-                        .equals(Numbers.significant(judgement.limit().bound(), digits))) {
+                && NumberText.significant(judgement.value(), digits)
+                        .equals(NumberText.significant(judgement.limit().bound(), digits))) {
             digits++;
         }
-        return Numbers.significant(judgement.value(), digits) + " "
+        return NumberText.significant(judgement.value(), digits) + " "
                 + judgement.limit().unit();
     }
 }

@@ -10,7 +10,7 @@ import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Welch;
 import dev.verbsbench.results.internal.table.Cell;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
@@ -53,9 +53,9 @@ public final class ComparisonOutput {
                 .number("difference", change -> change.difference().value())
                 .number("difference_low", change -> change.difference().low())
                 .number("difference_high", change -> change.difference().high())
-                .number("base_forks", change -> Numbers.known(change.effect().baseForks()))
-                .number("new_forks", change -> Numbers.known(change.effect().newForks()))
-                .number("forks_needed", change -> Numbers.known(change.forksNeeded()))
+                .number("base_forks", change -> NumberText.known(change.effect().baseForks()))
+                .number("new_forks", change -> NumberText.known(change.effect().newForks()))
+                .number("forks_needed", change -> NumberText.known(change.forksNeeded()))
                 .number("threshold", Change::threshold)
                 .text("better", change -> change.higherIsBetter() ? "higher" : "lower")
                 .column("gated", change -> Cell.exact(change.gated()))
@@ -78,7 +78,7 @@ public final class ComparisonOutput {
         document.put("exit_status", comparison.outcome().exitStatus());
         document.put("reasons", outcome.reasons());
         document.put("next_steps", outcome.nextSteps());
-        document.put("geometric_mean_cost", Double.isFinite(cost) ? Numbers.exact(cost) : null);
+        document.put("geometric_mean_cost", Double.isFinite(cost) ? NumberText.exact(cost) : null);
         document.put("warnings", comparison.warnings());
         document.put("rows", data().objects());
         return Text.json(document);
@@ -133,7 +133,7 @@ public final class ComparisonOutput {
                 .text("unit", Change::unit)
                 .right("change", ComparisonOutput::size)
                 .right("95% interval", ComparisonOutput::interval)
-                .right("p (Holm)", change -> Numbers.probability(change.pAdjusted()))
+                .right("p (Holm)", change -> NumberText.probability(change.pAdjusted()))
                 .text("verdict", change -> change.verdict() + (change.gated() ? "" : " (not gated)"))
                 .text("note", ComparisonOutput::remarks);
     }
@@ -147,7 +147,7 @@ public final class ComparisonOutput {
         Estimate difference = change.difference();
         return difference.hasInterval() || Double.isNaN(change.ratio().value())
                 ? absolute(difference.value())
-                : Numbers.percentChange(change.ratio().value());
+                : NumberText.percentChange(change.ratio().value());
     }
 
     static String interval(Change change) {
@@ -157,7 +157,7 @@ public final class ComparisonOutput {
         }
         Estimate ratio = change.ratio();
         return ratio.hasInterval()
-                ? Numbers.percentChange(ratio.low()) + " to " + Numbers.percentChange(ratio.high())
+                ? NumberText.percentChange(ratio.low()) + " to " + NumberText.percentChange(ratio.high())
                 : "";
     }
 
@@ -169,7 +169,7 @@ public final class ComparisonOutput {
     }
 
     private static String absolute(double difference) {
-        return Numbers.signed(Numbers.significant(difference, 3));
+        return NumberText.signed(NumberText.significant(difference, 3));
     }
 
     static boolean severalJdks(Comparison comparison) {
@@ -180,7 +180,7 @@ public final class ComparisonOutput {
         boolean sameLabel = comparison.base().label().equals(comparison.next().label());
         return "Base " + side(comparison.base(), sameLabel) + ", new " + side(comparison.next(), sameLabel)
                 + ", threshold "
-                + Numbers.exact(100 * comparison.policy().thresholds().overall()) + "%"
+                + NumberText.exact(100 * comparison.policy().thresholds().overall()) + "%"
                 + (comparison.policy().thresholds().rules().isEmpty() ? "" : " with exceptions");
     }
 
@@ -194,7 +194,7 @@ public final class ComparisonOutput {
                 .filter(verdict -> comparison.count(verdict) > 0)
                 .map(verdict -> comparison.count(verdict) + " " + verdict.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", "));
-        String cost = Numbers.percentChange(comparison.geometricMeanCost());
+        String cost = NumberText.percentChange(comparison.geometricMeanCost());
         return (counts.isEmpty() ? "No rows" : counts)
                 + (cost.isEmpty() ? "." : "; geometric mean of cost " + cost + ".");
     }
@@ -202,7 +202,7 @@ public final class ComparisonOutput {
     private List<String> notes() {
         List<String> notes = new ArrayList<>(Notes.devices(List.of(comparison.base(), comparison.next())));
         if (comparison.unselected() > 0) {
-            notes.add("Not compared: " + Numbers.counted(comparison.unselected(), "row")
+            notes.add("Not compared: " + NumberText.counted(comparison.unselected(), "row")
                     + " of the base that the new run did not select.");
         }
         notes.addAll(Notes.legend(comparison.changes().stream().map(Change::flags)));

@@ -7,7 +7,7 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.model.Units;
 import dev.verbsbench.results.internal.stats.Estimate;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,17 +39,17 @@ public final class Exports {
                 Map<String, Object> entry = new LinkedHashMap<>();
                 entry.put("name", metric.isPrimary() ? name : name + " " + metric.name());
                 entry.put("unit", inverse.orElse(metric.unit()));
-                entry.put("value", Numbers.exact(value));
+                entry.put("value", NumberText.exact(value));
                 if (mean.hasInterval()) {
                     entry.put(
                             "range",
-                            "+- " + Numbers.significant(mean.halfWidth() * (rate ? value / mean.value() : 1), 3));
+                            "+- " + NumberText.significant(mean.halfWidth() * (rate ? value / mean.value() : 1), 3));
                 }
                 entry.put(
                         "extra",
                         "smaller is better"
                                 + (rate
-                                        ? "; the inverse of " + Numbers.significant(mean.value(), 6) + " "
+                                        ? "; the inverse of " + NumberText.significant(mean.value(), 6) + " "
                                                 + metric.unit()
                                         : ""));
                 entries.add(entry);
@@ -64,10 +64,10 @@ public final class Exports {
         forEachTracked(run, (name, metric) -> {
             Estimate mean = Estimate.mean(metric);
             Map<String, Object> values = new LinkedHashMap<>();
-            values.put("value", Numbers.exact(mean.value()));
+            values.put("value", NumberText.exact(mean.value()));
             if (mean.hasInterval()) {
-                values.put("lower_value", Numbers.exact(mean.low()));
-                values.put("upper_value", Numbers.exact(mean.high()));
+                values.put("lower_value", NumberText.exact(mean.low()));
+                values.put("upper_value", NumberText.exact(mean.high()));
             }
             String primaryMeasure = Units.isRate(metric.unit()) ? "throughput" : "latency";
             benchmarks

@@ -8,7 +8,7 @@ import dev.verbsbench.results.internal.history.Series.SeriesFinding;
 import dev.verbsbench.results.internal.history.Series.SeriesPoint;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.time.Instant;
@@ -64,7 +64,7 @@ public final class HistoryOutput {
                 .text(
                         "time",
                         entry -> entry.point().time().map(Instant::toString).orElse(""))
-                .number("forks", entry -> Numbers.known(entry.point().forks()))
+                .number("forks", entry -> NumberText.known(entry.point().forks()))
                 .number("mean", entry -> entry.point().mean().value())
                 .number("ci_low", entry -> entry.point().mean().low())
                 .number("ci_high", entry -> entry.point().mean().high())
@@ -153,7 +153,7 @@ public final class HistoryOutput {
                 .number("last", 4, line -> line.series().last().mean().value())
                 .text("unit", line -> line.series().unit())
                 .text("step", line -> line.finding().kind().word())
-                .right("change", line -> Numbers.percentChange(line.finding().ratio()))
+                .right("change", line -> NumberText.percentChange(line.finding().ratio()))
                 .number("before", 4, line -> line.finding().before())
                 .number("after", 4, line -> line.finding().after())
                 .text("between", line -> line.finding().between(" and "));

@@ -6,7 +6,7 @@ import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.LinkMap;
 import dev.verbsbench.results.internal.stats.Summary;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -94,7 +94,7 @@ public final class Notes {
                 .forEach(link -> lines.putIfAbsent(
                         link.pair().ranks(),
                         "SLOW link " + link.pair().label() + ": "
-                                + link.key().shortName() + " takes " + Numbers.fixed(link.cost(), 2)
+                                + link.key().shortName() + " takes " + NumberText.fixed(link.cost(), 2)
                                 + " times as long as on the other pairs."));
         return lines.isEmpty()
                 ? List.of()

@@ -6,7 +6,7 @@ import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Reason;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,9 +37,9 @@ public final class OutcomeText {
                 .filter(change -> ComparisonOutput.outcome(change) == comparison.outcome())
                 .count();
         long judged = comparison.gated().stream().filter(Change::judged).count();
-        String rows = held + " of " + Numbers.counted(gated, "row");
+        String rows = held + " of " + NumberText.counted(gated, "row");
         return switch (comparison.outcome()) {
-            case PASSED -> Numbers.counted(judged, "row") + " judged, and none looks much worse";
+            case PASSED -> NumberText.counted(judged, "row") + " judged, and none looks much worse";
             case REGRESSED -> held > 0 ? rows + " got worse" : "the suite got worse as a whole";
             case UNDECIDED -> held > 0 ? rows + " could not be cleared" : "the new run could not be cleared";
         };

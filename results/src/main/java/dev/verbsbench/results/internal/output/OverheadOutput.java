@@ -11,7 +11,7 @@ import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Overhead;
 import dev.verbsbench.results.internal.stats.OverheadLine;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
@@ -68,9 +68,9 @@ public final class OverheadOutput {
                 .number("overhead_low", overhead -> overhead.overheadNs().low())
                 .number("overhead_high", overhead -> overhead.overheadNs().high())
                 .number("bytes_per_op_max", Overhead::maxBytesPerOp)
-                .number("forks", overhead -> Numbers.known(overhead.forks()))
+                .number("forks", overhead -> NumberText.known(overhead.forks()))
                 .text("mode", overhead -> overhead.key().mode().label())
-                .number("threads", overhead -> Numbers.known(overhead.key().threads()))
+                .number("threads", overhead -> NumberText.known(overhead.key().threads()))
                 .text(
                         "baseline_jdk",
                         overhead -> change(overhead).map(Change::baseJdk).orElse(""))
@@ -127,8 +127,8 @@ public final class OverheadOutput {
 
     private String cell(Overhead overhead) {
         double added = overhead.overheadNs().value();
-        String ratio = Numbers.significant(overhead.ratio().value(), 3);
-        String cell = Numbers.signed(Numbers.fixed(added, Math.abs(added) < 99.95 ? 1 : 0)) + " "
+        String ratio = NumberText.significant(overhead.ratio().value(), 3);
+        String cell = NumberText.signed(NumberText.fixed(added, Math.abs(added) < 99.95 ? 1 : 0)) + " "
                 + (isLoose(overhead) ? "~" : "") + ratio + "x" + (allocates(overhead) ? "*" : "");
         return verdicts.changes().isEmpty()
                 ? cell

@@ -3,7 +3,7 @@ package dev.verbsbench.results.internal.output;
 import dev.verbsbench.results.internal.model.Pair;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.table.Cell;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class RowColumns {
         return new Table<>(items)
                 .text("benchmark", key.andThen(RowKey::benchmark))
                 .text("mode", key.andThen(row -> row.mode().label()))
-                .number("threads", item -> Numbers.known(key.apply(item).threads()))
+                .number("threads", item -> NumberText.known(key.apply(item).threads()))
                 .text("params", key.andThen(RowKey::paramsText))
                 .text("binding", key.andThen(RowKey::binding));
     }
@@ -62,7 +62,7 @@ final class RowColumns {
     }
 
     static <T> Table<T> withThreads(Table<T> table, Function<T, RowKey> key) {
-        Function<T, String> cell = key.andThen(row -> Numbers.fixed(Numbers.known(row.threads()), 0));
+        Function<T, String> cell = key.andThen(row -> NumberText.fixed(NumberText.known(row.threads()), 0));
         boolean several = table.items().stream().map(key).anyMatch(row -> row.threads() > 1);
         return several ? table.text("threads", cell) : table.varying("threads", cell);
     }

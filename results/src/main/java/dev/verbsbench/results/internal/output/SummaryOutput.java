@@ -5,7 +5,7 @@ import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Summary;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class SummaryOutput {
                 .text("device", summary -> summary.row().device())
                 .text("metric", summary -> summary.metric().name())
                 .text("unit", summary -> summary.metric().unit())
-                .number("forks", summary -> Numbers.known(summary.forks()))
+                .number("forks", summary -> NumberText.known(summary.forks()))
                 .number("mean", summary -> summary.mean().value())
                 .number("ci_low", summary -> summary.mean().low())
                 .number("ci_high", summary -> summary.mean().high())
@@ -108,10 +108,10 @@ public final class SummaryOutput {
                 .varying("jdk", summary -> summary.key().jdk())
                 .varying("device", summary -> summary.row().device())
                 .text("metric", summary -> Metric.label(summary.metric().name()))
-                .number("forks", summary -> Numbers.known(summary.forks()))
+                .number("forks", summary -> NumberText.known(summary.forks()))
                 .right("mean", summary -> mean(summary, 4))
                 .number("+-95%", 2, summary -> summary.mean().halfWidth())
-                .right("median", summary -> summary.forks() > 2 ? Numbers.significant(summary.median(), 4) : "")
+                .right("median", summary -> summary.forks() > 2 ? NumberText.significant(summary.median(), 4) : "")
                 .number("stddev", 2, summary -> summary.stddev())
                 .number("p50", 4, summary -> summary.p50())
                 .number("p99", 4, summary -> summary.p99())
@@ -127,7 +127,7 @@ public final class SummaryOutput {
 
     static String mean(Summary summary, int digits) {
         double mean = summary.mean().value();
-        return Double.isNaN(mean) ? "no score" : Numbers.significant(mean, digits);
+        return Double.isNaN(mean) ? "no score" : NumberText.significant(mean, digits);
     }
 
     private List<String> longNotes() {

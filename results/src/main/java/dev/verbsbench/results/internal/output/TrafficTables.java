@@ -6,7 +6,7 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Units;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Flag;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.List;
@@ -68,8 +68,8 @@ final class TrafficTables {
                 .varying("jdk", row -> row.key().jdk())
                 .varying("device", Row::device);
         figures.apply(table)
-                .right("cpu%", row -> Numbers.fixed(row.mean(Metric.CPU), 0))
-                .right("machine cpu%", row -> Numbers.fixed(row.mean(Metric.MACHINE_CPU), 1))
+                .right("cpu%", row -> NumberText.fixed(row.mean(Metric.CPU), 0))
+                .right("machine cpu%", row -> NumberText.fixed(row.mean(Metric.MACHINE_CPU), 1))
                 .text("flags", row -> Notes.labels(Flag.of(row, row.primary())));
         return format.apply(
                 table, Stream.concat(params.note().stream(), meaning.stream()).toList());
@@ -83,7 +83,7 @@ final class TrafficTables {
                 .number("t_min", 3, row -> micros(row, row.mean("t_min")));
         for (double percent : Metric.PERCENTS) {
             table.number(
-                    "p" + Numbers.exact(percent),
+                    "p" + NumberText.exact(percent),
                     3,
                     row -> micros(row, row.primary().percentile(percent)));
         }

@@ -14,20 +14,20 @@ record CsvNumbers(char mark) {
     private static final Pattern NOT_MEASURED = Pattern.compile("(?i)nan|-?(?:infinity|\u221e)");
 
     /** A cell and where it stands. */
-    record NumberText(String text, Location location) {
+    record NumberCell(String text, Location location) {
         long count(char separator) {
             return text.chars().filter(c -> c == separator).count();
         }
     }
 
     /** Takes the decimal mark that the header shows, if any. */
-    static CsvNumbers of(List<NumberText> cells, Optional<Character> headerMark) {
-        Optional<NumberText> point =
+    static CsvNumbers of(List<NumberCell> cells, Optional<Character> headerMark) {
+        Optional<NumberCell> point =
                 cells.stream().filter(cell -> proves(cell, '.', ',')).findFirst();
-        Optional<NumberText> comma =
+        Optional<NumberCell> comma =
                 cells.stream().filter(cell -> proves(cell, ',', '.')).findFirst();
         if (point.isPresent() && comma.isPresent()) {
-            NumberText cell = comma.get();
+            NumberCell cell = comma.get();
             throw cell.location()
                     .refuse(Location.quote(cell.text()) + " has a decimal comma, but line "
                             + point.get().location().line() + " has a decimal point; use the file as JMH wrote it");
@@ -36,7 +36,7 @@ record CsvNumbers(char mark) {
         char other = mark == '.' ? ',' : '.';
         // A number has one decimal mark at most, so a separator that comes twice groups thousands.
         boolean grouped = headerMark.isPresent() && cells.stream().anyMatch(cell -> cell.count(other) > 1);
-        for (NumberText cell : point.isPresent() || comma.isPresent() || grouped ? List.<NumberText>of() : cells) {
+        for (NumberCell cell : point.isPresent() || comma.isPresent() || grouped ? List.<NumberCell>of() : cells) {
             // With no fraction in sight, a separator may be what a spreadsheet made of the other locale's decimal mark.
             if (cell.count(other) > 0 || (headerMark.isEmpty() && cell.count(mark) > 0)) {
                 String cure = "; save the numbers without grouping, or use the file as JMH wrote it";
@@ -48,7 +48,7 @@ record CsvNumbers(char mark) {
         return new CsvNumbers(mark);
     }
 
-    double parse(NumberText cell) {
+    double parse(NumberCell cell) {
         double value = value(cell.text(), mark);
         if (!(Math.abs(value) <= ReadLimits.MAGNITUDE)
                 && !NOT_MEASURED.matcher(cell.text()).matches()) {
@@ -58,7 +58,7 @@ record CsvNumbers(char mark) {
         return value;
     }
 
-    private static boolean proves(NumberText cell, char mark, char other) {
+    private static boolean proves(NumberCell cell, char mark, char other) {
         return cell.count(mark) > 0
                 && !Double.isNaN(value(cell.text(), mark))
                 && Double.isNaN(value(cell.text(), other));

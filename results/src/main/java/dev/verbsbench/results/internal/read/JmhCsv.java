@@ -40,7 +40,7 @@ final class JmhCsv {
     private final boolean resaved;
     private final Map<String, Integer> columns = new HashMap<>();
     private final Map<String, Integer> params = new HashMap<>();
-    private final List<CsvNumbers.NumberText> numbers = new ArrayList<>();
+    private final List<CsvNumbers.NumberCell> numbers = new ArrayList<>();
     private final List<Function<CsvNumbers, ScoreLine>> rows = new ArrayList<>();
     private Optional<Character> headerMark;
     private int width;
@@ -194,8 +194,8 @@ final class JmhCsv {
         long samples = count(cells, "samples", location);
         String unit = cell(cells, "unit");
         String[] figures = PLUS_MINUS.split(cell(cells, "score") + "+-" + cell(cells, "error"), -1);
-        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.NumberText(figure.strip(), location)));
-        CsvNumbers.NumberText score = new CsvNumbers.NumberText(figures[0].strip(), location);
+        Arrays.stream(figures).forEach(figure -> numbers.add(new CsvNumbers.NumberCell(figure.strip(), location)));
+        CsvNumbers.NumberCell score = new CsvNumbers.NumberCell(figures[0].strip(), location);
         rows.add(style -> score.text().startsWith("\u2248")
                 ? ScoreLine.of(location, key, samples, score.text(), unit)
                 : ScoreLine.of(location, key, samples, style.parse(score), unit));

@@ -21,7 +21,7 @@ import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Welch;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,7 +56,7 @@ final class ChangeSections {
 
     static Section againstBaseline(ReportedRun report, Comparison comparison) {
         Run base = comparison.base();
-        String cost = Numbers.percentChange(comparison.geometricMeanCost());
+        String cost = NumberText.percentChange(comparison.geometricMeanCost());
         String about = RowNames.join(
                 jdks(base), base.environment().map(ReportedRun::device).orElse(""));
         List<String> lead = new ArrayList<>();
@@ -84,7 +84,7 @@ final class ChangeSections {
 
     private static String rule(Policy policy) {
         return "A change counts when it is beyond "
-                + Numbers.fixed(100 * policy.thresholds().overall(), 2).replaceAll("\\.?0+$", "") + "%"
+                + NumberText.fixed(100 * policy.thresholds().overall(), 2).replaceAll("\\.?0+$", "") + "%"
                 + (policy.thresholds().rules().isEmpty() ? "" : ", or its row's own threshold,")
                 + " and significant over forks (Welch's test, Holm's correction)."
                 + " Rows tested on a ratio show geometric means.";
@@ -135,7 +135,7 @@ final class ChangeSections {
         for (int i = 0; i < changes.size(); i++) {
             Change change = changes.get(i);
             Estimate ratio = change.ratio();
-            String size = Numbers.percentChange(ratio.value());
+            String size = NumberText.percentChange(ratio.value());
             points.computeIfAbsent(change.verdict(), _ -> new ArrayList<>())
                     .add(Point.of(
                             i,
@@ -143,7 +143,7 @@ final class ChangeSections {
                             size,
                             HtmlNumbers.score(change.effect().baseValue()) + " → "
                                     + HtmlNumbers.score(change.effect().newValue()) + " " + unit(change) + "\n"
-                                    + RowNames.join(size, HtmlNumbers.interval(ratio, Numbers::percentChange))));
+                                    + RowNames.join(size, HtmlNumbers.interval(ratio, NumberText::percentChange))));
         }
         List<Trace> traces = points.entrySet().stream()
                 .map(entry -> new Trace(word(entry.getKey()), colour(entry.getKey()), entry.getValue()))
@@ -176,7 +176,7 @@ final class ChangeSections {
     }
 
     private static Cell probability(double p) {
-        return Cell.number(p, Numbers.probability(p).replace("<", "< "));
+        return Cell.number(p, NumberText.probability(p).replace("<", "< "));
     }
 
     private static Cell remarks(Change change) {
@@ -204,7 +204,7 @@ final class ChangeSections {
         }
         Estimate size = absolute(change) ? change.effect().difference() : change.ratio();
         DoubleFunction<String> format =
-                absolute(change) ? value -> Numbers.signed(HtmlNumbers.plain(value)) : Numbers::percentChange;
+                absolute(change) ? value -> NumberText.signed(HtmlNumbers.plain(value)) : NumberText::percentChange;
         return Cell.number(size.value(), format.apply(size.value()), HtmlNumbers.interval(size, format));
     }
 

@@ -13,7 +13,7 @@ import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.stats.Estimate;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,7 +102,7 @@ final class CurveSections {
                 .column("Mean", row -> HtmlNumbers.cell(Estimate.mean(micros(row))));
         for (double percent : Metric.PERCENTS) {
             table.column(
-                    "p" + Numbers.exact(percent),
+                    "p" + NumberText.exact(percent),
                     row -> HtmlNumbers.cell(micros(row).percentile(percent)));
         }
         return new Section(

@@ -11,7 +11,7 @@ import dev.verbsbench.results.internal.report.Page.Fact;
 import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Tone;
 import java.time.Instant;
@@ -163,8 +163,8 @@ final class EnvironmentSections {
                         new Fact("modes", values(row -> row.key().mode().label())),
                         new Fact(
                                 "threads",
-                                values(row ->
-                                        Numbers.fixed(Numbers.known(row.key().threads()), 0))),
+                                values(row -> NumberText.fixed(
+                                        NumberText.known(row.key().threads()), 0))),
                         new Fact("VM", environment.isPresent() ? "" : values(Row::vm)))));
         environment.ifPresent(found -> {
             cards.add(card("Device", found.device()));

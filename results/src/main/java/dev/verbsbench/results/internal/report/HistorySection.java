@@ -18,7 +18,7 @@ import dev.verbsbench.results.internal.report.Page.Figure;
 import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -114,7 +114,7 @@ final class HistorySection {
                 .map(change -> new Mark(
                         change.index() - 1,
                         change.index(),
-                        (change.kind().isJump() ? "jump " : "") + Numbers.percentChange(change.ratio())))
+                        (change.kind().isJump() ? "jump " : "") + NumberText.percentChange(change.ratio())))
                 .toList();
         String whiskers = points.stream().anyMatch(point -> point.mean().hasInterval())
                 ? "95% intervals over forks"
@@ -154,7 +154,7 @@ final class HistorySection {
     }
 
     private static Cell change(double ratio) {
-        return Cell.number(ratio, Numbers.percentChange(ratio));
+        return Cell.number(ratio, NumberText.percentChange(ratio));
     }
 
     private Grid endsTable(List<Series> all) {

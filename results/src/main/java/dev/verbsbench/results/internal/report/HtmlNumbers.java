@@ -3,7 +3,7 @@ package dev.verbsbench.results.internal.report;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.table.Cell;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
@@ -12,15 +12,15 @@ final class HtmlNumbers {
     private HtmlNumbers() {}
 
     static String plain(double value) {
-        return grouped(Numbers.significant(value, 3));
+        return grouped(NumberText.significant(value, 3));
     }
 
     static String score(double value) {
-        return grouped(Numbers.significant(value, 4));
+        return grouped(NumberText.significant(value, 4));
     }
 
     static String fixed(double value, int decimals) {
-        return grouped(Numbers.fixed(value, decimals));
+        return grouped(NumberText.fixed(value, decimals));
     }
 
     /** Empty if there is no interval. */

@@ -12,7 +12,7 @@ import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Trace;
 import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -140,6 +140,6 @@ final class InlineSection {
     private static String bytes(List<Double> sizes) {
         return sizes.isEmpty()
                 ? ""
-                : sizes.stream().map(size -> Numbers.fixed(size, 0)).collect(Collectors.joining(", ", "", " B"));
+                : sizes.stream().map(size -> NumberText.fixed(size, 0)).collect(Collectors.joining(", ", "", " B"));
     }
 }

@@ -14,7 +14,7 @@ import dev.verbsbench.results.internal.stats.Overhead;
 import dev.verbsbench.results.internal.stats.OverheadLine;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
@@ -140,7 +140,7 @@ final class OverheadSection {
     /** Never rounded to zero, which would claim an exact figure. */
     private static String margin(Estimate added) {
         String margin = HtmlNumbers.fixed(added.halfWidth(), decimals(added.value()));
-        return margin.matches("[0.]+") ? Numbers.significant(added.halfWidth(), 1) : margin;
+        return margin.matches("[0.]+") ? NumberText.significant(added.halfWidth(), 1) : margin;
     }
 
     private static String times(double ratio) {
@@ -148,7 +148,7 @@ final class OverheadSection {
     }
 
     private static String added(double nanoseconds) {
-        return Numbers.signed(HtmlNumbers.fixed(nanoseconds, decimals(nanoseconds)));
+        return NumberText.signed(HtmlNumbers.fixed(nanoseconds, decimals(nanoseconds)));
     }
 
     private static String ratio(Overhead overhead) {

@@ -14,7 +14,7 @@ import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Summary;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -163,7 +163,7 @@ final class ScoreSections {
                         summary ->
                                 Double.isFinite(summary.mean().value()) ? HtmlNumbers.cell(summary.mean()) : NO_SCORE)
                 .text("Unit", summary -> summary.metric().unit())
-                .number("Forks", summary -> Numbers.known(summary.forks()))
+                .number("Forks", summary -> NumberText.known(summary.forks()))
                 .column("Lowest fork", summary -> summary.forks() > 1 ? HtmlNumbers.cell(summary.min()) : Cell.EMPTY)
                 .column("Highest fork", summary -> summary.forks() > 1 ? HtmlNumbers.cell(summary.max()) : Cell.EMPTY)
                 .column("p50", summary -> HtmlNumbers.cell(summary.p50()))

@@ -48,6 +48,6 @@ public record Cell(
 
     @Nullable
     Object exported() {
-        return value instanceof Double number ? Numbers.exact(number) : value;
+        return value instanceof Double number ? NumberText.exact(number) : value;
     }
 }

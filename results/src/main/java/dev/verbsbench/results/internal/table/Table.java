@@ -60,7 +60,7 @@ public final class Table<T> {
     public Table<T> number(String title, ToDoubleFunction<T> cell) {
         return column(title, item -> {
             double value = cell.applyAsDouble(item);
-            return Double.isFinite(value) ? Cell.exact(Numbers.exact(value)) : Cell.EMPTY;
+            return Double.isFinite(value) ? Cell.exact(NumberText.exact(value)) : Cell.EMPTY;
         });
     }
 
@@ -68,7 +68,7 @@ public final class Table<T> {
     public Table<T> number(String title, int digits, ToDoubleFunction<T> cell) {
         return column(title, item -> {
             double value = cell.applyAsDouble(item);
-            return Cell.number(value, Numbers.significant(value, digits));
+            return Cell.number(value, NumberText.significant(value, digits));
         });
     }
 

@@ -2,7 +2,7 @@ package dev.verbsbench.results.internal.figures;
 
 import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.internal.read.ReaderFuzzTest;
-import dev.verbsbench.results.internal.table.Numbers;
+import dev.verbsbench.results.internal.table.NumberText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -120,7 +120,7 @@ public final class DocFigures {
     }
 
     private static String percent(double share, int decimals) {
-        return Numbers.fixed(100 * share, decimals) + "%";
+        return NumberText.fixed(100 * share, decimals) + "%";
     }
 
     private static void header(String first, Stream<String> titles) {

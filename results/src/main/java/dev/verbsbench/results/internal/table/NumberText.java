@@ -6,10 +6,10 @@ import java.math.RoundingMode;
 import java.util.Locale;
 
 /** Numbers as text, with a decimal point in every locale. NaN, which means not measured, is empty. */
-public final class Numbers {
+public final class NumberText {
     private static final MathContext EXACT = new MathContext(12);
 
-    private Numbers() {}
+    private NumberText() {}
 
     /** For files: twelve significant digits. */
     public static BigDecimal exact(double value) {
