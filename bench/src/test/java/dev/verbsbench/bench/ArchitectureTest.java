@@ -1,7 +1,9 @@
 package dev.verbsbench.bench;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -15,13 +17,14 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.verbsbench.bench.launcher.cli.Main;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The rules of docs/development.md. */
+/** The rules of docs/architecture.md. */
 class ArchitectureTest {
     private static final Set<String> PUBLIC_PACKAGES =
             Set.of("dev.verbsbench.bindings", "dev.verbsbench.fixtures", "dev.verbsbench.results");
@@ -55,12 +58,53 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bench", "fixtures", "results"})
-    void aModulesInternalPackagesHaveNoCycle(String module) {
-        slices().matching("dev.verbsbench." + module + ".internal.(*)..")
+    @ValueSource(strings = {"bench", "results.internal"})
+    void packagesHaveNoCycle(String parent) {
+        slices().matching("dev.verbsbench." + parent + ".(**)")
                 .should()
                 .beFreeOfCycles()
                 .check(OURS);
+    }
+
+    @Test
+    void thePartsOfBenchDependOneWay() {
+        String bench = "dev.verbsbench.bench.";
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("launcher")
+                .definedBy(bench + "launcher..")
+                .layer("tools")
+                .definedBy(bench + "tools..")
+                .layer("benchmarks")
+                .definedBy(bench + "verbs..")
+                .layer("fork")
+                .definedBy(bench + "fork..")
+                .layer("binding")
+                .definedBy(bench + "binding..")
+                .layer("shared")
+                .definedBy(bench + "peer..", bench + "host", bench + "ethernet", bench + "process", bench + "command")
+                .whereLayer("launcher")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("tools")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("benchmarks")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("fork")
+                .mayOnlyBeAccessedByLayers("launcher", "benchmarks", "tools")
+                .whereLayer("binding")
+                .mayOnlyBeAccessedByLayers("launcher", "benchmarks", "fork")
+                .ignoreDependency(type(Main.class), resideInAPackage(bench + "tools.."))
+                .ensureAllClassesAreContainedInArchitectureIgnoring(not(resideInAPackage(bench + ".")))
+                .check(OURS);
+    }
+
+    @Test
+    void noTwoFilesHoldClassesOfOneName() {
+        assertThat(OURS.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -75,14 +119,14 @@ class ArchitectureTest {
                 .check(OURS);
     }
 
+    /** So whatever a benchmark here can do with a connection, a user's can too. */
     @Test
-    void benchUsesOnlyThePublicApiOfTheFixtures() {
-        noClasses()
+    void theFixturesHaveNoPackageButTheirApi() {
+        classes()
                 .that()
-                .resideInAPackage("dev.verbsbench.bench..")
+                .resideInAPackage("dev.verbsbench.fixtures..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("dev.verbsbench.fixtures.internal..")
+                .resideInAPackage("dev.verbsbench.fixtures")
                 .check(OURS);
     }
 
@@ -109,25 +153,30 @@ class ArchitectureTest {
     }
 
     @Test
-    void whatRunsInAForkKnowsNothingOfTheLauncher() {
+    void whatRunsInAForkKnowsNothingOfResults() {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "..bench.verbs", "..internal.fork", "..internal.binding", "..bench.internal.traffic")
+                        "..bench.verbs..",
+                        "..bench.fork..",
+                        "..bench.binding",
+                        "..bench.peer..",
+                        "..bench.host",
+                        "..bench.ethernet",
+                        "..bench.process")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "..bench.internal.cli", "..internal.plan", "..internal.run", "dev.verbsbench.results..")
+                .resideInAnyPackage("..bench.command", "dev.verbsbench.results..")
                 .check(OURS);
     }
 
     @Test
-    void everyOtherPackageIsInternal() {
+    void everyOtherPackageOfTheLibrariesIsInternal() {
         classes()
                 .that()
                 .resideOutsideOfPackages(PUBLIC_PACKAGES.toArray(String[]::new))
                 .and()
-                .resideOutsideOfPackage("dev.verbsbench.bench.verbs")
+                .resideOutsideOfPackage("dev.verbsbench.bench..")
                 .should()
                 .resideInAPackage("..internal..")
                 .check(OURS);

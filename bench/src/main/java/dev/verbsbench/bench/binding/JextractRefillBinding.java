@@ -42,7 +42,7 @@ public final class JextractRefillBinding implements Binding {
                 requireZero("ibv_post_send", ibv_context_ops.post_send.invoke(function, qp, sends, bad));
             }
 
-            /** Sets the first request's fields again, to the values that they have. */
+            // Sets the first request's fields again, to the values that they have.
             private void refill() {
                 MemorySegment sge = ibv_send_wr.sg_list(sends);
                 ibv_sge.addr(sge, ibv_sge.addr(sge));

@@ -25,10 +25,10 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 @TimesEveryOperation
 public class RdmaCmSetup extends VerbsBenchmark {
     /** An invocation is one new connection, of which one phase is on the clock. */
-    public abstract static class Connection extends FfmOnlyWorkload {
+    public abstract static class TimedPhase extends FfmOnlyWorkload {
         private final Phase timed;
 
-        Connection(Phase timed) {
+        TimedPhase(Phase timed) {
             this.timed = timed;
         }
 
@@ -57,7 +57,7 @@ public class RdmaCmSetup extends VerbsBenchmark {
             return when(probe.adapter().isBuiltin(), "the built-in device has no rdma_cm; use a NIC or Soft-RoCE")
                     .or(() -> probe.askPeer(SetupClient.REQUEST, threads))
                     .or(() -> probe.once(
-                            Connection.class,
+                            TimedPhase.class,
                             () -> probe.cannotConnect((owner, peer) -> {
                                 SetupClient client =
                                         new SetupClient(owner, probe.adapter().choice(), peer, 1);
@@ -68,35 +68,35 @@ public class RdmaCmSetup extends VerbsBenchmark {
     }
 
     /** Times {@code rdma_resolve_addr}. */
-    public static class NewId extends Connection {
+    public static class NewId extends TimedPhase {
         public NewId() {
             super(Phase.RESOLVE_ADDRESS);
         }
     }
 
     /** Times {@code rdma_resolve_route}. */
-    public static class WithAddress extends Connection {
+    public static class WithAddress extends TimedPhase {
         public WithAddress() {
             super(Phase.RESOLVE_ROUTE);
         }
     }
 
     /** Times {@code rdma_create_qp}. */
-    public static class WithRoute extends Connection {
+    public static class WithRoute extends TimedPhase {
         public WithRoute() {
             super(Phase.CREATE_QP);
         }
     }
 
     /** Times {@code rdma_connect}. */
-    public static class WithQueuePair extends Connection {
+    public static class WithQueuePair extends TimedPhase {
         public WithQueuePair() {
             super(Phase.CONNECT);
         }
     }
 
     /** Times {@code rdma_disconnect}. */
-    public static class Established extends Connection {
+    public static class Established extends TimedPhase {
         public Established() {
             super(Phase.DISCONNECT);
         }

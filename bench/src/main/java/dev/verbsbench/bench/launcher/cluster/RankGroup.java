@@ -23,11 +23,11 @@ import java.util.concurrent.TimeUnit;
 
 /** The ranks of a job, each connected to rank 0. Closing it tells them to exit. */
 final class RankGroup implements AutoCloseable {
-    private record Connection(RemoteRank remote, InetAddress localAddress, InetAddress remoteAddress) {}
+    private record RankConnection(RemoteRank remote, InetAddress localAddress, InetAddress remoteAddress) {}
 
     private final List<RankInfo> members;
     private final RankControl self;
-    private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
+    private final Map<Integer, RankConnection> connections = new ConcurrentHashMap<>();
     private final CountDownLatch unconnected;
 
     private RankGroup(List<RankInfo> members, RankControl self) {
@@ -123,7 +123,7 @@ final class RankGroup implements AutoCloseable {
                         .filter(known -> accepted.name().equals(Integer.toString(known.rank())))
                         .findFirst()
                         .orElseThrow(() -> new FixtureException("no such rank"));
-                Connection connection = new Connection(
+                RankConnection connection = new RankConnection(
                         new RemoteRank(control, member), socket.getLocalAddress(), socket.getInetAddress());
                 if (connections.putIfAbsent(member.rank(), connection) != null) {
                     throw new FixtureException("that rank is connected already");
@@ -167,7 +167,7 @@ final class RankGroup implements AutoCloseable {
         return new PeerAddress(address.getHostAddress(), control(pair.server()).serve(address.getHostAddress()));
     }
 
-    private Connection connection(int rank) {
+    private RankConnection connection(int rank) {
         return Objects.requireNonNull(connections.get(rank));
     }
 

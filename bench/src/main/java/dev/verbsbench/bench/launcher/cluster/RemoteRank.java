@@ -21,7 +21,7 @@ final class RemoteRank implements RankControl, AutoCloseable {
     private static final String PROBLEM = "problem";
     private static final int MAX_CHARS = 2000;
 
-    private enum Operation {
+    private enum Order {
         SERVE,
         STOP,
         MEASURE,
@@ -38,17 +38,17 @@ final class RemoteRank implements RankControl, AutoCloseable {
 
     @Override
     public int serve(String address) {
-        return (int) request(Operation.SERVE, Map.of("address", address)).number(RESULT, 1, 65535);
+        return (int) request(Order.SERVE, Map.of("address", address)).number(RESULT, 1, 65535);
     }
 
     @Override
     public void stopServing() {
-        request(Operation.STOP, Map.of());
+        request(Order.STOP, Map.of());
     }
 
     @Override
     public String measure(PeerAddress server, String folder) {
-        return request(Operation.MEASURE, Map.of("server", server.toString(), "folder", folder))
+        return request(Order.MEASURE, Map.of("server", server.toString(), "folder", folder))
                 .text(RESULT);
     }
 
@@ -56,7 +56,7 @@ final class RemoteRank implements RankControl, AutoCloseable {
     @Override
     public void close() {
         try (control) {
-            control.send(Map.of(OPERATION, Operation.EXIT.name()));
+            control.send(Map.of(OPERATION, Order.EXIT.name()));
             control.receive();
         } catch (FixtureException gone) {
             // A pair that needed this rank has reported the failure.
@@ -64,14 +64,14 @@ final class RemoteRank implements RankControl, AutoCloseable {
         }
     }
 
-    private Message request(Operation operation, Map<String, String> details) {
+    private Message request(Order operation, Map<String, String> details) {
         Map<String, String> fields = new HashMap<>(details);
         fields.put(OPERATION, operation.name());
         Message reply;
         try {
             control.check();
             control.send(fields);
-            reply = operation == Operation.MEASURE ? control.awaitMessage() : control.receive();
+            reply = operation == Order.MEASURE ? control.awaitMessage() : control.receive();
         } catch (FixtureException e) {
             // A reply that came late would be mistaken for the reply to the next request.
             control.close();
@@ -88,9 +88,9 @@ final class RemoteRank implements RankControl, AutoCloseable {
         try {
             while (true) {
                 Message request = leader.awaitMessage();
-                Operation operation = request.choice(OPERATION, Operation.class);
+                Order operation = request.choice(OPERATION, Order.class);
                 leader.send(runWhileConnected(leader, new FutureTask<>(() -> reply(local, operation, request))));
-                if (operation == Operation.EXIT) {
+                if (operation == Order.EXIT) {
                     return;
                 }
             }
@@ -99,7 +99,7 @@ final class RemoteRank implements RankControl, AutoCloseable {
         }
     }
 
-    private static Map<String, String> reply(RankControl local, Operation operation, Message request) {
+    private static Map<String, String> reply(RankControl local, Order operation, Message request) {
         try {
             String result = switch (operation) {
                 case SERVE -> Integer.toString(local.serve(request.text("address")));

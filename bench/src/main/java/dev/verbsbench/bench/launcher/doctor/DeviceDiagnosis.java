@@ -65,13 +65,13 @@ final class DeviceDiagnosis {
         } else if (software.librdmacmProblem() != null) {
             findings.add(DoctorFinding.fromMessage(
                     DoctorFinding.Level.WARNING, "library", software.librdmacmProblem(), "install rdma-core again"));
-        } else if (software.rdmaCmFile().access() != Host.Access.GRANTED) {
+        } else if (software.rdmaCmFile().access() != Host.FileAccess.GRANTED) {
             findings.add(access(DoctorFinding.Level.WARNING, "rdma_cm", software.rdmaCmFile(), "rdma_ucm"));
         }
     }
 
     private static DoctorFinding access(DoctorFinding.Level level, String user, Host.DeviceFile file, String module) {
-        return file.access() == Host.Access.MISSING
+        return file.access() == Host.FileAccess.MISSING
                 ? new DoctorFinding(
                         level,
                         "access",
@@ -118,7 +118,7 @@ final class DeviceDiagnosis {
                     "access",
                     "the kernel does not offer " + nic.name() + " to programs",
                     "run `modprobe ib_uverbs`"));
-        } else if (file.access() != Host.Access.GRANTED) {
+        } else if (file.access() != Host.FileAccess.GRANTED) {
             findings.add(access(level(nic), nic.name(), file, "ib_uverbs"));
         } else if (nic.problem() != null) {
             findings.add(new DoctorFinding(

@@ -28,7 +28,7 @@ record Host(
             @Nullable String bundledProblem) {}
 
     /** Whether this user can open a device file. */
-    enum Access {
+    enum FileAccess {
         GRANTED,
         DENIED,
         MISSING;
@@ -40,7 +40,7 @@ record Host(
     }
 
     /** A file under /dev/infiniband. */
-    record DeviceFile(String path, Access access) {}
+    record DeviceFile(String path, FileAccess access) {}
 
     /** A device that the kernel has, or the built-in one. {@code listed} says that libibverbs has a provider for it. */
     record Nic(

@@ -180,9 +180,9 @@ final class HostSurvey {
 
     private Host.DeviceFile file(String name) {
         Path file = root.resolve("dev/infiniband").resolve(name);
-        Host.Access access = Files.isReadable(file) && Files.isWritable(file)
-                ? Host.Access.GRANTED
-                : Files.notExists(file) ? Host.Access.MISSING : Host.Access.DENIED;
+        Host.FileAccess access = Files.isReadable(file) && Files.isWritable(file)
+                ? Host.FileAccess.GRANTED
+                : Files.notExists(file) ? Host.FileAccess.MISSING : Host.FileAccess.DENIED;
         return new Host.DeviceFile(file.toString(), access);
     }
 

@@ -31,7 +31,7 @@ class DiagnosisTest {
     private DeviceChoice choice = new DeviceChoice(null, null, null);
     private @Nullable String platformProblem;
     private @Nullable String libraryProblem;
-    private Host.@Nullable Access access = Host.Access.GRANTED;
+    private Host.@Nullable FileAccess access = Host.FileAccess.GRANTED;
     private boolean listed = true;
     private Host.NicPort port = port("ACTIVE", "Ethernet", ROUTED);
     private LockLimit memlock = new LockLimit(LockLimit.UNLIMITED, LockLimit.UNLIMITED, false);
@@ -55,7 +55,7 @@ class DiagnosisTest {
     }
 
     private DoctorReport report() {
-        Host.DeviceFile cm = new Host.DeviceFile("/dev/infiniband/rdma_cm", Host.Access.GRANTED);
+        Host.DeviceFile cm = new Host.DeviceFile("/dev/infiniband/rdma_cm", Host.FileAccess.GRANTED);
         Host host = new Host(
                 Map.of("host", "node1"),
                 new Host.Software(platformProblem, "libibverbs.so.1", "44.0", libraryProblem, null, cm, null),
@@ -122,7 +122,7 @@ class DiagnosisTest {
             MISSING | false | error / access / .*does not exist / .*container
                     | false | error / access / .*does not offer.* / .*modprobe ib_uverbs
             """)
-    void theBrokenLinkOfTheChainIsNamed(Host.@Nullable Access file, boolean hasProvider, String finding)
+    void theBrokenLinkOfTheChainIsNamed(Host.@Nullable FileAccess file, boolean hasProvider, String finding)
             throws IOException {
         access = file;
         listed = hasProvider;

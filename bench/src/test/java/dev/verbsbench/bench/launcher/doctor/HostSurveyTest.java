@@ -45,7 +45,7 @@ class HostSurveyTest {
         assertThat(host.software().libibverbsProblem()).contains("cannot load");
         assertThat(host.cpus().governors()).containsExactly("powersave");
         Host.Nic nic = host.devices().getFirst();
-        Host.DeviceFile file = new Host.DeviceFile(root + "/dev/infiniband/uverbs3", Host.Access.MISSING);
+        Host.DeviceFile file = new Host.DeviceFile(root + "/dev/infiniband/uverbs3", Host.FileAccess.MISSING);
         assertThat(nic.attachment()).isEqualTo(new Host.Attachment("mlx5_core", file, 1, List.of(8, 9)));
         assertThat(nic.ports())
                 .map(port -> port.state() + " " + port.physicalState() + " " + port.linkLayer())
@@ -59,6 +59,6 @@ class HostSurveyTest {
         assertThat(host.software().libibverbsProblem()).isNull();
         Host.Nic nic = host.devices().getFirst();
         assertThat(nic.listed()).isFalse();
-        assertThat(Objects.requireNonNull(nic.attachment().file()).access()).isEqualTo(Host.Access.GRANTED);
+        assertThat(Objects.requireNonNull(nic.attachment().file()).access()).isEqualTo(Host.FileAccess.GRANTED);
     }
 }
