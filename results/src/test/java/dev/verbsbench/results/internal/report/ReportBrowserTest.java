@@ -98,7 +98,7 @@ class ReportBrowserTest {
                 const picker = document.querySelector("#overhead select");
                 picker.selectedIndex = [...picker.options].findIndex((option) => option.text.includes("batch=4"));
                 picker.dispatchEvent(new Event("change"))""");
-        assertThat(text("#overhead svg")).contains("inline=false, size=64");
+        assertThat(text("#overhead svg")).contains("batch=4");
     }
 
     @Test
