@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.peer;
 
 import dev.verbsbench.fixtures.Connection;
+import dev.verbsbench.fixtures.Demand;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PollDeadline;
@@ -32,11 +33,25 @@ public final class LinkResponder implements Responder {
         }
     }
 
-    @Override
-    public Runnable prepare(Connection connection) {
-        Request asked = connection.request();
+    private static Shape shapeOf(Request asked) {
+        if (asked.depth() > Shape.MAX_DEPTH) {
+            throw new FixtureException("a queue holds at most " + Shape.MAX_DEPTH + " requests; lower -opi");
+        }
         Shape shape = Shape.plain(asked.depth(), asked.settings().number("size", 0, Shape.MAX_SIZE));
         requireSame(asked, request(shape));
+        return shape;
+    }
+
+    /** A link takes nothing more. Reading its shape here refuses a bad request before anything is built for it. */
+    @Override
+    public Demand extraDemand(Request request) {
+        Shape _ = shapeOf(request);
+        return Demand.NONE;
+    }
+
+    @Override
+    public Runnable prepare(Connection connection) {
+        Shape shape = shapeOf(connection.request());
         Owner owner = connection.own(new Owner());
         PollDeadline pollDeadline = new PollDeadline(connection.control());
         Endpoint data = new Endpoint(owner, connection.queuePairs(), shape, pollDeadline);

@@ -69,6 +69,14 @@ class LinkTest {
     }
 
     @Test
+    void aQueuePastTheServersLimitIsRefusedWhateverTheDeviceHolds() {
+        Request tooDeep = SHAPE.request().withPeerBuilding(LinkResponder.request(Shape.plain(65_537, 100)));
+
+        assertThatThrownBy(() -> server.peer().connect(owner, adapter, tooDeep))
+                .hasMessageContaining("at most 65536 requests");
+    }
+
+    @Test
     void theAdviceNamesTheJarsOptions() {
         InetSocketAddress taken = new InetSocketAddress(
                 InetAddress.getLoopbackAddress(), server.peer().address().port());
