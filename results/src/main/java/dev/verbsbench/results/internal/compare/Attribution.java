@@ -19,16 +19,16 @@ record Attribution(Shift score, double twin, double threshold, String busy) {
         return along > 0 && (along > size / 2 || (along > edge() && size - along <= edge()));
     }
 
-    /** For a time with no twin of its own, where {@link #twin} is that of the other rows. */
+    /** For a time without a ratio to C, where {@link #twin} may be that of the other rows. */
     Optional<Reason> ofUnpaired() {
         if (!busy.isEmpty()) {
-            return reason(Cause.BUSY_MACHINE, busy + ", and the row has no C twin");
+            return reason(Cause.BUSY_MACHINE, busy + ", and there is no ratio to C to compare");
         }
         if (!score.regressed() && !score.suspect()) {
             return Optional.empty();
         }
         if (isShared()) {
-            return reason(Cause.SHARED_WITH_C, "slower machine or driver: other rows' C twins " + Shift.percent(twin));
+            return reason(Cause.SHARED_WITH_C, "slower machine or driver: C twins " + Shift.percent(twin));
         }
         return score.regressed() ? reason(Cause.REGRESSION, "") : reason(Cause.SUSPECT, "looks much worse");
     }

@@ -26,14 +26,14 @@ final class GateRules {
     GateRules(List<RowPair> pairs, AbsentRows absent, Policy policy) {
         this.policy = policy;
         this.absent = absent;
-        List<Judge.Case> paired = pairs.stream()
-                .filter(RowPair::hasTwins)
+        List<RowPair> withTwins = pairs.stream().filter(RowPair::hasTwins).toList();
+        List<Judge.Case> paired = withTwins.stream()
                 .map(pair -> new Judge.Case(pair, Metric.PAIRED_RATIO))
                 .toList();
         List<Change> judged = new Judge(policy, false)
                 .judge(paired).stream().filter(Change::judged).toList();
         judged.forEach(ratio -> ratios.put(ratio.rows(), ratio));
-        this.twins = TwinTimes.of(judged.stream().map(Change::rows).toList());
+        this.twins = TwinTimes.of(withTwins);
     }
 
     TwinTimes twins() {
@@ -82,18 +82,20 @@ final class GateRules {
     }
 
     private Change unpaired(Change change) {
-        return unpairedAttribution(Shift.of(change), change)
+        // Ratios of two pairing methods do not compare, but the twin's time still shows the machine's speed.
+        double twin = change.rows().hasTwins() ? TwinTimes.shiftOf(change.rows()) : twins.shift();
+        return unpairedAttribution(Shift.of(change), change, twin)
                 .ofUnpaired()
                 .map(change::heldFor)
                 .orElse(change);
     }
 
     /** Load and the twins say nothing about bytes or ratios, and a gate on the twin's own time asks for just that. */
-    private Attribution unpairedAttribution(Shift shift, Change like) {
+    private Attribution unpairedAttribution(Shift shift, Change like, double twin) {
         boolean explained = like.isTime() && !like.metric().equals(Metric.PAIRED_C);
         return new Attribution(
                 shift,
-                explained ? twins.shift() : 0,
+                explained ? twin : 0,
                 like.threshold(),
                 like.isTime() ? like.rows().busy() : "");
     }
@@ -143,7 +145,7 @@ final class GateRules {
         Shift score = Shift.ofSuite(suite, first.threshold());
         Optional<Reason> reason = isPaired(first)
                 ? ofPairedSuite(suite, score)
-                : unpairedAttribution(score, first).ofUnpaired();
+                : unpairedAttribution(score, first, twins.shift()).ofUnpaired();
         return reason.map(found -> new Reason(
                 found.cause(),
                 "The suite as a whole: " + (first.metric().equals(Metric.PRIMARY) ? "cost" : first.metric()) + " "

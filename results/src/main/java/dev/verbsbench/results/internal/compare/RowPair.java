@@ -36,7 +36,6 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
         return isWhole()
                 && hasTwin(base.get())
                 && hasTwin(next.get())
-                && !differsInPairing()
                 && Row.DRIVER.stream().noneMatch(this::differsIn);
     }
 
