@@ -28,9 +28,12 @@ final class Pairing {
     /** The twin's operations must take this many times its fixed cost. */
     private static final int MIN_WORK_TO_FIXED_COST = 15;
 
+    private static final Means UNKNOWN = new Means(Double.NaN, Double.NaN);
+
     private final Side binding;
     private final Side twin;
     private final Trial trial;
+    private final boolean tooShort;
     private final SplittableRandom random = new SplittableRandom(1);
     private long allocatedBytes;
 
@@ -61,7 +64,8 @@ final class Pairing {
         }
     }
 
-    Pairing(Side binding, Side twin, Trial trial) {
+    Pairing(Side binding, Side twin, Trial trial, boolean tooShort) {
+        this.tooShort = tooShort;
         this.binding = binding;
         this.twin = twin;
         this.trial = trial;
@@ -83,9 +87,11 @@ final class Pairing {
             rounds++;
         } while (wantsMore(rounds, System.nanoTime() - start, nanos));
 
-        Means means = withoutFixedCost(
-                middleHalf(binding.nanos, twin.nanos, rounds),
-                new Means(typical(binding.fixedNanos, rounds), typical(twin.fixedNanos, rounds)));
+        Means means = tooShort
+                ? UNKNOWN
+                : withoutFixedCost(
+                        middleHalf(binding.nanos, twin.nanos, rounds),
+                        new Means(typical(binding.fixedNanos, rounds), typical(twin.fixedNanos, rounds)));
         double ops = 2.0 * trial.ops();
         metrics.mean("paired.ratio", means.binding() / means.twin(), "x");
         metrics.mean("paired.overhead", (means.binding() - means.twin()) / ops, "ns/op");
@@ -98,7 +104,7 @@ final class Pairing {
 
     static Means withoutFixedCost(Means whole, Means fixed) {
         Means work = new Means(whole.binding() - fixed.binding(), whole.twin() - fixed.twin());
-        return work.twin() > MIN_WORK_TO_FIXED_COST * fixed.twin() ? work : new Means(Double.NaN, Double.NaN);
+        return work.twin() > MIN_WORK_TO_FIXED_COST * fixed.twin() ? work : UNKNOWN;
     }
 
     /** The mean of the middle half, which unlike the median is finer than the clock's step. */

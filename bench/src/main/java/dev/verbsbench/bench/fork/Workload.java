@@ -45,6 +45,11 @@ public abstract class Workload {
         return Invocation.NOTHING;
     }
 
+    /** Whether so few operations would be lost in a cost that {@link #fixedWork} cannot repeat. They then get no ratio to C. */
+    protected boolean isTooShortToPair(int ops) {
+        return false;
+    }
+
     /** Adds the secondary metrics of the iteration that has just ended. */
     protected void report(Metrics metrics) {}
 
@@ -97,7 +102,8 @@ public abstract class Workload {
             pairing = new Pairing(
                     new Pairing.Side(invocation, measured instanceof CBinding ? fixedInC : fixed),
                     new Pairing.Side(invocations.apply(c), fixedInC),
-                    trial);
+                    trial,
+                    isTooShortToPair(trial.ops()));
         }
         failed = false;
     }

@@ -34,6 +34,11 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
     /** Post lists raise the rate, so their streams are up to this many times longer. */
     private static final int MAX_STRETCH = 8;
 
+    /** A stream with fewer ops and fewer bytes than these is mostly the wait for its last message. */
+    private static final int MIN_PAIRED_OPS = 64;
+
+    private static final long MIN_PAIRED_BYTES = 1 << 20;
+
     /** Bytes in flight beyond which more depth changes nothing. */
     private static final long FILLS_ANY_LINK = 32 << 20;
 
@@ -74,6 +79,11 @@ public abstract class BandwidthWorkload extends TrafficWorkload {
             link.startPeer(0);
             link.awaitPeer();
         };
+    }
+
+    @Override
+    protected final boolean isTooShortToPair(int ops) {
+        return ops < MIN_PAIRED_OPS && ops * requests().size() < MIN_PAIRED_BYTES;
     }
 
     @Override
