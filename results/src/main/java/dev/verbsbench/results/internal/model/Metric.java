@@ -23,6 +23,12 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
     public static final String PAIRED_C = "paired.c";
     public static final String PAIRED_ALLOC = "paired.alloc";
     public static final String PAIRED_METHOD = "paired.method";
+    public static final String PAIRED_INSTRUCTIONS = "paired.instructions";
+    public static final String PAIRED_C_INSTRUCTIONS = "paired.instructions.c";
+
+    /** Followed by a binding's name: that binding's time in the forks of another binding's row. */
+    public static final String PAIRED_WITH = "paired.with.";
+
     public static final String BANDWIDTH = "bandwidth";
     public static final String BANDWIDTH_MIB = "bandwidth.mib";
     public static final String BANDWIDTH_PEAK = "bandwidth.peak";
@@ -57,6 +63,15 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
 
     public boolean isPaired() {
         return name.startsWith(PAIRED_PREFIX);
+    }
+
+    public static boolean isInstructionCount(String name) {
+        return name.equals(PAIRED_INSTRUCTIONS) || name.equals(PAIRED_C_INSTRUCTIONS);
+    }
+
+    /** Whether the metric is one of the times that a fork takes in the same rounds, which are matched by their position. */
+    public static boolean isPairedTime(String name) {
+        return name.equals(PAIRED_BINDING) || name.equals(PAIRED_C) || name.startsWith(PAIRED_WITH);
     }
 
     /** Whether {@link #PAIRED_C} is named after this binding, which is then the one that all are paired with. */

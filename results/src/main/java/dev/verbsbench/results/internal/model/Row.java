@@ -25,6 +25,12 @@ public record Row(
     /** The setting that says why a row has no ratio to C. */
     public static final String UNPAIRED = "unpaired";
 
+    /** The setting that says why a row has no instruction counts. */
+    public static final String UNCOUNTED = "uncounted";
+
+    /** The first pairing method in which every fork times all bindings. */
+    private static final int SHARED_FORKS_METHOD = 3;
+
     /** What the names of the device's settings start with. */
     static final String DEVICE = "device's ";
 
@@ -58,6 +64,10 @@ public record Row(
         return new Row(key, other, vm, metrics, cutShort, settings);
     }
 
+    public Row withMetrics(List<Metric> others) {
+        return new Row(key, device, vm, others, cutShort, settings);
+    }
+
     public Row withSettings(Map<String, String> others) {
         return new Row(key, device, vm, metrics, cutShort, others);
     }
@@ -72,6 +82,11 @@ public record Row(
         return metric(Metric.PAIRED_METHOD)
                 .map(method -> Math.round(method.mean()))
                 .orElse(metric(Metric.PAIRED_RATIO).isPresent() ? 1L : 0L);
+    }
+
+    /** Whether the row was paired by method 3 or later, and so has the forks of the other bindings' rows as samples too. */
+    public boolean sharesForks() {
+        return pairingMethod() >= SHARED_FORKS_METHOD;
     }
 
     public Metric primary() {

@@ -113,7 +113,7 @@ final class JmhJson {
         List<Fork> forks = new ArrayList<>();
         for (JsonNode iterations : array(metric.path(sampled ? "rawDataHistogram" : "rawData"))) {
             Fork fork = sampled ? sampledFork(iterations) : fork(iterations);
-            if (Double.isFinite(fork.mean())) {
+            if (Double.isFinite(fork.mean()) || Metric.isPairedTime(name)) {
                 forks.add(fork);
             }
         }

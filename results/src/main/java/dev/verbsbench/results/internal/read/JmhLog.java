@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.read;
 
 import dev.verbsbench.results.internal.model.Fork;
+import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
@@ -186,10 +187,18 @@ final class JmhLog {
 
     /** None unless the iterations give back the table's score, and have digits enough to show a spread. */
     private List<Fork> forks(ScoreLine printed) {
-        List<Fork> forks = scores.getOrDefault(printed.label(), Map.of()).values().stream()
+        Map<Integer, List<Double>> byFork = new TreeMap<>(scores.getOrDefault(printed.label(), Map.of()));
+        if (Metric.isPairedTime(printed.label())) {
+            scores.getOrDefault("", Map.of()).keySet().forEach(number -> byFork.putIfAbsent(number, List.of()));
+        }
+        List<Fork> forks = byFork.values().stream()
                 .map(iterations -> Fork.of(
                         iterations.stream().mapToDouble(Double::doubleValue).toArray()))
                 .toList();
+        // JMH's score of a metric that only some forks have is not their mean.
+        if (printed.label().startsWith(Metric.PAIRED_WITH) || Metric.isInstructionCount(printed.label())) {
+            return forks;
+        }
         double[] all = forks.stream()
                 .flatMapToDouble(each -> Arrays.stream(each.iterations()))
                 .toArray();

@@ -3,6 +3,7 @@ package dev.verbsbench.results.internal.read;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.stats.Pooling;
+import dev.verbsbench.results.internal.stats.SharedForks;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
         String head = new String(start, 0, IOUtils.read(text, start));
         text.reset();
         if (JSON.matcher(head).lookingAt() && !(head.strip().startsWith("{") && head.contains(PerftestJson.MARK))) {
-            return new ResultFile(JmhJson.read(text, file), List.of());
+            return new ResultFile(SharedForks.pool(JmhJson.read(text, file)), List.of());
         }
         TextLines lines = new TextLines(text, file);
         List<Row> rows = new ArrayList<>(JmhCsv.read(lines, ",;\t"));
@@ -49,7 +50,7 @@ record ResultFile(List<Row> rows, List<String> failures) {
         rows.addAll(Pooling.numbered(tools));
         List<String> problems = lines.problems();
         if (!rows.isEmpty()) {
-            return new ResultFile(rows, problems);
+            return new ResultFile(SharedForks.pool(rows), problems);
         }
         if (!problems.isEmpty()) {
             throw new BadInputException(file.file() + ", " + problems.getFirst());

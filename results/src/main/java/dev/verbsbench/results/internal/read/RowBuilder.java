@@ -74,6 +74,10 @@ final class RowBuilder {
         if (Double.isNaN(metric.score()) && metric.unit().equals("---")) {
             return;
         }
+        // Some forks may lack a count, which JMH's score does not show.
+        if (Metric.isInstructionCount(metric.name()) && metric.forks().isEmpty()) {
+            return;
+        }
         String label = MIDDLE_DOT.matcher(metric.name()).replaceFirst("");
         // A group's method or a counter may be called "primary" too.
         String name = label.equals(Metric.PRIMARY) ? ":" + label : label;

@@ -48,7 +48,8 @@ public enum Flag {
         }
         // Both rules are relative, and would fire on the noise of counters that sit near zero.
         if (metric.isPrimary() || metric.name().equals(Metric.PAIRED_RATIO)) {
-            if (hasOddFork(metric.forkMeans())) {
+            // PairedTimes expects odd forks, and counts them as disturbed or slow.
+            if ((metric.isPrimary() || !row.sharesForks()) && hasOddFork(metric.forkMeans())) {
                 flags.add(ODD_FORK);
             }
             double trend = trend(metric.forks());

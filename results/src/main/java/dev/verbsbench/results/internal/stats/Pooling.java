@@ -79,8 +79,13 @@ public final class Pooling {
             throw refuse(found.get(1), cause + "; pass --pool to count both as forks of one run");
         }
         Map<String, List<Metric>> metrics = new LinkedHashMap<>();
+        boolean sharesForks = found.stream().anyMatch(each -> each.row().sharesForks());
         for (SourcedRow each : found) {
             for (Metric metric : each.row().metrics()) {
+                if (metric.isPaired() && sharesForks && !each.row().sharesForks()) {
+                    // An earlier method's figures are no samples of the same thing.
+                    continue;
+                }
                 List<Metric> parts = metrics.computeIfAbsent(metric.name(), _ -> new ArrayList<>());
                 String unit = parts.isEmpty() ? metric.unit() : parts.getFirst().unit();
                 parts.add(metric.in(unit)
