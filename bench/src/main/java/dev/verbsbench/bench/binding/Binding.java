@@ -21,7 +21,7 @@ public interface Binding {
 
     /** Whether the suites run it on these loops. If not, it runs only where {@code -p binding=} names it. */
     default boolean inSuites(LoopKind kind) {
-        return true;
+        return kind.isOpenTo(name());
     }
 
     /** Whether the quick suite has it too. */

@@ -15,13 +15,24 @@ public enum LoopKind {
     /** {@link Binding#ruleLoops}. */
     RULES("steering rules"),
     /** No loop: the benchmark calls the bindings module itself, so only the binding that stands for that module has it. */
-    MODULE_API("rdma_cm, rsockets and the mirror");
+    MODULE_API("the phases of an rdma_cm connection"),
+    /** As {@link #MODULE_API}, but the benchmark also has a C twin. */
+    MODULE_API_AND_TWIN("rsockets and the mirror");
 
     /** A plural, for messages. */
     final String description;
 
     LoopKind(String description) {
         this.description = description;
+    }
+
+    /** Whether the binding of that name can have these loops. Those that {@link Binding} has no method for, none can add. */
+    public boolean isOpenTo(String binding) {
+        return switch (this) {
+            case MODULE_API -> binding.equals("ffm");
+            case MODULE_API_AND_TWIN -> binding.equals("ffm") || binding.equals("c");
+            default -> true;
+        };
     }
 
     boolean blocksInKernel() {

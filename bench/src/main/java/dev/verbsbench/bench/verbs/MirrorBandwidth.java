@@ -4,7 +4,7 @@ import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
-import dev.verbsbench.bench.peer.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.SyncLoops;
 import dev.verbsbench.bench.verbs.state.MirrorWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -19,13 +19,8 @@ public class MirrorBandwidth extends BandwidthBenchmark {
     /** Reads no clock between syncs. */
     public static class Copy extends MirrorWorkload {
         @Override
-        protected Invocation invocation(Mirror mirror, int syncs) {
-            Runnable timed = () -> {
-                for (int i = 0; i < syncs; i++) {
-                    mirror.sync();
-                }
-            };
-            return new Invocation(Invocation.NOTHING, timed, Invocation.NOTHING);
+        protected Invocation invocation(SyncLoops loops, int syncs) {
+            return new Invocation(Invocation.NOTHING, () -> loops.syncRepeatedly(syncs), Invocation.NOTHING);
         }
 
         @Override

@@ -1,12 +1,16 @@
 package dev.verbsbench.bench.verbs;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Samples;
 import dev.verbsbench.bench.fork.Suites;
-import dev.verbsbench.bench.peer.mirror.Mirror;
+import dev.verbsbench.bench.peer.mirror.SyncLoops;
 import dev.verbsbench.bench.verbs.state.MirrorWorkload;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
@@ -22,21 +26,14 @@ public class MirrorLatency extends LatencyBenchmark {
         private Samples samples = new Samples();
 
         @Override
-        protected Invocation invocation(Mirror mirror, int syncs) {
-            long[] stamps = new long[syncs + 1];
-            Runnable timed = () -> {
-                stamps[0] = System.nanoTime();
-                for (int i = 1; i <= syncs; i++) {
-                    mirror.sync();
-                    stamps[i] = System.nanoTime();
-                }
-            };
+        protected Invocation invocation(SyncLoops loops, int syncs) {
+            MemorySegment stamps = Arena.ofAuto().allocate(JAVA_LONG, syncs + 1L);
             Runnable after = () -> {
                 for (int i = 1; i <= syncs; i++) {
-                    samples.add(stamps[i] - stamps[i - 1], 1);
+                    samples.add(stamps.getAtIndex(JAVA_LONG, i) - stamps.getAtIndex(JAVA_LONG, i - 1), 1);
                 }
             };
-            return new Invocation(Invocation.NOTHING, timed, after);
+            return new Invocation(Invocation.NOTHING, () -> loops.syncBetween(stamps), after);
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requires;
+import dev.verbsbench.bench.peer.cm.SocketLoops;
 import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bench.verbs.state.SocketWorkload;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -12,7 +13,7 @@ import org.openjdk.jmh.annotations.Benchmark;
  * Messages a second through {@code rsend} and {@code rrecv}, like rstream's bandwidth rows; with {@code stack=tcp},
  * through {@code send} and {@code recv}. The clock stops when the receiver has said that it has the last one.
  *
- * <p>Both ends run Java and copy every byte. Between two processes of one host, TCP never reaches the NIC.
+ * <p>The peer runs Java for every binding, and both ends copy every byte. Between two processes of one host, TCP never reaches the NIC.
  */
 public class RsocketBandwidth extends BandwidthBenchmark {
     private static final int STREAM_OPS = 8192;
@@ -20,8 +21,14 @@ public class RsocketBandwidth extends BandwidthBenchmark {
     /** A peer that receives a message at a time. */
     public static class Sends extends SocketWorkload {
         @Override
-        protected Invocation invocation(StreamLink link, int ops) {
-            return new Invocation(Invocation.NOTHING, () -> link.stream(ops), Invocation.NOTHING);
+        protected Invocation invocation(SocketLoops loops, int ops) {
+            StreamLink link = link();
+            return new Invocation(Invocation.NOTHING, () -> link.stream(loops, ops), Invocation.NOTHING);
+        }
+
+        @Override
+        protected Runnable fixedWork() {
+            return link()::streamNothing;
         }
 
         @Override

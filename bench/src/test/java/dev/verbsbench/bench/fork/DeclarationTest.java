@@ -147,7 +147,8 @@ class DeclarationTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             MrRegistration.register | pages=new   |    1 | pages cannot be 'new'
             MrRegistration.register | size=0      |    1 | cannot be empty
-            RsocketLatency          | binding=jni | 1024 | ffm only
+            RsocketLatency          | binding=jni | 1024 | c and ffm only
+            RdmaCmSetup.connect     | binding=c   |    1 | through ffm only
             PostPoll                | batch=10    | 1024 | -opi 1020
             WriteBandwidth.bothWays | qps=3       | 8000 | -opi 7800
             RdmaCmSetup.connect     | binding=ffm |    5 | -opi 1

@@ -45,7 +45,7 @@ class MirrorGuestTest extends GuestTestBase {
         measure("Mirror -f 0 -opi 8 -p size=5000 -p sync=newest -prof port --peer " + SharedServer.address())
                 .exits(0);
 
-        assertThat(rows()).hasSize(2).map(row -> row.path("secondaryMetrics")).allSatisfy(metrics -> {
+        assertThat(rows()).hasSize(4).map(row -> row.path("secondaryMetrics")).allSatisfy(metrics -> {
             // Each of at least 8 syncs is two requests and, with an MTU of at most 4096, three responses.
             assertThat(metrics.at("/port.tx.packets/score").asDouble()).isGreaterThanOrEqualTo(8 * 5);
             assertThat(metrics.at("/port.errors/score").asDouble(-1)).isZero();
@@ -58,7 +58,8 @@ class MirrorGuestTest extends GuestTestBase {
         measure("MirrorLatency -f 0 -opi 8 -p size=5000 -p sync=whole --rdma-cm --peer " + SharedServer.address())
                 .exits(0);
 
-        assertThat(scored()).containsExactly("MirrorLatency.sync");
+        assertThat(scored("binding"))
+                .containsExactlyInAnyOrder("MirrorLatency.sync binding=c", "MirrorLatency.sync binding=ffm");
         assertThat(environment().at("/rows/0/connection").asText()).isEqualTo("rdma_cm");
     }
 }

@@ -54,6 +54,18 @@ class RdmaCmGuestTest extends GuestTestBase {
                         "SendBandwidth.bothWays transport=RC");
     }
 
+    /** A message is larger than the socket's buffer, so it takes several calls. */
+    @Test
+    void rsocketsRunThroughTheTwinAndInTurnWithIt() throws IOException {
+        measure("Rsocket --peer-cpu none -f 0 -opi 4 -p stack=rsocket -p size=64,600000")
+                .exits(0);
+
+        assertThat(scored("binding", "size")).hasSize(8).doesNotHaveDuplicates();
+        assertThat(scored("binding"))
+                .contains("RsocketLatency.halfRoundTrip binding=c", "RsocketBandwidth.oneWay binding=c");
+        assertThat(rows()).allMatch(row -> row.path("secondaryMetrics").has("paired.alloc"));
+    }
+
     @Test
     void theServerGetsOverClientsThatVanish() throws IOException {
         LostCmClients.check(new DeviceChoice("rxe0", null, null));

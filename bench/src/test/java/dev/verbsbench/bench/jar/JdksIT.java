@@ -76,14 +76,17 @@ class JdksIT extends WithJar {
                 .exits(0);
         JsonNode results = jar.json("run/results.json");
         assertThat(Jar.names(results))
-                .contains("MirrorLatency.sync ffm", "RsocketBandwidth.oneWay ffm", "RawEthRule.create jni")
+                .contains(
+                        "MirrorLatency.sync ffm",
+                        "MirrorLatency.sync c",
+                        "RsocketBandwidth.oneWay ffm",
+                        "RsocketBandwidth.oneWay c",
+                        "RawEthRule.create jni")
                 .filteredOn(name -> !name.matches("(Mirror|Rsocket|RawEth).*"))
                 .hasSize(10 * 6 + 4 * 5 + 12 * 3)
                 .doesNotHaveDuplicates();
         assertThat(results).allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0);
-        assertThat(results)
-                .filteredOn(row -> !row.path("benchmark").asText().matches(".*(Mirror|Rsocket).*"))
-                .allMatch(row -> row.path("secondaryMetrics").has("paired.alloc"));
+        assertThat(results).allMatch(row -> row.path("secondaryMetrics").has("paired.alloc"));
         assertThat(results)
                 .filteredOn(row -> row.at("/secondaryMetrics").has("gap.mean"))
                 .hasSize(6);

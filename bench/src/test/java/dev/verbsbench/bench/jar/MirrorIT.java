@@ -18,8 +18,9 @@ import org.junit.jupiter.api.Test;
 class MirrorIT extends WithJar {
     @Test
     void theBenchmarksFeedSummariesAndLimits() throws IOException {
-        Jar.Launch run = jar.start("Mirror -p size=4096 -p sync=newest -f 0 --out run --max-latency p50=1ns"
-                        + " --min-bandwidth 1Mbit/s" + Jar.BRIEFLY)
+        Jar.Launch run = jar.start(
+                        "Mirror -p size=4096 -p sync=newest -p binding=ffm -f 0 --out run --max-latency p50=1ns"
+                                + " --min-bandwidth 1Mbit/s" + Jar.BRIEFLY)
                 .exits(1);
 
         Map<String, Double> means = new HashMap<>();
@@ -28,7 +29,7 @@ class MirrorIT extends WithJar {
                 .forEach(row -> means.put(
                         row.get("benchmark").replaceAll(".*Mirror|\\.sync", "") + " " + row.get("metric"),
                         Double.valueOf(row.get("mean"))));
-        assertThat(means).containsKeys("Latency p50", "Latency cpu").doesNotContainKey("Latency paired.ratio");
+        assertThat(means).containsKeys("Latency p50", "Latency cpu", "Latency paired.ratio", "Bandwidth paired.ratio");
         assertThat(means.get("Bandwidth bandwidth"))
                 .isCloseTo(means.get("Bandwidth rate") * 4096 * 8 / 1e9, within(1e-6));
         assertThat(run.out()).contains("MirrorLatency.sync", "MirrorBandwidth.sync");

@@ -16,15 +16,15 @@ class RdmaCmIT extends WithJar {
                 .exits(0);
 
         JsonNode rows = jar.json("run/results.json");
-        assertThat(rows).hasSize(2).allSatisfy(row -> {
+        assertThat(rows).hasSize(4).allSatisfy(row -> {
             assertThat(row.at("/params/stack").asText()).isEqualTo("tcp");
-            assertThat(row.path("secondaryMetrics").has("paired.ratio")).isFalse();
+            assertThat(row.path("secondaryMetrics").has("paired.alloc")).isTrue();
         });
         JsonNode stream = rows.path(0);
         assertThat(stream.at("/secondaryMetrics/bandwidth/score").asDouble()
                         / stream.at("/primaryMetric/score").asDouble())
                 .isCloseTo(0.024, within(1e-9));
-        long samples = rows.at("/1/primaryMetric/rawDataHistogram/0/0")
+        long samples = rows.at("/2/primaryMetric/rawDataHistogram/0/0")
                 .valueStream()
                 .mapToLong(bucket -> bucket.path(1).asLong())
                 .sum();
@@ -32,9 +32,14 @@ class RdmaCmIT extends WithJar {
         JsonNode environment = jar.json("run/environment.json");
         assertThat(environment.at("/device/connection").asText()).isEqualTo("tcp");
         assertThat(environment.path("skipped"))
-                .hasSize(16)
+                .hasSize(14)
                 .allSatisfy(row -> assertThat(row.path("reason").asText())
                         .containsPattern(
-                                row.at("/params/binding").asText().equals("c") ? "ffm only" : "built-in device"));
+                                row.at("/params/binding").asText().equals("c")
+                                                && row.path("benchmark")
+                                                        .asText()
+                                                        .contains("RdmaCmSetup")
+                                        ? "ffm only"
+                                        : "built-in device"));
     }
 }

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.peer.cm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.bench.peer.BytePattern;
 import dev.verbsbench.bench.peer.Signals;
@@ -16,9 +17,10 @@ import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PollDeadline;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
+import org.openjdk.jmh.annotations.CompilerControl;
 
 /** One end of a stream. As in rstream, it spins on calls that never block. */
-final class StreamEnd {
+final class StreamEnd implements SocketLoops {
     /** What rstream asks for, in each direction. */
     static final int BUFFER_BYTES = 1 << 19;
 
@@ -64,6 +66,29 @@ final class StreamEnd {
 
     void receiveMessage() {
         receive(in, 0, size);
+    }
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public void ping(MemorySegment stamps) {
+        int count = (int) (stamps.byteSize() / Long.BYTES);
+        for (int i = 0; i < count; i++) {
+            sendMessage();
+            stamps.setAtIndex(JAVA_LONG, i, System.nanoTime());
+            receiveMessage();
+        }
+    }
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public void sendMessages(int count) {
+        for (int i = 0; i < count; i++) {
+            sendMessage();
+        }
+    }
+
+    SocketTarget target(StreamSocket.Stack stack) {
+        return new SocketTarget(stack, socket, out, in, pollDeadline);
     }
 
     void sendPassword(byte[] password) {
@@ -138,7 +163,7 @@ final class StreamEnd {
 
     private long progress(long bytes) {
         if (bytes < 0) {
-            throw new FixtureException("the other side closed the stream; it has ended or was killed");
+            throw SocketTarget.closed();
         }
         if (bytes == 0) {
             pollDeadline.linger();

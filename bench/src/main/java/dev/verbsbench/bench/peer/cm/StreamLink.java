@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.peer.cm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.bindings.StreamSocket;
 import dev.verbsbench.fixtures.Adapter;
@@ -9,12 +11,16 @@ import dev.verbsbench.fixtures.ListenAddress;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PollDeadline;
 import dev.verbsbench.fixtures.Request;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.SplittableRandom;
 
 /** The client's end of a stream, with the orders that make the peer do its part. */
 public final class StreamLink {
     private final SplittableRandom seeds = new SplittableRandom();
+    private final MemorySegment oneStamp = Arena.ofAuto().allocate(JAVA_LONG);
+    private final StreamSocket.Stack stack;
     private final StreamEnd end;
     private final PollDeadline pollDeadline;
     private final String route;
@@ -22,6 +28,7 @@ public final class StreamLink {
 
     /** Connects, for messages of {@code size} bytes. */
     public StreamLink(Owner owner, Adapter adapter, Peer peer, StreamSocket.Stack stack, long size) {
+        this.stack = stack;
         Connection connection = peer.connect(owner, adapter, request(stack, size));
         InetSocketAddress source = new InetSocketAddress(StreamEnd.localAddress(stack, connection), 0);
         ListenAddress listener = ListenAddress.readFrom(connection.answer());
@@ -67,28 +74,41 @@ public final class StreamLink {
         end.awaitDone();
     }
 
-    /** Has the peer answer {@code trips} messages. One more goes there and back now, to show that it is in its loop. */
+    /** The timed loops in Java. */
+    public SocketLoops loops() {
+        return end;
+    }
+
+    /** For the C twin, whose loops may take turns with {@link #loops}. */
+    public SocketTarget target() {
+        return end.target(stack);
+    }
+
+    /** As the other {@code startEcho}, with the loops in Java. */
     public void startEcho(int trips) {
+        startEcho(end, trips);
+    }
+
+    /**
+     * Has the peer answer {@code trips} messages. One more goes there and back now, to show that it is in its loop. It takes
+     * the loops that are about to be timed, so that it warms the caches for either side alike.
+     */
+    public void startEcho(SocketLoops loops, int trips) {
         end.sendOrder(StreamEnd.ECHO, trips + 1);
-        ping(new long[1]);
+        loops.ping(oneStamp);
         echoed = true;
     }
 
-    /** Makes a round trip for each stamp, which takes the clock while the message is under way. */
-    public void ping(long[] stamps) {
-        for (int i = 0; i < stamps.length; i++) {
-            end.sendMessage();
-            stamps[i] = System.nanoTime();
-            end.receiveMessage();
-        }
+    /** Sends that many messages, and waits until the peer has received the last. */
+    public void stream(SocketLoops loops, int messages) {
+        end.sendOrder(StreamEnd.DRAIN, messages);
+        loops.sendMessages(messages);
+        end.awaitDone();
     }
 
-    /** Sends that many messages, and waits until the peer has received the last. */
-    public void stream(int messages) {
-        end.sendOrder(StreamEnd.DRAIN, messages);
-        for (int i = 0; i < messages; i++) {
-            end.sendMessage();
-        }
+    /** What {@link #stream} does apart from its messages. */
+    public void streamNothing() {
+        end.sendOrder(StreamEnd.DRAIN, 0);
         end.awaitDone();
     }
 }

@@ -38,12 +38,9 @@ final class ClientRegion {
         this.original = original;
         this.part = part;
         requirePlausible(original);
-        from = part instanceof Part.Range range ? range.offset() : 0;
-        length = switch (part) {
-            case Part.Whole _ -> original.length();
-            case Part.Range range -> range.length();
-            case Part.Newest _ -> Ring.HEADER;
-        };
+        Part.Range first = part.firstRead(original.length());
+        from = first.offset();
+        length = first.length();
         if (length > original.length() - from) {
             throw new FixtureException("the server's region has " + original.length() + " bytes, too few for "
                     + (part instanceof Part.Newest ? "a ring" : length + " from offset " + from));
@@ -77,20 +74,39 @@ final class ClientRegion {
         return bytes;
     }
 
+    SyncTarget target() {
+        return pair.target(read, bytes, original, part);
+    }
+
     /** Returns the bytes copied, without the header that leads to the newest element. */
     long sync() {
         if (part instanceof Part.Newest) {
             read(0, 0, Ring.HEADER);
-            Ring ring = Ring.of(bytes, original.length());
-            long pushes = Ring.pushes(bytes);
-            if (pushes == 0) {
+            if (!locateNewest()) {
                 return 0;
             }
-            from = ring.offsetOf(pushes - 1);
-            length = ring.element();
         }
         read(from, from, length);
         return length;
+    }
+
+    /** Takes the place of the newest element from the copy's header, and says whether there is one. */
+    private boolean locateNewest() {
+        Ring ring = Ring.of(bytes, original.length());
+        long pushes = Ring.pushes(bytes);
+        if (pushes == 0) {
+            return false;
+        }
+        from = ring.offsetOf(pushes - 1);
+        length = ring.element();
+        return true;
+    }
+
+    /** The last sync may have been the C twin's, which leaves no trace but the copy. */
+    private void locateLastSync() {
+        if (part instanceof Part.Newest && Ring.pushes(bytes) != 0) {
+            locateNewest();
+        }
     }
 
     private void read(long remoteOffset, long localOffset, long size) {
@@ -101,6 +117,7 @@ final class ClientRegion {
 
     /** Clears what the last sync brought, so that {@link #check} can only pass on bytes that come after this. */
     void clear() {
+        locateLastSync();
         bytes.asSlice(from, length).fill((byte) 0);
         if (holdsOurRing()) {
             clearedAt = System.nanoTime();
@@ -123,6 +140,7 @@ final class ClientRegion {
         if (original.content() == KiroMessage.Content.FOREIGN) {
             return Mirror.Integrity.UNKNOWN;
         }
+        locateLastSync();
         if (!holdsOurRing()) {
             requireNone(new Fill(original.seed(), 0).mismatch(bytes, from, from + length), 0);
             return Mirror.Integrity.INTACT;

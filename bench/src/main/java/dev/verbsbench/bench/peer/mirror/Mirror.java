@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.peer.mirror;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.bindings.ConnectionEvent;
 import dev.verbsbench.bindings.ConnectionId;
@@ -20,9 +22,10 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.openjdk.jmh.annotations.CompilerControl;
 
-/** A client's copy of a server's region. Only {@link #sync} belongs on a clock. */
-public final class Mirror {
+/** A client's copy of a server's region. Only its syncs belong on a clock. */
+public final class Mirror implements SyncLoops {
     private final MirrorQueuePair pair;
     private final Part part;
     private final Runnable requireServer;
@@ -121,6 +124,30 @@ public final class Mirror {
     /** Returns the bytes copied. */
     public long sync() {
         return copy.sync();
+    }
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public void syncRepeatedly(int count) {
+        for (int i = 0; i < count; i++) {
+            copy.sync();
+        }
+    }
+
+    @Override
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    public void syncBetween(MemorySegment stamps) {
+        int count = (int) (stamps.byteSize() / Long.BYTES) - 1;
+        stamps.setAtIndex(JAVA_LONG, 0, System.nanoTime());
+        for (int i = 1; i <= count; i++) {
+            copy.sync();
+            stamps.setAtIndex(JAVA_LONG, i, System.nanoTime());
+        }
+    }
+
+    /** For the C twin, until the next {@link #follow}. Its syncs count for {@link #check} as ours do. */
+    public SyncTarget target() {
+        return copy.target();
     }
 
     /** Starts what {@link #check} judges. At least one sync must come between them, and no {@link #follow}. */

@@ -99,6 +99,12 @@ final class MirrorQueuePair {
         flush();
     }
 
+    /** Nothing is outstanding between two syncs, so the C twin finds only its own completions. */
+    SyncTarget target(SendList read, MemorySegment copy, KiroMessage original, Part part) {
+        return new SyncTarget(
+                pair, sendQueue, completion, read, copy, original.address(), original.key(), part, pollDeadline);
+    }
+
     void flush() {
         pollDeadline.reset();
         while (outstanding > 0) {

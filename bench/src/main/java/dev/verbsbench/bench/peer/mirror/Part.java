@@ -15,4 +15,13 @@ public sealed interface Part {
 
     /** A ring's header, and then in a second read the element that was pushed last. */
     record Newest() implements Part {}
+
+    /** What a sync of a region of that length reads first. */
+    default Range firstRead(long regionLength) {
+        return switch (this) {
+            case Whole _ -> new Range(0, regionLength);
+            case Range range -> range;
+            case Newest _ -> new Range(0, Ring.HEADER);
+        };
+    }
 }

@@ -1,6 +1,8 @@
 package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.CBinding;
+import dev.verbsbench.bench.binding.CSyncLoops;
 import dev.verbsbench.bench.fork.CpuShare;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
@@ -10,6 +12,7 @@ import dev.verbsbench.bench.fork.Values;
 import dev.verbsbench.bench.peer.mirror.Layout;
 import dev.verbsbench.bench.peer.mirror.Mirror;
 import dev.verbsbench.bench.peer.mirror.Part;
+import dev.verbsbench.bench.peer.mirror.SyncLoops;
 import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.FixtureException;
 import java.util.Objects;
@@ -22,7 +25,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Syncs, one at a time, of a region that stands still. The copy is cleared before each iteration and checked after it. */
-public abstract class MirrorWorkload extends FfmOnlyWorkload {
+public abstract class MirrorWorkload extends FfmAndTwinWorkload {
     private static final long RING_ELEMENTS = 4;
     private static final long INVOCATION_BYTES = 16 << 20;
 
@@ -38,7 +41,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
     private @Nullable Mirror mirror;
     private int threads;
 
-    protected abstract Invocation invocation(Mirror of, int syncs);
+    protected abstract Invocation invocation(SyncLoops loops, int syncs);
 
     @Override
     protected final Function<Binding, Invocation> setUp(Trial on) {
@@ -48,7 +51,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
         on.waitWith(built.pollDeadline());
         built.facts().forEach(on::note);
         mirror = built;
-        return _ -> invocation(built, on.ops());
+        return way -> invocation(way instanceof CBinding ? new CSyncLoops(built.target()) : built, on.ops());
     }
 
     /** A range is the second half of its region. */
@@ -64,8 +67,10 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
         };
     }
 
+    /** Drops what the paired phase has left, in the copy and in the metrics. */
     @Setup(Level.Iteration)
     public final void prepare() {
+        resetMetrics();
         run(Objects.requireNonNull(mirror)::clear);
         cpu.start();
     }
@@ -86,7 +91,7 @@ public abstract class MirrorWorkload extends FfmOnlyWorkload {
     }
 
     @Override
-    public final Optional<String> conflict() {
+    protected final Optional<String> paramConflict() {
         return when(size == 0, "a sync needs at least one byte, which is then checked");
     }
 

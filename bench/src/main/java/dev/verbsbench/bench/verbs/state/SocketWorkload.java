@@ -1,12 +1,15 @@
 package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.CBinding;
+import dev.verbsbench.bench.binding.CSocketLoops;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
 import dev.verbsbench.bench.peer.Shape;
+import dev.verbsbench.bench.peer.cm.SocketLoops;
 import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bindings.StreamSocket;
 import java.util.Locale;
@@ -20,7 +23,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** A connected socket of either stack. Each iteration sends new bytes, which are checked when its clock has stopped. */
-public abstract class SocketWorkload extends FfmOnlyWorkload {
+public abstract class SocketWorkload extends FfmAndTwinWorkload {
     @Param({"rsocket", "tcp"})
     @Values(oneOf = "rsocket,tcp", quick = "rsocket,tcp")
     public String stack;
@@ -31,7 +34,11 @@ public abstract class SocketWorkload extends FfmOnlyWorkload {
 
     private @Nullable StreamLink link;
 
-    protected abstract Invocation invocation(StreamLink over, int ops);
+    protected abstract Invocation invocation(SocketLoops loops, int ops);
+
+    protected final StreamLink link() {
+        return Objects.requireNonNull(link);
+    }
 
     /** The user's ops, or else as many up to {@code most} as leave an iteration room for several invocations. */
     protected final int opsUpTo(int most, Probe probe) {
@@ -44,25 +51,27 @@ public abstract class SocketWorkload extends FfmOnlyWorkload {
         link = built;
         on.waitWith(built.pollDeadline());
         on.note("route", built.route());
-        return _ -> invocation(built, on.ops());
+        return way -> invocation(way instanceof CBinding ? new CSocketLoops(built.target()) : built.loops(), on.ops());
     }
 
     private StreamSocket.Stack stack() {
         return StreamSocket.Stack.valueOf(stack.toUpperCase(Locale.ROOT));
     }
 
+    /** Drops what the paired phase has left, in the buffers and in the metrics. */
     @Setup(Level.Iteration)
     public final void prepare() {
-        run(Objects.requireNonNull(link)::prepare);
+        resetMetrics();
+        run(link()::prepare);
     }
 
     @TearDown(Level.Iteration)
     public final void verify() {
-        run(Objects.requireNonNull(link)::verify);
+        run(link()::verify);
     }
 
     @Override
-    public final Optional<String> conflict() {
+    protected final Optional<String> paramConflict() {
         return when(size < 1 || size > Shape.MAX_SIZE, "a message has from 1 to " + Shape.MAX_SIZE + " bytes");
     }
 

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.verbsbench.bench.binding.CSyncLoops;
 import dev.verbsbench.bench.fork.LocalPeer;
 import dev.verbsbench.bindings.Access;
 import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PollDeadline;
@@ -25,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Both ends on the built-in device. The test plays the server where it must misbehave, or act between two steps. */
@@ -141,6 +144,55 @@ class MirrorTest {
     }
 
     @Test
+    void theTwinsSyncIsClearedAndCheckedAsOursIs() {
+        Mirror mirror = play(new Layout(10, 3, 1, 0), new Part.Newest());
+        SyncLoops twin = new CSyncLoops(mirror.target());
+        assertThat(once(mirror)).isEqualTo(Mirror.Integrity.INTACT);
+        originals.getLast().push();
+        originals.getLast().push();
+
+        mirror.clear();
+        twin.syncRepeatedly(1);
+        mirror.clear();
+        assertThat(mirror.bytes().asSlice(Ring.HEADER).toArray(JAVA_BYTE)).containsOnly(0);
+        twin.syncRepeatedly(1);
+        assertThat(mirror.check()).isEqualTo(Mirror.Integrity.INTACT);
+
+        originals.getLast().push();
+        flip(45);
+        mirror.clear();
+        twin.syncRepeatedly(1);
+        assertThatThrownBy(mirror::check).hasMessageContaining("at byte 45 of");
+    }
+
+    @Test
+    void theTwinChecksItsCompletions() {
+        SyncTarget target = play(plain(8), new Part.Whole()).target();
+        target.pair().toError();
+
+        assertThatThrownBy(() -> new CSyncLoops(target).syncRepeatedly(1)).hasMessageContaining("IBV_WC_WR_FLUSH_ERR");
+    }
+
+    @Test
+    @Tag("deadline")
+    void theTwinsWaitHasADeadline() {
+        SyncTarget real = play(plain(8), new Part.Whole()).target();
+        SyncTarget neverCompleted = new SyncTarget(
+                real.pair(),
+                owner.own(adapter.device().createCompletionQueue(1)),
+                real.completion(),
+                real.read(),
+                real.copy(),
+                real.remoteAddress(),
+                real.remoteKey(),
+                real.part(),
+                new PollDeadline(null));
+
+        assertThatThrownBy(() -> new CSyncLoops(neverCompleted).syncRepeatedly(1))
+                .hasMessageContaining("no completion arrived " + Deadline.passed());
+    }
+
+    @Test
     void onlyASlotThatIsBeingOverwrittenCountsAsTorn() {
         Mirror mirror = play(new Layout(10, 3, 1, 0), new Part.Whole());
         mirror.clear();
@@ -241,12 +293,16 @@ class MirrorTest {
                 new Part.Newest(),
                 note -> new KiroMessage(
                         KiroMessage.ACK, note.address(), note.length(), note.key(), KiroMessage.Content.FOREIGN, 0));
+        SyncLoops twin = new CSyncLoops(mirror.target());
         long[][] absurd = {{65, 8, 1}, {-1, 8, 1}, {24, 8, 1}, {64, 0, 1}, {64, 41, 1}, {64, -8, 1}, {64, 8, -1}};
         for (long[] header : absurd) {
             original().copyFrom(MemorySegment.ofArray(header));
+            assertThatThrownBy(() -> twin.syncRepeatedly(1)).hasMessageContaining("is no ring");
             assertThatThrownBy(mirror::sync).hasMessageContaining("is no ring");
         }
         original().copyFrom(MemorySegment.ofArray(new long[] {64, 8, 0}));
+        twin.syncRepeatedly(1);
+        assertThat(mirror.bytes().asSlice(Ring.HEADER).toArray(JAVA_BYTE)).containsOnly(0);
         assertThat(mirror.sync()).isZero();
         original().copyFrom(MemorySegment.ofArray(new long[] {64, 8, 7}));
         assertThat(mirror.sync()).isEqualTo(8);
