@@ -58,9 +58,13 @@ public final class CSocketLoops implements SocketLoops {
     }
 
     private void enter(MemorySegment loop, long count, MemorySegment stamps) {
-        int outcome = (int) Twins.call(loop, struct.address(), count, stamps.address());
-        Reference.reachabilityFence(this);
-        Reference.reachabilityFence(stamps);
+        int outcome;
+        try {
+            outcome = (int) Twins.call(loop, struct.address(), count, stamps.address());
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(stamps);
+        }
         if (outcome != 0) {
             throw failure(outcome, (int) struct.get(JAVA_LONG, 0));
         }

@@ -50,9 +50,13 @@ public final class CSyncLoops implements SyncLoops {
     }
 
     private void enter(long count, MemorySegment stamps) {
-        long result = Twins.call(sync, struct.address(), count, stamps.address());
-        Reference.reachabilityFence(this);
-        Reference.reachabilityFence(stamps);
+        long result;
+        try {
+            result = Twins.call(sync, struct.address(), count, stamps.address());
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(stamps);
+        }
         if (result == NO_RING) {
             target.requireRing();
             throw new IllegalStateException("only the C twin refuses this ring's header");
