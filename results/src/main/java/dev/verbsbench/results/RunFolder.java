@@ -4,6 +4,7 @@ import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.OverheadOutput;
+import dev.verbsbench.results.internal.output.RunTables;
 import dev.verbsbench.results.internal.output.SummaryOutput;
 import dev.verbsbench.results.internal.read.Inputs;
 import dev.verbsbench.results.internal.report.DerivedFiles;
@@ -57,6 +58,14 @@ public final class RunFolder {
             throw e;
         }
         DerivedFiles.write(dir, run, Optional.of(comparison));
+    }
+
+    /**
+     * For a terminal of 100 columns, what a run ends on: the latency and bandwidth rows, the scores of rows that have no
+     * ratio to C, any profiler's metrics, and {@link #overheadTable}.
+     */
+    public String briefTable() {
+        return RunTables.brief(run);
     }
 
     /**

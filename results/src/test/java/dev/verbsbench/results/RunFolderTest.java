@@ -65,7 +65,7 @@ class RunFolderTest {
         assertThat(folder.summaryTable())
                 .contains("Bench.unpaired", "not of a NIC")
                 .doesNotContain("paired.");
-        assertThat(folder.overheadTable()).containsPattern("Bench.a +10.0 +\\+16.0 2.60x\n");
+        assertThat(folder.overheadTable()).containsPattern("Bench.a +10.0 +\\+16.0 +2.60 +3.8\n");
     }
 
     @Test
@@ -81,7 +81,7 @@ class RunFolderTest {
                 .map(row -> row.get("jdk") + " " + row.get("binding") + " " + row.get("verdict"))
                 .containsExactly("26 jni EQUIVALENT", "26 ffm REGRESSED", "25 jni ", "25 ffm ");
         assertThat(folder.overheadTable())
-                .containsPattern("Bench.a +25 +10.0 .*\nBench.a +26 +20.0 +\\+20.0 2.00x = +\\+40.0 3.00x R\n")
+                .containsPattern("Bench.a +25 +10.0 .*\n +26 +20.0 +\\+20.0 +2.00 +0.2 = +\\+40.0 +3.00 +0.2 R\n")
                 .contains("against JDK 25");
     }
 
@@ -94,7 +94,7 @@ class RunFolderTest {
                 paired("b", "mine", 10, 2, 2),
                 paired("b", "c", 10, 1, 1));
         assertThat(RunFolder.open(run).summaryTable()).containsPattern("benchmark +c +yours +mine +unit\n");
-        assertThat(RunFolder.open(run).overheadTable()).containsPattern("C ns +yours +mine\n");
+        assertThat(RunFolder.open(run).overheadTable()).containsPattern(" yours -+ +-+ mine -+\n");
     }
 
     @Test
@@ -113,22 +113,19 @@ class RunFolderTest {
                 TestRuns.twoJdks(dir.resolve("two"), rows, rows))) {
             String table = RunFolder.open(run).overheadTable();
             assertThat(table)
-                    .containsPattern("C ns +jni +jna +jextract +ffm +ffm-critical\n")
-                    .contains("Bench.deregisterMemory", "batch=16;signalled=false;size=1048576", "~18.2x");
-            assertThat(table.lines()).allMatch(line -> line.length() <= 120);
+                    .containsSubsequence("jni", "jna", "jextract", "ffm", "ffm-critical")
+                    .contains("batch=16", "signalled=false", "size=1048576", " 18.2 ");
+            assertThat(table.lines()).allMatch(line -> line.length() <= 100);
         }
     }
 
     @Test
     void onlyANameThatIsTooLongLeavesTheLineOfItsOverheads() {
-        String params = "x".repeat(60);
-        ObjectNode[] rows = BINDINGS.stream()
-                .flatMap(binding -> Stream.of(
-                        paired("bare", binding, 10, 2, 2), param(paired("wordy", binding, 20, 2, 2), "p", params)))
-                .toArray(ObjectNode[]::new);
-        assertThat(RunFolder.open(TestRuns.folder(dir, rows)).overheadTable())
-                .containsPattern("\nBench.bare +10.0 +\\+10.0 2.00x ")
-                .containsPattern("\nBench.wordy p=" + params + "\n +20.0 +\\+20.0 2.00x ");
+        String value = "x".repeat(80);
+        Path run = TestRuns.folder(dir, paired("a", "jni", 10, 2, 2), param(paired("a", "jni", 20, 2, 2), "p", value));
+        assertThat(RunFolder.open(run).overheadTable())
+                .containsPattern("\nBench.a +10.0 +\\+10.0 +2.00 ")
+                .containsPattern("\nBench.a p=" + value + "\n +20.0 +\\+20.0 +2.00 ");
     }
 
     @Test
@@ -162,7 +159,7 @@ class RunFolderTest {
         TestRuns.twoJdks(dir.resolve("many"), all.apply(10.0), all.apply(20.0));
         String table = RunFolder.open(dir.resolve("many")).summaryTable();
         assertThat(table).containsPattern("\nBench.a +26( +20.0 \\+-0){6} +ns/op\n +25( +10.0 \\+-0){6} +ns/op\n");
-        assertThat(table.lines()).allMatch(line -> line.length() <= 120);
+        assertThat(table.lines()).allMatch(line -> line.length() <= 100);
     }
 
     @Test

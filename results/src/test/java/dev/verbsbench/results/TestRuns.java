@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -69,6 +70,23 @@ public final class TestRuns {
                 "ns/op",
                 Arrays.stream(ratios).map(ratio -> c * (ratio - 1)).toArray());
         return secondary(row, "paired.alloc", "B/op", new double[ratios.length]);
+    }
+
+    /** A row of pairing method 3, with each fork's time of C and its ratio. */
+    public static ObjectNode sharing(String method, String binding, double[] twins, double... ratios) {
+        double[] times = IntStream.range(0, twins.length)
+                .mapToDouble(i -> twins[i] * ratios[i])
+                .toArray();
+        ObjectNode row = secondary(paired(method, binding, twins[0], ratios), "paired.method", "version", 3);
+        secondary(row, "paired.binding", "ns/op", times);
+        secondary(
+                row,
+                "paired.overhead",
+                "ns/op",
+                IntStream.range(0, twins.length)
+                        .mapToDouble(i -> times[i] - twins[i])
+                        .toArray());
+        return secondary(row, "paired.c", "ns/op", twins);
     }
 
     public static Path file(Path file, ObjectNode... rows) {

@@ -5,6 +5,7 @@ import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.Exports;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.output.OverheadOutput;
+import dev.verbsbench.results.internal.output.RunTables;
 import dev.verbsbench.results.internal.output.SummaryOutput;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.nio.file.Path;
@@ -33,14 +34,6 @@ import picocli.CommandLine.Parameters;
 public final class SummarizeCommand implements Callable<Integer> {
     private static final int NO_RESULTS = 3;
 
-    private static final List<Map.Entry<String, Function<Run, String>>> SUMMARY = List.of(
-            Map.entry("table", run -> join(new SummaryOutput(run).table(), new OverheadOutput(run).table())),
-            Map.entry("csv", run -> new SummaryOutput(run).csv()),
-            Map.entry("json", run -> new SummaryOutput(run).json()),
-            Map.entry("markdown", run -> join(new SummaryOutput(run).markdown(), new OverheadOutput(run).markdown())),
-            Map.entry("github-action-benchmark", Exports::githubActionBenchmark),
-            Map.entry("bencher", Exports::bencher));
-
     private static final List<Map.Entry<String, Function<Run, String>>> OVERHEAD = List.of(
             Map.entry("table", run -> new OverheadOutput(run).table()),
             Map.entry("csv", run -> new OverheadOutput(run).csv()),
@@ -64,12 +57,18 @@ public final class SummarizeCommand implements Callable<Integer> {
     @Option(names = "--overhead", order = 2, description = "Print only what each binding adds to C.")
     private boolean overhead;
 
+    @Option(
+            names = "--all-scores",
+            order = 3,
+            description = "In a table, also show the unpaired scores of paired rows, and the gap.* metrics.")
+    private boolean allScores;
+
     @Mixin
     private CommonOptions common;
 
     @Override
     public Integer call() {
-        Function<Run, String> render = common.format(format, overhead ? OVERHEAD : SUMMARY);
+        Function<Run, String> render = common.format(format, overhead ? OVERHEAD : summaryFormats());
         Run run = Inputs.read(inputs, common.pool);
         if (overhead) {
             CommonOptions.requireMetric(List.of(run), Metric.PAIRED_RATIO);
@@ -79,7 +78,13 @@ public final class SummarizeCommand implements Callable<Integer> {
         return run.rows().isEmpty() ? NO_RESULTS : 0;
     }
 
-    private static String join(String summary, String overhead) {
-        return overhead.isEmpty() ? summary : summary + "\n" + overhead;
+    private List<Map.Entry<String, Function<Run, String>>> summaryFormats() {
+        return List.of(
+                Map.entry("table", run -> RunTables.table(run, allScores)),
+                Map.entry("csv", run -> new SummaryOutput(run).csv()),
+                Map.entry("json", run -> new SummaryOutput(run).json()),
+                Map.entry("markdown", run -> RunTables.markdown(run, allScores)),
+                Map.entry("github-action-benchmark", Exports::githubActionBenchmark),
+                Map.entry("bencher", Exports::bencher));
     }
 }

@@ -11,7 +11,7 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Row.Identity;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
-import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.stats.RunEstimates;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,7 +30,12 @@ import java.util.stream.Collectors;
  */
 public record History(List<Run> runs, List<Series> series) {
 
-    private record RunMetric(int run, Row row, Metric metric) {}
+    private record RunMetric(int run, Row row, Metric metric, RunEstimates estimates) {
+        /** The paired times of two methods do not compare. */
+        long method() {
+            return metric.isPaired() && !metric.name().equals(Metric.PAIRED_ALLOC) ? row.pairingMethod() : 0;
+        }
+    }
 
     /** The primary scores, with the default threshold. */
     public static History of(List<Run> runs) {
@@ -47,6 +52,7 @@ public record History(List<Run> runs, List<Series> series) {
         boolean ignoreJdk = runs.stream().allMatch(Run::hasOneJdk);
         Map<Identity, List<RunMetric>> entries = new LinkedHashMap<>();
         for (int i = 0; i < runs.size(); i++) {
+            RunEstimates estimates = new RunEstimates(runs.get(i));
             for (Row row : runs.get(i).rows()) {
                 Optional<Metric> found =
                         row.metric(Metric.named(metric)).filter(measured -> !Double.isNaN(measured.mean()));
@@ -54,7 +60,8 @@ public record History(List<Run> runs, List<Series> series) {
                     // A series outlasts the hosts that its first run was given.
                     RowKey key = row.key().withPair(row.key().pair().withoutHosts());
                     Identity identity = new Identity(ignoreJdk ? key.withJdk("") : key, row.device());
-                    entries.computeIfAbsent(identity, _ -> new ArrayList<>()).add(new RunMetric(i, row, found.get()));
+                    entries.computeIfAbsent(identity, _ -> new ArrayList<>())
+                            .add(new RunMetric(i, row, found.get(), estimates));
                 }
             }
         }
@@ -82,11 +89,23 @@ public record History(List<Run> runs, List<Series> series) {
                     started(run),
                     entry.row().key().jdk(),
                     metric.forks().size(),
-                    Estimate.mean(metric)));
+                    entry.estimates().of(entry.row(), metric)));
         }
         boolean higherIsBetter = entries.getFirst().row().higherIsBetter(first);
-        List<HistoryFinding> findings =
-                changes(points, thresholds.of(identity.key()), Effect.noiseFloor(first.unit()), higherIsBetter);
+        List<HistoryFinding> findings = new ArrayList<>();
+        int from = 0;
+        for (int to = 1; to <= entries.size(); to++) {
+            if (to == entries.size()
+                    || entries.get(to).method() != entries.get(from).method()) {
+                findings.addAll(changes(
+                        points.subList(from, to),
+                        from,
+                        thresholds.of(identity.key()),
+                        Effect.noiseFloor(first.unit()),
+                        higherIsBetter));
+                from = to;
+            }
+        }
         int last = points.size() - 1;
         int next = points.getLast().run() + 1;
         if (next < runs.size()) {
@@ -110,8 +129,9 @@ public record History(List<Run> runs, List<Series> series) {
                 List.copyOf(findings));
     }
 
+    /** Takes the points of a series from an offset on. */
     private static List<HistoryFinding> changes(
-            List<SeriesPoint> points, double threshold, double floor, boolean higherIsBetter) {
+            List<SeriesPoint> points, int offset, double threshold, double floor, boolean higherIsBetter) {
         double[] values =
                 points.stream().mapToDouble(point -> point.mean().value()).toArray();
         List<StepDetector.LevelChange> shifts = new ArrayList<>(StepDetector.find(values, threshold, floor));
@@ -126,7 +146,7 @@ public record History(List<Run> runs, List<Series> series) {
             FindingType jump = better ? FindingType.JUMP_BETTER : FindingType.JUMP_WORSE;
             findings.add(new HistoryFinding(
                     steps.contains(shift.index()) ? step : jump,
-                    shift.index(),
+                    offset + shift.index(),
                     points.get(shift.index() - 1).label(),
                     points.get(shift.index()).label(),
                     shift.before(),

@@ -65,6 +65,11 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
         return name.startsWith(PAIRED_PREFIX);
     }
 
+    /** Whether the metric is about the time between two completions. */
+    public boolean isGap() {
+        return name.startsWith("gap.");
+    }
+
     public static boolean isInstructionCount(String name) {
         return name.equals(PAIRED_INSTRUCTIONS) || name.equals(PAIRED_C_INSTRUCTIONS);
     }

@@ -89,6 +89,11 @@ public record Row(
         return pairingMethod() >= SHARED_FORKS_METHOD;
     }
 
+    /** Whether the row has a ratio to C. */
+    public boolean isPaired() {
+        return !Double.isNaN(mean(Metric.PAIRED_RATIO));
+    }
+
     public Metric primary() {
         return metrics.getFirst();
     }

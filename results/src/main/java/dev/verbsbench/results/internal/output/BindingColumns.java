@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,7 +43,7 @@ final class BindingColumns {
         this.bindings = bindings;
     }
 
-    /** JDKs get columns too, if every line then fits a terminal whole. */
+    /** JDKs get columns too, if every line then fits a terminal whole. Bindings that do not fit get a further table. */
     String plain() {
         if (jdks().size() > 1) {
             List<MetricLine> lines = lines(true);
@@ -51,7 +52,25 @@ final class BindingColumns {
                 return wide;
             }
         }
-        return plain(lines(false));
+        String table = plain(lines(false));
+        List<String> present = bindings.stream()
+                .filter(binding -> summaries.stream()
+                        .anyMatch(summary -> summary.key().binding().equals(binding)))
+                .toList();
+        if (Grid.fitsTerminal(table) || present.size() < 2) {
+            return table;
+        }
+        int half = (present.size() + 1) / 2;
+        return only(present.subList(0, half)).plain() + "\n"
+                + only(present.subList(half, present.size())).plain();
+    }
+
+    private BindingColumns only(List<String> some) {
+        return new BindingColumns(
+                summaries.stream()
+                        .filter(summary -> some.contains(summary.key().binding()))
+                        .toList(),
+                some);
     }
 
     private List<String> jdks() {
@@ -105,10 +124,15 @@ final class BindingColumns {
                 .forEach(column -> add(table, lines, column));
         Function<RowKey, String> name =
                 RowColumns.namesWithParams(lines.stream().map(MetricLine::key));
+        Set<RowKey> scored = lines.stream()
+                .filter(line -> line.metric().isPrimary())
+                .map(MetricLine::key)
+                .collect(Collectors.toSet());
         Stream<String> names = lines.stream()
                 .map(line -> line.metric().isPrimary()
                         ? name.apply(line.key())
-                        : "  " + line.metric().name());
+                        : (scored.contains(line.key()) ? " " : name.apply(line.key())) + " "
+                                + line.metric().name());
         return table.text("unit", line -> line.metric().unit()).grid("").withMargin("benchmark", names);
     }
 

@@ -7,6 +7,7 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.model.Units;
 import dev.verbsbench.results.internal.stats.Estimate;
+import dev.verbsbench.results.internal.stats.RunEstimates;
 import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Text;
 import java.util.ArrayList;
@@ -15,12 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /** A run as input for tools that track benchmarks. Their own JMH readers lose the direction or the parameters. */
 public final class Exports {
     private static final String TIME = "ns/op";
     private static final double NANOSECONDS = 1e9;
+
+    private interface Tracker {
+        void accept(String name, Metric metric, Estimate value);
+    }
 
     private Exports() {}
 
@@ -30,8 +34,7 @@ public final class Exports {
      */
     public static String githubActionBenchmark(Run run) {
         List<Map<String, Object>> entries = new ArrayList<>();
-        forEachTracked(run, (name, metric) -> {
-            Estimate mean = Estimate.mean(metric);
+        forEachTracked(run, (name, metric, mean) -> {
             Optional<String> inverse = inverseUnit(metric);
             boolean rate = inverse.isPresent();
             double value = rate ? NANOSECONDS / mean.value() : mean.value();
@@ -61,8 +64,7 @@ public final class Exports {
     /** Bencher Metric Format, in the units of its measures: nanoseconds for latency, operations a second for throughput. */
     public static String bencher(Run run) {
         Map<String, Map<String, Object>> benchmarks = new LinkedHashMap<>();
-        forEachTracked(run, (name, metric) -> {
-            Estimate mean = Estimate.mean(metric);
+        forEachTracked(run, (name, metric, mean) -> {
             Map<String, Object> values = new LinkedHashMap<>();
             values.put("value", NumberText.exact(mean.value()));
             if (mean.hasInterval()) {
@@ -102,20 +104,21 @@ public final class Exports {
     }
 
     /** Neither tool converts units, so a change of JMH's time unit must not reach them. */
-    private static void forEachTracked(Run run, BiConsumer<String, Metric> action) {
+    private static void forEachTracked(Run run, Tracker action) {
         boolean severalJdks = run.jdks().size() > 1;
+        RunEstimates estimates = new RunEstimates(run);
         for (Row row : run.rows()) {
             for (Metric metric : row.metrics()) {
-                boolean tracked = Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO, "p50", "p99")
+                boolean tracked = Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO, Metric.PAIRED_INSTRUCTIONS, "p50", "p99")
                                 .contains(metric.name())
                         || metric.unit().equals("B/op")
                         || (metric.isPercentile() && RoundTrip.of(row.key()).isPresent())
                         || (row.bandwidth().isPresent()
                                 && Set.of(Metric.BANDWIDTH, Metric.RATE).contains(metric.name()));
                 if (tracked && !Double.isNaN(metric.mean())) {
-                    action.accept(
-                            name(row, severalJdks),
-                            metric.in(TIME).or(() -> metric.in("ops/s")).orElse(metric));
+                    Metric converted =
+                            metric.in(TIME).or(() -> metric.in("ops/s")).orElse(metric);
+                    action.accept(name(row, severalJdks), converted, estimates.of(row, converted));
                 }
             }
         }

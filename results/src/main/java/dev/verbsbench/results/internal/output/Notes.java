@@ -56,6 +56,31 @@ public final class Notes {
         };
     }
 
+    /** The JDKs and the devices of the rows, as far as the input names them; empty if it names none. */
+    static String place(List<Row> rows) {
+        String place = Text.join(
+                "; ",
+                listed("JDK", rows.stream().map(row -> row.key().jdk())),
+                listed("device", rows.stream().map(Row::device)));
+        return place.isEmpty() ? "" : "On " + place + ".";
+    }
+
+    private static String listed(String noun, Stream<String> names) {
+        List<String> known = names.filter(name -> !name.isEmpty()).distinct().toList();
+        return known.isEmpty() ? "" : noun + (known.size() > 1 ? "s " : " ") + String.join(", ", known);
+    }
+
+    /** Why instructions were not counted: no line, or one. */
+    public static List<String> uncounted(Run run) {
+        String reasons = run.rows().stream()
+                .flatMap(row -> Stream.ofNullable(row.settings().get(Row.UNCOUNTED)))
+                .distinct()
+                .collect(Collectors.joining("; "));
+        return reasons.isEmpty()
+                ? List.of()
+                : List.of("Instructions not counted: " + reasons + (reasons.endsWith(".") ? "" : "."));
+    }
+
     /** How to read these latency rows. */
     public static List<String> latency(List<Row> rows) {
         List<String> notes = new ArrayList<>();

@@ -68,7 +68,7 @@ final class RowColumns {
     }
 
     /** Names rows by class and method wherever that is unambiguous among these. */
-    private static Function<RowKey, String> names(Stream<RowKey> keys) {
+    static Function<RowKey, String> names(Stream<RowKey> keys) {
         Map<String, Set<String>> names = keys.collect(
                 Collectors.groupingBy(RowKey::shortName, Collectors.mapping(RowKey::benchmark, Collectors.toSet())));
         return key -> names.getOrDefault(key.shortName(), Set.of()).size() > 1 ? key.benchmark() : key.shortName();

@@ -5,6 +5,7 @@ import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Summary;
+import dev.verbsbench.results.internal.table.Grid;
 import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
@@ -19,10 +20,22 @@ public final class SummaryOutput {
     private final List<Summary> summaries;
     private final TrafficTables traffic;
 
+    private final boolean brief;
+
     public SummaryOutput(Run run) {
+        this(run, false);
+    }
+
+    private SummaryOutput(Run run, boolean brief) {
         this.run = run;
         this.summaries = Summary.of(run);
         this.traffic = new TrafficTables(run.rows());
+        this.brief = brief;
+    }
+
+    /** Its tables leave out the gaps between completions, and the scores of the rows that the overhead table has. */
+    static SummaryOutput brief(Run run) {
+        return new SummaryOutput(run, true);
     }
 
     private Table<Summary> data() {
@@ -60,19 +73,22 @@ public final class SummaryOutput {
         return Text.join("\n", columns(shown()).plain(), traffic.plain()) + Text.lines(longNotes());
     }
 
-    /** The bindings side by side, or {@link #table} if no row has one. */
+    /** The bindings side by side, or the columns of {@link #table} if no row has one. */
     public String compactTable() {
         List<Summary> lines = general()
                 .filter(summary ->
                         !Set.of("p999", "p9999").contains(summary.metric().name()))
                 .toList();
         if (lines.stream().allMatch(summary -> summary.key().binding().isEmpty())) {
-            return table();
+            String whole = columns(shown()).plain();
+            if (!brief || Grid.fitsTerminal(whole)) {
+                return Text.join("\n", whole, traffic.fitted()) + Text.wrapped(longNotes());
+            }
         }
         BindingColumns table = new BindingColumns(lines, run.bindings());
         List<String> notes = notes();
         notes.addAll(table.legend());
-        return Text.join("\n", table.plain(), traffic.plain()) + Text.lines(notes);
+        return Text.join("\n", table.plain(), traffic.fitted()) + Text.wrapped(notes);
     }
 
     public String markdown() {
@@ -100,7 +116,12 @@ public final class SummaryOutput {
     }
 
     private Stream<Summary> unpaired() {
-        return summaries.stream().filter(summary -> !summary.metric().isPaired());
+        return summaries.stream()
+                .filter(summary -> !summary.metric().isPaired() && !isLeftOut(summary.row(), summary.metric()));
+    }
+
+    private boolean isLeftOut(Row row, Metric metric) {
+        return brief && (metric.isGap() || (metric.isPrimary() && row.isPaired() && !row.isLatencyOrBandwidth()));
     }
 
     private static Table<Summary> columns(List<Summary> shown) {
@@ -137,7 +158,8 @@ public final class SummaryOutput {
     }
 
     private List<String> notes() {
-        List<String> notes = new ArrayList<>(Notes.devices(List.of(run)));
+        boolean overheadFollows = brief && run.rows().stream().anyMatch(Row::isPaired);
+        List<String> notes = new ArrayList<>(overheadFollows ? List.of() : Notes.devices(List.of(run)));
         if (run.rows().isEmpty()) {
             notes.add("No results.");
         }
@@ -148,7 +170,7 @@ public final class SummaryOutput {
                         : "Rows without per-fork data have no interval; JMH's JSON (-rf json) has that data.")
                 .distinct()
                 .forEach(notes::add);
-        if (run.rows().stream().anyMatch(row -> row.primary().forks().size() == 1)) {
+        if (unpaired().anyMatch(summary -> summary.row().primary().forks().size() == 1)) {
             notes.add("One fork gives no interval; run with -f 5.");
         }
         notes.addAll(Notes.otherScores(shown()));

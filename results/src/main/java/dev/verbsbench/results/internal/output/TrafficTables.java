@@ -6,6 +6,7 @@ import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Units;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Flag;
+import dev.verbsbench.results.internal.table.Grid;
 import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Text;
@@ -45,6 +46,22 @@ final class TrafficTables {
 
     String plain() {
         return render((table, notes) -> table.plain() + Text.lines(notes));
+    }
+
+    /** Where whole lines would be too wide, the benchmark and its parameters share the room that the figures leave. */
+    String fitted() {
+        return Text.join(
+                "\n",
+                fitted(latencies, TrafficTables::latency, Notes.latency(latencies)),
+                fitted(bandwidths, TrafficTables::bandwidth, Notes.bandwidth(bandwidths)));
+    }
+
+    private static String fitted(List<Row> rows, UnaryOperator<Table<Row>> figures, List<String> meaning) {
+        return render(rows, figures, meaning, (table, notes) -> {
+            String whole = table.plain();
+            return (Grid.fitsTerminal(whole) ? whole : table.grid("").withMarginOf("benchmark", "params"))
+                    + Text.wrapped(notes);
+        });
     }
 
     String markdown() {

@@ -112,7 +112,7 @@ final class JmhJson {
         boolean sampled = metric.hasNonNull("rawDataHistogram");
         List<Fork> forks = new ArrayList<>();
         for (JsonNode iterations : array(metric.path(sampled ? "rawDataHistogram" : "rawData"))) {
-            Fork fork = sampled ? sampledFork(iterations) : fork(iterations);
+            Fork fork = sampled ? sampledFork(iterations) : fork(name, iterations);
             if (Double.isFinite(fork.mean()) || Metric.isPairedTime(name)) {
                 forks.add(fork);
             }
@@ -120,10 +120,14 @@ final class JmhJson {
         return new Metric(name, Units.canonical(text(metric, "scoreUnit")), score, forks);
     }
 
-    private Fork fork(JsonNode iterations) {
+    private Fork fork(String metric, JsonNode iterations) {
         double[] scores = new double[array(iterations).size()];
         Arrays.setAll(scores, i -> number(iterations.get(i)));
-        return Fork.of(scores);
+        // A fork need not count in every iteration.
+        return Fork.of(
+                Metric.isInstructionCount(metric)
+                        ? Arrays.stream(scores).filter(Double::isFinite).toArray()
+                        : scores);
     }
 
     private Fork sampledFork(JsonNode iterations) {

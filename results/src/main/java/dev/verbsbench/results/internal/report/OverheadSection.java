@@ -4,6 +4,7 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Effect;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Point;
 import dev.verbsbench.results.internal.report.Chart.Trace;
@@ -12,13 +13,17 @@ import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Overhead;
 import dev.verbsbench.results.internal.stats.OverheadLine;
+import dev.verbsbench.results.internal.stats.PairedTimes;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
 import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Table;
+import dev.verbsbench.results.internal.table.Text;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What each binding adds to C, by benchmark and JDK. */
 final class OverheadSection {
@@ -41,13 +46,18 @@ final class OverheadSection {
         List<Chart> charts = Groups.by(lines, OverheadLine::withoutJdk).stream()
                 .map(this::chart)
                 .toList();
-        String lead =
-                "What each binding adds to the same loop in C. Every fork alternates the two, so both run under the same load. "
+        List<String> lead = new ArrayList<>();
+        lead.add(
+                "What each binding adds to the same loop in C. Every fork alternates the two. The added time is the ratio, less 1, times C's time. "
                         + (hasIntervals()
                                 ? "A grey cell shows no measurable difference from C."
-                                : "One fork gives no intervals, so do not rank close figures; run with -f 5.");
-        return new Section(
-                "overhead", "Binding overhead", List.of(lead), List.of(new Figure(charts)), List.of(table(lines)));
+                                : "There are too few forks for intervals, so do not rank close figures."));
+        if (overheads.stream().anyMatch(overhead -> overhead.times().isPresent())) {
+            lead.add(
+                    "A ratio leaves out disturbed forks, in which C itself was slow. It describes the faster forks; a cell says how many others were in a slow mode, and their ratio.");
+        }
+        lead.addAll(Notes.uncounted(report.run()));
+        return new Section("overhead", "Binding overhead", lead, List.of(new Figure(charts)), List.of(table(lines)));
     }
 
     private boolean hasIntervals() {
@@ -60,7 +70,11 @@ final class OverheadSection {
                 lines.stream().flatMap(line -> line.overheads().stream()).toList();
         List<String> bindings = OverheadLine.withoutTwin(OverheadLine.columns(all, report.bindings()));
         List<Trace> traces = lines.stream().map(line -> trace(line, bindings)).toList();
-        String cost = HtmlNumbers.plain(new OverheadLine(all).cNsPerOp());
+        var twins = lines.stream().mapToDouble(OverheadLine::cNsPerOp).summaryStatistics();
+        String cost = Stream.of(twins.getMin(), twins.getMax())
+                .map(HtmlNumbers::plain)
+                .distinct()
+                .collect(Collectors.joining(" to "));
         String title = report.names().full(lines.getFirst().key().withJdk(""));
         String caption = report.caption(all.stream().map(Overhead::row).toList());
         String subtitle = RowNames.join(cost.isEmpty() ? "" : "C itself takes " + cost + " ns/op", caption);
@@ -81,8 +95,14 @@ final class OverheadSection {
         Estimate added = overhead.overheadNs();
         String label = RowNames.join(
                 added(added.value()) + " ns", times(overhead.ratio().value()) + "×");
-        String note =
-                String.join("\n", HtmlNumbers.withInterval(added, "ns/op"), ratio(overhead), allocation(overhead));
+        String note = Text.join(
+                "\n",
+                HtmlNumbers.withInterval(added, "ns/op"),
+                ratio(overhead),
+                instructions(overhead),
+                allocation(overhead),
+                slowMode(overhead),
+                disturbed(overhead));
         return Point.of(at, added, label, note);
     }
 
@@ -112,11 +132,17 @@ final class OverheadSection {
                 .map(change -> ChangeSections.word(change.verdict()) + " vs " + change.baseJdk())
                 .orElse("");
         Estimate added = overhead.overheadNs();
-        // A change in the machine's speed between forks widens the difference's interval, and not the ratio's.
-        Estimate ratio = overhead.ratio();
-        boolean likeC = added.low() <= 0 && added.high() >= 0 && ratio.low() <= 1 && ratio.high() >= 1;
+        boolean likeC = overhead.ratio().low() <= 1 && overhead.ratio().high() >= 1;
         String margin = added.hasInterval() ? " ± " + margin(added) : "";
-        return Cell.number(added.value(), added(added.value()) + margin, ratio(overhead), allocation(overhead), verdict)
+        return Cell.number(
+                        added.value(),
+                        added(added.value()) + margin,
+                        ratio(overhead),
+                        instructions(overhead),
+                        allocation(overhead),
+                        slowMode(overhead),
+                        disturbed(overhead),
+                        verdict)
                 .with(likeC ? Tone.QUIET : heat(overhead.ratio().value()));
     }
 
@@ -155,6 +181,28 @@ final class OverheadSection {
         Estimate ratio = overhead.ratio();
         return times(ratio.value()) + "×"
                 + (ratio.hasInterval() ? " (" + times(ratio.low()) + "–" + times(ratio.high()) + ")" : "");
+    }
+
+    private static String instructions(Overhead overhead) {
+        return overhead.instructions()
+                .map(counts -> NumberText.signed(NumberText.count(counts.added())) + " instructions on C's "
+                        + NumberText.count(counts.twin()))
+                .orElse("");
+    }
+
+    private static String slowMode(Overhead overhead) {
+        return overhead.slowMode()
+                .map(slow -> "slow in " + slow.slowForks() + " of " + (slow.forks() - slow.disturbedForks())
+                        + " forks: " + times(slow.slowRatio()) + "×")
+                .orElse("");
+    }
+
+    private static String disturbed(Overhead overhead) {
+        return overhead.times()
+                .map(PairedTimes::disturbedForks)
+                .filter(forks -> forks > 0)
+                .map(forks -> HtmlNumbers.count(forks, "disturbed fork") + " left out")
+                .orElse("");
     }
 
     /** One fork that allocates is worth knowing of, even where the mean hides it. */

@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.stats;
 
 import dev.verbsbench.results.internal.model.Metric;
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** A value with its 95% interval, whose ends are NaN if there were fewer than two forks. */
@@ -33,7 +34,12 @@ public record Estimate(double value, double low, double high) {
 
     /** Takes an estimate back from the log scale. */
     public Estimate exp() {
-        return new Estimate(Math.exp(value), Math.exp(low), Math.exp(high));
+        return map(Math::exp);
+    }
+
+    /** Takes a function that never falls. */
+    public Estimate map(DoubleUnaryOperator function) {
+        return new Estimate(function.applyAsDouble(value), function.applyAsDouble(low), function.applyAsDouble(high));
     }
 
     public static double[] logs(double[] values) {

@@ -6,7 +6,6 @@ import dev.verbsbench.results.internal.model.RowKey;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /** A line of the overhead table: one benchmark with one set of parameters, on one JDK and device, in all its bindings. */
 public record OverheadLine(List<Overhead> overheads) {
@@ -55,9 +54,7 @@ public record OverheadLine(List<Overhead> overheads) {
                 .findFirst();
     }
 
-    /** Each binding timed its own C twin, and this is their median. */
     public double cNsPerOp() {
-        return new Median()
-                .evaluate(overheads.stream().mapToDouble(Overhead::cNsPerOp).toArray());
+        return overheads.getFirst().cNsPerOp();
     }
 }

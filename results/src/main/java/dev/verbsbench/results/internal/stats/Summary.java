@@ -32,17 +32,23 @@ public record Summary(
 
     /** Every metric of every row, in the order of the input. */
     public static List<Summary> of(Run run) {
+        RunEstimates estimates = new RunEstimates(run);
         return run.rows().stream()
-                .flatMap(row -> row.metrics().stream().map(metric -> of(row, metric)))
+                .flatMap(row -> row.metrics().stream().map(metric -> of(row, metric, estimates.of(row, metric))))
                 .toList();
     }
 
+    /** Takes a metric that is not paired. */
     public static Summary of(Row row, Metric metric) {
+        return of(row, metric, Estimate.mean(metric));
+    }
+
+    private static Summary of(Row row, Metric metric, Estimate mean) {
         double[] means = metric.forkMeans();
         return new Summary(
                 row,
                 metric,
-                Estimate.mean(metric),
+                mean,
                 new Median().evaluate(means),
                 means.length < 2 ? Double.NaN : Math.sqrt(StatUtils.variance(means)),
                 StatUtils.min(means),

@@ -12,8 +12,9 @@ public record Grid(String caption, List<Heading> headings, List<List<Cell>> rows
     /** Wider cells overflow, so that one long parameter does not pad every line. */
     private static final int MAX_WIDTH = 100;
 
-    private static final int TERMINAL_WIDTH = 120;
-    private static final String GAP = "  ";
+    static final int TERMINAL_WIDTH = 100;
+    /** What stands between two columns. */
+    public static final String GAP = "  ";
 
     /** A column's title, and whether the column is aligned to the right. */
     public record Heading(String title, boolean right) {}
@@ -21,9 +22,7 @@ public record Grid(String caption, List<Heading> headings, List<List<Cell>> rows
     /** The titles, then a line for each row. */
     public List<String> lines() {
         List<List<String>> texts = texts();
-        int[] widths = IntStream.range(0, headings.size())
-                .map(i -> Math.min(MAX_WIDTH, Text.widest(texts.stream().map(line -> line.get(i)))))
-                .toArray();
+        int[] widths = widths(texts);
         List<String> lines = new ArrayList<>();
         for (List<String> line : texts) {
             StringJoiner cells = new StringJoiner(GAP);
@@ -41,19 +40,45 @@ public record Grid(String caption, List<Heading> headings, List<List<Cell>> rows
      * line of its own above its figures, and neighbours with the same name have it once.
      */
     public String withMargin(String title, Stream<String> rowNames) {
+        return withMargin("", title, rowNames);
+    }
+
+    /** The same beneath a banner, which ends where the last column does. */
+    public String withMargin(String banner, String title, Stream<String> rowNames) {
         List<String> names =
                 Stream.concat(Stream.of(title), rowNames).map(Text::printable).toList();
         List<String> lines = lines();
-        int room = Math.min(Text.widest(names.stream()) + GAP.length(), TERMINAL_WIDTH - Text.widest(lines.stream()));
+        int width = IntStream.of(widths(texts())).sum() + GAP.length() * (headings.size() - 1);
+        int room = Math.min(Text.widest(names.stream()) + GAP.length(), TERMINAL_WIDTH - width);
         String margin = " ".repeat(Math.max(GAP.length(), room));
         StringBuilder out = new StringBuilder();
+        if (!banner.isEmpty()) {
+            out.append(Text.padLeft(banner, margin.length() + width).stripTrailing() + "\n");
+        }
         for (int i = 0; i < lines.size(); i++) {
             String line = margin + lines.get(i);
             String shown = i > 1 && names.get(i).equals(names.get(i - 1)) ? "" : names.get(i);
             boolean fits = line.startsWith(" ".repeat(shown.length()) + GAP);
-            out.append(shown + (fits ? line.substring(shown.length()) : "\n" + line) + "\n");
+            out.append(fits ? shown + line.substring(shown.length()) : Text.wrapped(List.of(shown)) + line)
+                    .append('\n');
         }
         return out.toString();
+    }
+
+    /** The same with the leading columns that have these titles as the names. */
+    public String withMarginOf(String... titles) {
+        int count = (int) headings.stream()
+                .takeWhile(heading -> List.of(titles).contains(heading.title()))
+                .count();
+        Grid figures = new Grid(
+                caption,
+                headings.subList(count, headings.size()),
+                rows.stream().map(row -> row.subList(count, row.size())).toList());
+        return figures.withMargin(
+                titles[0],
+                rows.stream()
+                        .map(row -> Text.join(
+                                " ", row.stream().limit(count).map(Cell::text).toArray(String[]::new))));
     }
 
     public static boolean fitsTerminal(String text) {
@@ -69,6 +94,12 @@ public record Grid(String caption, List<Heading> headings, List<List<Cell>> rows
         return lines.stream()
                 .map(cells -> cells.collect(Collectors.joining(" | ", "| ", " |\n")))
                 .collect(Collectors.joining());
+    }
+
+    private int[] widths(List<List<String>> texts) {
+        return IntStream.range(0, headings.size())
+                .map(i -> Math.min(MAX_WIDTH, Text.widest(texts.stream().map(line -> line.get(i)))))
+                .toArray();
     }
 
     private List<List<String>> texts() {

@@ -39,6 +39,16 @@ public final class NumberText {
                 : "";
     }
 
+    /** A ratio to C, such as {@code 1.57} or {@code 12.5}. */
+    public static String ratio(double ratio) {
+        return fixed(ratio, ratio < 9.995 ? 2 : 1);
+    }
+
+    /** A count per operation, whose fraction matters only while it is small. */
+    public static String count(double count) {
+        return fixed(count, Math.abs(count) < 9.95 ? 1 : 0).replaceFirst("\\.0$", "");
+    }
+
     /** A ratio as a signed percentage, such as {@code +12.5%}. */
     public static String percentChange(double ratio) {
         return Double.isFinite(ratio) ? signed(fixed(100 * (ratio - 1), 1)) + "%" : "";

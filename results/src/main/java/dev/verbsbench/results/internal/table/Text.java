@@ -27,6 +27,35 @@ public final class Text {
         return lines.stream().map(line -> printable(line) + "\n").collect(Collectors.joining());
     }
 
+    /** As {@link #lines}, with those that are too wide for a terminal broken. */
+    public static String wrapped(List<String> lines) {
+        StringBuilder out = new StringBuilder();
+        for (String line : lines) {
+            String rest = printable(line);
+            while (rest.length() > Grid.TERMINAL_WIDTH) {
+                int end = lineEnd(rest);
+                out.append(rest, 0, end).append('\n');
+                rest = Grid.GAP + rest.substring(end).stripLeading();
+            }
+            out.append(rest).append('\n');
+        }
+        return out.toString();
+    }
+
+    /** After a late semicolon, or else at the last space that fits, or else anywhere. */
+    private static int lineEnd(String text) {
+        int semicolon = text.lastIndexOf(';', Grid.TERMINAL_WIDTH - 1);
+        if (semicolon > Grid.TERMINAL_WIDTH / 2) {
+            return semicolon + 1;
+        }
+        int space = text.lastIndexOf(' ', Grid.TERMINAL_WIDTH);
+        return space > Grid.GAP.length() ? space : Grid.TERMINAL_WIDTH;
+    }
+
+    public static String padLeft(String text, int width) {
+        return " ".repeat(Math.max(0, width - text.length())) + text;
+    }
+
     /** Text that Markdown shows as it is. The word joiner keeps GitHub from notifying a user whom a label happens to name. */
     public static String markdown(String text) {
         return MARKUP.matcher(printable(text))

@@ -229,4 +229,18 @@ class HistoryCommandTest {
         assertThat(result.column("jdk")).containsExactly("25", "26");
         assertThat(result.column("label")).containsExactly(first.toString(), second.toString());
     }
+
+    @Test
+    void aRatioIsThatOfTheOverheadTableAndANewPairingMethodIsNoJump() {
+        double[] twins = {10, 10, 10, 10, 10, 10, 30};
+        Cli cli = Cli.run(
+                "history",
+                TestRuns.file(dir.resolve("1.json"), TestRuns.paired("a", "jni", 10, 9, 9)),
+                TestRuns.file(dir.resolve("2.json"), TestRuns.sharing("a", "jni", twins, 2, 2, 2, 2, 2, 2, 1)),
+                TestRuns.file(dir.resolve("3.json"), TestRuns.sharing("a", "jni", twins, 5, 5, 5, 5, 5, 5, 1)),
+                "--metric=paired.ratio",
+                "--format=csv");
+        assertThat(cli.column("mean")).containsExactly("9", "2", "5");
+        assertThat(cli.column("jump")).containsExactly("", "", "JUMP WORSE");
+    }
 }

@@ -174,4 +174,44 @@ class SummarizeCommandTest {
                 .contains("Examples:", "  " + command + " runs/")
                 .doesNotContain("%%", "%n");
     }
+
+    @Test
+    void thePairedRowsOwnScoresAndTheGapsAreAFlagAway() {
+        Path file = TestRuns.file(
+                dir.resolve("in.json"),
+                TestRuns.secondary(TestRuns.paired("a", "jni", 10, 2, 2), "gap.mean", "ns", 50, 50));
+        for (String format : List.of("table", "markdown")) {
+            assertThat(Cli.run("summarize", file, "--format", format).out())
+                    .contains("+10.0")
+                    .doesNotContain("gap.mean", "ns/op");
+            assertThat(Cli.run("summarize", file, "--format", format, "--all-scores")
+                            .out())
+                    .contains("+10.0", "gap.mean", "ns/op");
+        }
+    }
+
+    @Test
+    void everyFormatHasTheRatioAndTheCountOfTheOverheadTable() throws IOException {
+        ObjectNode row = TestRuns.sharing("a", "jni", new double[] {10, 10, 10, 10, 10, 10, 30}, 2, 2, 2, 2, 2, 2, 1);
+        TestRuns.secondary(row, "paired.instructions", "#/op", 600, 659, 660, 900);
+        TestRuns.secondary(row, "paired.instructions.c", "#/op", 538, 538, 538, 538);
+        assertThat(summarize("csv", row).csv())
+                .map(line -> line.get("metric") + " " + line.get("mean"))
+                .contains(
+                        "paired.ratio 2",
+                        "paired.c 10",
+                        "paired.binding 20",
+                        "paired.overhead 10",
+                        "paired.instructions 659");
+        assertThat(TestRuns.JSON
+                        .readTree(summarize("github-action-benchmark", row).out())
+                        .findValuesAsText("value"))
+                .contains("2", "659");
+        var measures = TestRuns.JSON
+                .readTree(summarize("bencher", row).out())
+                .elements()
+                .next();
+        assertThat(measures.at("/paired-ratio/value").asDouble()).isEqualTo(2);
+        assertThat(measures.at("/paired-instructions/value").asDouble()).isEqualTo(659);
+    }
 }

@@ -119,7 +119,7 @@ class ReportTest {
         Document page = report(folder(new MadeUpRun(1).forks(1, 0).paired("A.b", Map.of("binding", "jni"), 20, 5)));
 
         assertThat(page.select("#overhead").text())
-                .contains("One fork gives no intervals", "+5.00 1.25×")
+                .contains("too few forks for intervals", "+5.00 1.25×")
                 .doesNotContain("95%");
     }
 
