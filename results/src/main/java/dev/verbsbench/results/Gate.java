@@ -6,7 +6,6 @@ import dev.verbsbench.results.internal.compare.Thresholds;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.read.Inputs;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,21 +33,22 @@ public final class Gate {
         this.allowMissing = allowMissing;
     }
 
-    /** Judges the primary scores, with a threshold of 5%. */
+    /**
+     * Judges the primary scores, with a threshold of 5%. A row that verbsbench timed beside C is judged on its instructions,
+     * with a threshold of 2%, on its paired time and on its allocation.
+     */
     public static Gate standard() {
         return new Gate(Thresholds.DEFAULT, Policy.DEFAULT.gateOn(), false, false);
     }
 
-    /** Sets the smallest change that matters, as a fraction: 0.05 is 5%. */
+    /** Sets the smallest change that matters, in times and in instructions, as a fraction: 0.05 is 5%. */
     public Gate withThreshold(double fraction) {
-        return new Gate(new Thresholds(fraction, thresholds.rules()), metrics, strict, allowMissing);
+        return new Gate(thresholds.withOverall(fraction), metrics, strict, allowMissing);
     }
 
     /** Sets it for the rows in whose {@code name key=value;...} the pattern is found. The last match holds. */
     public Gate withThreshold(Pattern rows, double fraction) {
-        List<Thresholds.Rule> rules = new ArrayList<>(thresholds.rules());
-        rules.add(new Thresholds.Rule(rows, fraction));
-        return new Gate(new Thresholds(thresholds.overall(), rules), metrics, strict, allowMissing);
+        return new Gate(thresholds.withRule(rows, fraction), metrics, strict, allowMissing);
     }
 
     /** Judges these metrics instead: {@code primary}, or secondary ones such as {@code gc.alloc.rate.norm}. */

@@ -39,7 +39,7 @@ public final class GateResult {
             return change.key().jdk();
         }
 
-        /** {@code primary}, or a secondary metric's name. */
+        /** The measure that decided the verdict: {@code primary}, or a secondary metric's name. */
         public String metric() {
             return change.metric();
         }
@@ -47,6 +47,11 @@ public final class GateResult {
         /** New over base, or NaN if there is no such ratio. */
         public double ratio() {
             return change.ratio().value();
+        }
+
+        /** What the verdict rests on, such as slower code or a slower driver; may be empty. */
+        public String note() {
+            return change.note();
         }
 
         public Verdict verdict() {

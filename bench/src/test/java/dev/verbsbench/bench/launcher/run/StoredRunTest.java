@@ -3,6 +3,12 @@ package dev.verbsbench.bench.launcher.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.verbsbench.results.Gate;
+import dev.verbsbench.results.GateResult;
+import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.RunFolder;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -11,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -62,6 +69,50 @@ class StoredRunTest {
         try (CSVParser parser = CSVParser.parse(
                 file, UTF_8, CSVFormat.RFC4180.builder().setHeader().get())) {
             return parser.stream().map(CSVRecord::toMap).toList();
+        }
+    }
+
+    @Test
+    void asABaselineOfARunWithSharedForksItIsJudgedOnItsScores(@TempDir Path runs) throws IOException {
+        Path base = quietCopy(runs.resolve("base"), _ -> {});
+        GateResult same = Gate.standard().compare(base, quietCopy(runs.resolve("same"), row -> shareForks(row, 1)));
+        assertThat(same.outcome()).isEqualTo(Outcome.PASSED);
+        assertThat(same.findings())
+                .isNotEmpty()
+                .allMatch(finding -> finding.metric().equals("primary"));
+        GateResult slower = Gate.standard().compare(base, quietCopy(runs.resolve("slower"), row -> shareForks(row, 2)));
+        assertThat(slower.outcome()).isEqualTo(Outcome.REGRESSED);
+    }
+
+    private Path quietCopy(Path copy, Consumer<JsonNode> editRow) throws IOException {
+        ObjectMapper json = new ObjectMapper();
+        Files.createDirectory(copy);
+        JsonNode environment = json.readTree(stored.resolve("environment.json").toFile());
+        environment.withObjectProperty("client").remove("foreignLoad");
+        json.writeValue(copy.resolve("environment.json").toFile(), environment);
+        for (String name : List.of("results-22.0.1.json", "results-25.0.3.json")) {
+            JsonNode rows = json.readTree(stored.resolve(name).toFile());
+            rows.forEach(editRow);
+            json.writeValue(copy.resolve(name).toFile(), rows);
+        }
+        return copy;
+    }
+
+    private static void shareForks(JsonNode row, double slowdown) {
+        for (JsonNode fork : row.at("/primaryMetric/rawData")) {
+            for (int i = 0; i < fork.size(); i++) {
+                ((ArrayNode) fork).set(i, slowdown * fork.get(i).asDouble());
+            }
+        }
+        if (row.path("secondaryMetrics").has("paired.ratio")) {
+            Map.of("paired.method", 3, "paired.instructions", 600, "paired.instructions.c", 500)
+                    .forEach((name, value) -> row.withObjectProperty("secondaryMetrics")
+                            .putObject(name)
+                            .put("score", value)
+                            .put("scoreUnit", "#/op")
+                            .putArray("rawData")
+                            .addArray()
+                            .add(value));
         }
     }
 }

@@ -31,7 +31,8 @@ public final class GateOptions {
             paramLabel = "METRIC",
             split = ",",
             order = 11,
-            description = "The metrics to judge (default: primary), such as primary,gc.alloc.rate.norm.")
+            description =
+                    "The metrics to judge, such as primary,gc.alloc.rate.norm or paired.instructions (default: the instructions, paired time and allocation of a paired row, and otherwise primary).")
     private List<String> gateOn = new ArrayList<>();
 
     @Option(
@@ -81,13 +82,7 @@ public final class GateOptions {
     /** Refuses bad syntax. */
     public Policy policy() {
         return new Policy(
-                threshold.thresholds(),
-                gateOn.isEmpty() ? Policy.DEFAULT.gateOn() : gateOn,
-                allMetrics,
-                strict,
-                allowMissing,
-                allowPartial,
-                allowDifferentDevices);
+                threshold.thresholds(), gateOn, allMetrics, strict, allowMissing, allowPartial, allowDifferentDevices);
     }
 
     /** For a command that was given no baseline. */

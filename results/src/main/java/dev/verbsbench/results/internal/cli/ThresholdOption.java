@@ -18,13 +18,12 @@ final class ThresholdOption {
             paramLabel = "[REGEX=]N%",
             order = 10,
             description = {
-                "The smallest change that matters (default: 5%%). With a REGEX, only for the rows in whose 'name key=value;...' it is found. Repeatable; the last match holds."
+                "The smallest change that matters (default: 5%%, and 2%% for instructions). With a REGEX, only for the rows in whose 'name key=value;...' it is found. Repeatable; the last match holds."
             })
     private List<String> values = new ArrayList<>();
 
     Thresholds thresholds() {
-        double overall = Thresholds.DEFAULT.overall();
-        List<Thresholds.Rule> rules = new ArrayList<>();
+        Thresholds thresholds = Thresholds.DEFAULT;
         for (String value : values) {
             Matcher parts = VALUE.matcher(value);
             if (!parts.matches()) {
@@ -33,13 +32,11 @@ final class ThresholdOption {
                         "--threshold " + value + ": write a percentage with its sign, such as 5% or 'Poll.*=2.5%'");
             }
             double fraction = Double.parseDouble(parts.group(2)) / 100;
-            if (parts.group(1) == null) {
-                overall = fraction;
-            } else {
-                rules.add(new Thresholds.Rule(pattern(parts.group(1)), fraction));
-            }
+            thresholds = parts.group(1) == null
+                    ? thresholds.withOverall(fraction)
+                    : thresholds.withRule(pattern(parts.group(1)), fraction);
         }
-        return new Thresholds(overall, rules);
+        return thresholds;
     }
 
     private static Pattern pattern(String regex) {

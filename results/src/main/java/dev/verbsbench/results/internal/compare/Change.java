@@ -55,6 +55,26 @@ public record Change(
     /** Below this, forks that settle into one of two speeds raise false alarms; docs/statistics.md has the rates. */
     static final int SAFE_FORKS = 5;
 
+    /** A change of this metric that has no values and no verdict yet. */
+    static Change blank(RowPair rows, Metric metric, boolean gated, double threshold) {
+        boolean cutShort =
+                Stream.concat(rows.base().stream(), rows.next().stream()).anyMatch(Row::cutShort);
+        return new Change(
+                rows,
+                metric.name(),
+                metric.unit(),
+                rows.any().higherIsBetter(metric),
+                gated,
+                threshold,
+                Effect.oneSided(Optional.empty(), Optional.empty()),
+                Double.NaN,
+                Verdict.INCONCLUSIVE,
+                0,
+                cutShort ? Set.of(Flag.CUT_SHORT) : Set.of(),
+                "",
+                Optional.empty());
+    }
+
     /** Absent if the verdict is ADDED for the whole row. */
     public Optional<Row> baseRow() {
         return rows.base();
@@ -102,12 +122,33 @@ public record Change(
     }
 
     public boolean needsConfirming() {
-        return verdict == Verdict.REGRESSED && Math.min(effect.baseForks(), effect.newForks()) < SAFE_FORKS;
+        return verdict == Verdict.REGRESSED
+                && !isCount()
+                && Math.min(effect.baseForks(), effect.newForks()) < SAFE_FORKS;
+    }
+
+    /** Whether more forks of the new row could settle what keeps it from passing. */
+    boolean needsForks() {
+        if (rows.isOfC() && metric.startsWith(Metric.PAIRED_PREFIX)) {
+            // It was judged on its siblings' forks.
+            return false;
+        }
+        return switch (cause.orElse(Cause.REGRESSION)) {
+            case SUSPECT -> true;
+            case SHARED_WITH_C, STRICT -> forksNeeded > 0;
+            case UNREPLICATED -> forksNeeded > 0 || (effect.baseForks() > 1 && effect.newForks() == 1);
+            default -> false;
+        };
     }
 
     /** Whether there were forks enough for a test. */
     public boolean judged() {
         return effect.test().isPresent();
+    }
+
+    /** Whether the metric is a count of instructions. */
+    public boolean isCount() {
+        return Metric.isInstructionCount(metric);
     }
 
     /** The logarithm of the ratio, turned so that above 0 is worse. */
@@ -134,6 +175,40 @@ public record Change(
                 keep ? verdict : held,
                 reason.text(),
                 Optional.of(reason.cause()).filter(_ -> gated));
+    }
+
+    Change withEffect(Effect other) {
+        return new Change(
+                rows,
+                metric,
+                unit,
+                higherIsBetter,
+                gated,
+                threshold,
+                other,
+                pAdjusted,
+                verdict,
+                forksNeeded,
+                flags,
+                note,
+                cause);
+    }
+
+    Change needing(int forks) {
+        return new Change(
+                rows,
+                metric,
+                unit,
+                higherIsBetter,
+                gated,
+                threshold,
+                effect,
+                pAdjusted,
+                verdict,
+                forks,
+                flags,
+                note,
+                cause);
     }
 
     Change with(Verdict other, String why) {

@@ -3,10 +3,13 @@ package dev.verbsbench.results.internal.compare;
 import dev.verbsbench.results.Outcome;
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,6 +20,7 @@ import java.util.stream.Stream;
  * @param reasons what keeps the gate from passing, beyond the causes of single changes
  * @param warnings what a reader should know before trusting the verdicts
  * @param unselected how many rows of the base the new run was not asked for
+ * @param geometricMeanCost of the gated rows' ratios of new to base, with throughputs inverted, so that above 1 is always worse
  */
 public record Comparison(
         Run base,
@@ -25,7 +29,8 @@ public record Comparison(
         List<Change> changes,
         List<Reason> reasons,
         List<String> warnings,
-        int unselected) {
+        int unselected,
+        double geometricMeanCost) {
 
     /** Judges every row of the two runs. */
     public static Comparison of(Run base, Run next, Policy policy) {
@@ -34,24 +39,21 @@ public record Comparison(
         List<RowPair> pairs = all.stream()
                 .filter(pair -> pair.next().isPresent() || !absent.isUnselected(pair.any()))
                 .toList();
-        List<Judge.Case> gated = new ArrayList<>();
-        List<Judge.Case> others = new ArrayList<>();
-        for (RowPair pair : pairs) {
-            Stream.concat(pair.base().stream(), pair.next().stream())
-                    .flatMap(row -> row.metrics().stream())
-                    .map(Metric::name)
-                    .distinct()
-                    .forEach(name -> (policy.gateOn().contains(name) ? gated : others).add(new Judge.Case(pair, name)));
-        }
         GateRules rules = new GateRules(pairs, absent, policy);
-        List<Change> tested = new Judge(policy, true).judge(gated);
+        PairedGate paired = new PairedGate(base, next, pairs, policy, rules);
+        List<Change> tested = new Judge(policy, true)
+                .judge(pairs.stream()
+                        .flatMap(pair -> cases(pair, paired.testedMetrics(pair)::contains))
+                        .toList());
+        List<Change> gated = tested.stream().map(paired::decide).toList();
         List<Change> changes = Stream.concat(
-                        tested.stream(),
-                        new Judge(policy, false).judge(policy.allMetrics() ? others : List.of()).stream())
-                .map(rules::apply)
+                        gated.stream(),
+                        new Judge(policy, false)
+                                .judge(policy.allMetrics() ? otherCases(pairs, gated, policy) : List.of()).stream()
+                                        .map(rules::apply))
                 .toList();
-        List<Reason> reasons = new ArrayList<>(rules.ofSuites(tested));
-        reasons.addAll(ofWholeRuns(base, next, policy, tested));
+        List<Reason> reasons = new ArrayList<>(paired.ofSuites(tested));
+        reasons.addAll(ofWholeRuns(base, next, policy, gated));
         return new Comparison(
                 base,
                 next,
@@ -59,7 +61,33 @@ public record Comparison(
                 changes,
                 List.copyOf(reasons),
                 new ComparisonWarnings(base, next, policy).of(pairs, changes, rules.twins()),
-                all.size() - pairs.size());
+                all.size() - pairs.size(),
+                Math.exp(tested.stream()
+                        .filter(change -> change.ratio().value() > 0)
+                        .filter(change -> change.effect().logScale() || Effect.noiseFloor(change.unit()) == 0)
+                        .mapToDouble(paired::logCost)
+                        .average()
+                        .orElse(Double.NaN)));
+    }
+
+    private static Stream<Judge.Case> cases(RowPair pair, Predicate<String> wanted) {
+        return Stream.concat(pair.base().stream(), pair.next().stream())
+                .flatMap(row -> row.metrics().stream())
+                .map(Metric::name)
+                .distinct()
+                .filter(wanted)
+                .map(name -> new Judge.Case(pair, name));
+    }
+
+    /** The default gate gives one change for each row, and the others one for each of their metrics. */
+    private static List<Judge.Case> otherCases(List<RowPair> pairs, List<Change> gated, Policy policy) {
+        return policy.isDefaultGate()
+                ? gated.stream()
+                        .flatMap(change -> cases(change.rows(), name -> !name.equals(change.metric())))
+                        .toList()
+                : pairs.stream()
+                        .flatMap(pair -> cases(pair, name -> !policy.gateOn().contains(name)))
+                        .toList();
     }
 
     /** Tests the scores alone, for two settings of one run. The gate would blame the machine for a change that C shares. */
@@ -70,7 +98,7 @@ public record Comparison(
                         .toList());
     }
 
-    private static List<Reason> ofWholeRuns(Run base, Run next, Policy policy, List<Change> tested) {
+    private static List<Reason> ofWholeRuns(Run base, Run next, Policy policy, List<Change> gated) {
         List<Reason> reasons = new ArrayList<>();
         if (!policy.allowPartial()) {
             Stream.of(base, next)
@@ -81,14 +109,14 @@ public record Comparison(
                     .distinct()
                     .forEach(reasons::add);
         }
-        Set<String> judged =
-                tested.stream().filter(Change::judged).map(Change::metric).collect(Collectors.toSet());
-        Set<String> compared = tested.stream()
-                .filter(change -> change.verdict() == Verdict.UNREPLICATED || change.verdict() == Verdict.INCOMPARABLE)
-                .map(Change::metric)
+        Set<String> compared = gated.stream()
+                .filter(change -> change.judged()
+                        || change.verdict() == Verdict.UNREPLICATED
+                        || change.verdict() == Verdict.INCOMPARABLE)
+                .map(change -> policy.isDefaultGate() ? Metric.PRIMARY : change.metric())
                 .collect(Collectors.toSet());
-        policy.gateOn().stream()
-                .filter(metric -> !judged.contains(metric) && !compared.contains(metric))
+        policy.metrics().stream()
+                .filter(metric -> !compared.contains(metric))
                 .forEach(metric -> reasons.add(new Reason(
                         Cause.NOTHING_JUDGED,
                         "No row has " + (metric.equals(Metric.PRIMARY) ? "a score" : metric) + " on both sides")));
@@ -99,19 +127,23 @@ public record Comparison(
         return changes.stream().filter(Change::gated).toList();
     }
 
+    /** Whether the default gate chose each row's measure, as it does where the new run has shared forks. */
+    public boolean choosesMeasures() {
+        return policy.isDefaultGate() && next.rows().stream().anyMatch(Row::sharesForks);
+    }
+
     /** How many gated changes have the verdict. */
     public long count(Verdict verdict) {
         return gated().stream().filter(change -> change.verdict() == verdict).count();
     }
 
-    /** The geometric mean of the gated ratios, with throughputs inverted, so that above 1 is always worse. */
-    public double geometricMeanCost() {
-        return Math.exp(gated().stream()
-                .filter(change -> change.ratio().value() > 0)
-                .filter(change -> change.effect().logScale() || Effect.noiseFloor(change.unit()) == 0)
-                .mapToDouble(Change::logCost)
-                .average()
-                .orElse(Double.NaN));
+    /** The new side's rows that are undecided for a reason that more of their forks could cure. */
+    public List<RowKey> rowsNeedingForks() {
+        return changes.stream()
+                .filter(Change::needsForks)
+                .map(Change::key)
+                .distinct()
+                .toList();
     }
 
     /** Every kind of thing that keeps the gate from passing, most urgent first. */

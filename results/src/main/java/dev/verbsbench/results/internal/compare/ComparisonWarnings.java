@@ -4,8 +4,10 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Flag;
+import dev.verbsbench.results.internal.stats.Instructions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +29,13 @@ record ComparisonWarnings(Run base, Run next, Policy policy) {
         }
         warnings.addAll(Differences.of(pairs));
         warnings.addAll(ofUnmatchedRows(changes));
+        long halfCounted = pairs.stream()
+                .filter(pair -> pair.isWhole() && isCounted(pair.base()) != isCounted(pair.next()))
+                .count();
+        if (policy.isDefaultGate() && halfCounted > 0) {
+            warnings.add(
+                    "rows with instruction counts on one side only, which are judged without them: " + halfCounted);
+        }
         List<Change> gated = changes.stream().filter(Change::gated).toList();
         if (gated.stream().anyMatch(Change::needsConfirming)) {
             warnings.add(Change.CONFIRM);
@@ -38,6 +47,10 @@ record ComparisonWarnings(Run base, Run next, Policy policy) {
             warnings.add("rows with fewer forks or iterations than JMH was asked for, as after a failure: " + cutShort);
         }
         return List.copyOf(warnings);
+    }
+
+    private static boolean isCounted(Optional<Row> row) {
+        return row.flatMap(Instructions::of).isPresent();
     }
 
     private static List<String> load(String side, Run run) {

@@ -36,6 +36,7 @@ final class Differences {
     private static Map<String, String> settings(Row row) {
         Map<String, String> settings = new HashMap<>(row.settings());
         settings.remove(Row.BUSY);
+        settings.remove(Row.UNCOUNTED);
         // CI gives each job a temporary folder of its own.
         settings.computeIfPresent(
                 Row.JVM_OPTIONS,

@@ -58,6 +58,13 @@ public record Effect(
                         Optional.of(Welch.test(Estimate.logs(first), Estimate.logs(second))));
     }
 
+    /** Two values that are judged as they are, without an interval or a p. */
+    static Effect untested(double base, double next, int baseForks, int newForks) {
+        boolean logScale = base > 0 && next > 0;
+        Estimate shift = Estimate.point(logScale ? Math.log(next / base) : next - base);
+        return new Effect(base, next, baseForks, newForks, logScale, Optional.of(new Welch(shift, Double.NaN, 0)));
+    }
+
     /** Where only one side can be shown. */
     static Effect oneSided(Optional<Metric> base, Optional<Metric> next) {
         return new Effect(

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 /** Turns the verdicts of the statistical tests into what the gate holds against each row, and against the suite. */
 final class GateRules {
     /** With fewer rows, their agreement says nothing that the rows do not say themselves. */
-    private static final int SMALLEST_SUITE = 3;
+    static final int SMALLEST_SUITE = 3;
 
     private final Policy policy;
     private final AbsentRows absent;
@@ -50,8 +50,17 @@ final class GateRules {
             case MISSING -> missing(tested);
             case INCOMPARABLE -> tested.heldFor(new Reason(Cause.INCOMPARABLE, tested.note()));
             case UNREPLICATED -> tested.heldFor(new Reason(Cause.UNREPLICATED, tested.note()));
-            default -> isPaired(tested) ? paired(tested) : unpaired(tested);
+            default -> tested.isCount() ? tested : judged(tested);
         };
+        return strictly(change);
+    }
+
+    private Change judged(Change tested) {
+        return isPaired(tested) ? paired(tested) : unpaired(tested);
+    }
+
+    /** Holds a change that is not cleared, if the policy is strict. */
+    Change strictly(Change change) {
         boolean cleared =
                 change.verdict() != Verdict.INCONCLUSIVE && !change.flags().contains(Flag.CUT_SHORT);
         return policy.strict() && change.cause().isEmpty() && !cleared
@@ -125,7 +134,7 @@ final class GateRules {
     /** Rows count as one suite if they share a metric and a threshold, and all have twins or none has. */
     List<Reason> ofSuites(List<Change> tested) {
         Map<List<Object>, List<Change>> suites = tested.stream()
-                .filter(change -> change.effect().logScale())
+                .filter(change -> change.effect().logScale() && !change.isCount())
                 .filter(change -> isPaired(change)
                         || !change.isTime()
                         || change.rows().busy().isEmpty())

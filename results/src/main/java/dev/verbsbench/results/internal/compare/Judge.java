@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Flag;
 import dev.verbsbench.results.internal.stats.Holm;
@@ -33,7 +34,7 @@ final class Judge {
     List<Change> judge(List<Case> cases) {
         List<Change> changes = new ArrayList<>(cases.stream().map(this::measure).toList());
         int[] tested = IntStream.range(0, changes.size())
-                .filter(i -> changes.get(i).judged())
+                .filter(i -> changes.get(i).judged() && !changes.get(i).isCount())
                 .toArray();
         double[] adjusted = Holm.adjust(Arrays.stream(tested)
                 .mapToDouble(i -> changes.get(i).effect().p())
@@ -58,13 +59,17 @@ final class Judge {
                 ? examine(rows, base.get(), next.get())
                 : new PreliminaryVerdict(
                         Effect.oneSided(base, next), base.isEmpty() ? Verdict.ADDED : Verdict.MISSING, "");
-        return new Change(
+        boolean count = Metric.isInstructionCount(subject.metric());
+        RowKey key = rows.any().key();
+        Change change = new Change(
                 rows,
                 subject.metric(),
                 shown.unit(),
                 rows.any().higherIsBetter(shown),
                 gated,
-                policy.thresholds().of(rows.any().key()),
+                count
+                        ? policy.thresholds().ofInstructions(key)
+                        : policy.thresholds().of(key),
                 finding.effect(),
                 Double.NaN,
                 finding.verdict(),
@@ -72,6 +77,9 @@ final class Judge {
                 flags,
                 finding.note(),
                 Optional.empty());
+        return count && change.verdict() != Verdict.INCOMPARABLE
+                ? InstructionRule.of(rows).map(rule -> rule.judge(change)).orElse(change)
+                : change;
     }
 
     private PreliminaryVerdict examine(RowPair rows, Metric base, Metric unconverted) {
@@ -100,7 +108,11 @@ final class Judge {
         if (Double.isNaN(base.mean())) {
             return new PreliminaryVerdict(untested, Verdict.INCOMPARABLE, "the base has no score");
         }
-        Effect effect = Effect.between(base, next.get());
+        Effect effect = Optional.of(rows)
+                .filter(_ -> base.name().equals(Metric.PAIRED_RATIO))
+                .flatMap(PairedSides::of)
+                .flatMap(PairedSides::ratio)
+                .orElseGet(() -> Effect.between(base, next.get()));
         if (effect.test().isPresent()) {
             return new PreliminaryVerdict(effect, Verdict.INCONCLUSIVE, "");
         }
@@ -115,7 +127,8 @@ final class Judge {
                 noForkData ? "no per-fork data; use JMH's JSON" : "one fork; run with -f 5");
     }
 
-    private static Change decide(Change change, double pAdjusted, int familySize) {
+    /** The verdict on a change that has a test. */
+    static Change decide(Change change, double pAdjusted, int familySize) {
         Effect effect = change.effect();
         Welch test = effect.test().orElseThrow();
         Estimate shift = test.difference();

@@ -33,15 +33,25 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
 
     /** Whether both sides were timed beside C. A twin says nothing about the machine if the driver changed under it. */
     boolean hasTwins() {
-        return isWhole()
-                && hasTwin(base.get())
-                && hasTwin(next.get())
-                && Row.DRIVER.stream().noneMatch(this::differsIn);
+        return isWhole() && hasTwin(base.get()) && hasTwin(next.get()) && !differsInDriver();
     }
 
     private static boolean hasTwin(Row row) {
         return row.metric(Metric.PAIRED_RATIO).isPresent()
                 && Arrays.stream(TwinTimes.forks(row)).min().orElse(0) > 0;
+    }
+
+    /** Whether this is the row of the binding {@code c}, which the others are paired with. */
+    boolean isOfC() {
+        return Metric.isTwin(any().key().binding());
+    }
+
+    boolean differsInDriver() {
+        return Row.DRIVER.stream().anyMatch(this::differsIn);
+    }
+
+    boolean differsInCpu() {
+        return differsIn("CPU");
     }
 
     boolean differsInPairing() {

@@ -30,6 +30,13 @@ record TwinTimes(double shift, double spread) {
     }
 
     static double shiftOf(RowPair pair) {
+        return PairedSides.of(pair)
+                .filter(_ -> !pair.any().isLatencyOrBandwidth())
+                .map(PairedSides::twinShift)
+                .orElseGet(() -> shiftOfMeans(pair));
+    }
+
+    private static double shiftOfMeans(RowPair pair) {
         return Math.log(StatUtils.geometricMean(forks(pair.next().orElseThrow()))
                 / StatUtils.geometricMean(forks(pair.base().orElseThrow())));
     }

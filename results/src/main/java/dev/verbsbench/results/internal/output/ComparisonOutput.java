@@ -5,6 +5,7 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.Thresholds;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Estimate;
@@ -127,7 +128,7 @@ public final class ComparisonOutput {
         return RowColumns.brief(changes, Change::key)
                 .text("jdk", change -> severalJdks ? change.key().jdk() : "")
                 .varying("device", Change::device)
-                .text("metric", change -> Metric.label(change.metric()))
+                .text("metric", change -> measure(comparison, change))
                 .number("base", 4, change -> change.effect().baseValue())
                 .number("new", 4, change -> change.effect().newValue())
                 .text("unit", Change::unit)
@@ -141,6 +142,11 @@ public final class ComparisonOutput {
     /** What the change alone would make of the gate. */
     static Outcome outcome(Change change) {
         return change.cause().map(Cause::outcome).orElse(Outcome.PASSED);
+    }
+
+    /** The primary score goes unnamed only where no other measure could have decided. */
+    static String measure(Comparison comparison, Change change) {
+        return comparison.choosesMeasures() ? change.metric() : Metric.label(change.metric());
     }
 
     static String size(Change change) {
@@ -180,8 +186,17 @@ public final class ComparisonOutput {
         boolean sameLabel = comparison.base().label().equals(comparison.next().label());
         return "Base " + side(comparison.base(), sameLabel) + ", new " + side(comparison.next(), sameLabel)
                 + ", threshold "
-                + NumberText.exact(100 * comparison.policy().thresholds().overall()) + "%"
+                + NumberText.exact(100 * comparison.policy().thresholds().overall()) + "%" + instructionThreshold()
                 + (comparison.policy().thresholds().rules().isEmpty() ? "" : " with exceptions");
+    }
+
+    private String instructionThreshold() {
+        Thresholds thresholds = comparison.policy().thresholds();
+        boolean counted =
+                comparison.choosesMeasures() || comparison.gated().stream().anyMatch(Change::isCount);
+        return counted && thresholds.instructions() != thresholds.overall()
+                ? " (instructions " + NumberText.exact(100 * thresholds.instructions()) + "%)"
+                : "";
     }
 
     private static String side(Run run, boolean bySource) {

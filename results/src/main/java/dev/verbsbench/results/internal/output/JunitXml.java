@@ -35,7 +35,8 @@ public final class JunitXml {
                 .flatMap(List::stream)
                 .collect(Collectors.joining(" | "));
         cases.add(new TestCase("verbsbench", "gate", result(comparison.outcome()), message));
-        comparison.gated().forEach(change -> cases.add(testCase(change, severalJdks)));
+        boolean chosen = comparison.choosesMeasures();
+        comparison.gated().forEach(change -> cases.add(testCase(change, severalJdks, chosen)));
         try {
             return write(cases);
         } catch (XMLStreamException e) {
@@ -51,19 +52,21 @@ public final class JunitXml {
         };
     }
 
-    private static TestCase testCase(Change change, boolean severalJdks) {
+    /** A measure that the gate chose goes in the message, so that the test case keeps its name from run to run. */
+    private static TestCase testCase(Change change, boolean severalJdks, boolean chosen) {
         boolean cleared = change.verdict() == Verdict.EQUIVALENT || change.verdict() == Verdict.IMPROVED;
         String interval = ComparisonOutput.interval(change);
         String message = Text.join(
                 " ",
                 change.verdict().name(),
+                chosen ? change.metric() : "",
                 ComparisonOutput.size(change),
                 interval.isEmpty() ? "" : "(" + interval + ")",
                 ComparisonOutput.remarks(change));
         String unfailed = cleared ? "" : "skipped";
         return new TestCase(
                 change.key().benchmark(),
-                Exports.name(change.row(), severalJdks) + " " + change.metric(),
+                Exports.name(change.row(), severalJdks) + (chosen ? "" : " " + change.metric()),
                 change.cause().map(Cause::outcome).map(JunitXml::result).orElse(unfailed),
                 message);
     }

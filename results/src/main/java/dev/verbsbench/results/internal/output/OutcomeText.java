@@ -4,7 +4,6 @@ import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Reason;
-import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.table.NumberText;
 import dev.verbsbench.results.internal.table.Text;
@@ -87,8 +86,10 @@ public final class OutcomeText {
     }
 
     private String line(Change change) {
-        String size =
-                change.judged() ? ComparisonOutput.size(change) + " (" + ComparisonOutput.interval(change) + ")" : "";
+        String interval = ComparisonOutput.interval(change);
+        String size = change.judged()
+                ? ComparisonOutput.size(change) + (interval.isEmpty() ? "" : " (" + interval + ")")
+                : "";
         return name(change) + ": "
                 + Text.join(
                         "; ", size, change.verdict().name().toLowerCase(Locale.ROOT), ComparisonOutput.remarks(change));
@@ -108,6 +109,6 @@ public final class OutcomeText {
                 key.threads() > 1 ? key.threads() + " threads" : "",
                 comparison.base().hasOneJdk() && comparison.next().hasOneJdk() ? "" : "JDK " + key.jdk(),
                 key.pair().label(),
-                Metric.label(change.metric()));
+                ComparisonOutput.measure(comparison, change));
     }
 }

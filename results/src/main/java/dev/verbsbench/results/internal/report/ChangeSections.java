@@ -29,7 +29,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,7 +63,15 @@ final class ChangeSections {
                 + tally(comparison.gated())
                 + (cost.isEmpty() ? "" : " Geometric mean of the change in cost: " + cost + "."));
         lead.add(rule(comparison.policy()));
-        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), "Against " + base.label(), report);
+        if (comparison.choosesMeasures()) {
+            lead.add("A row that was timed beside C is judged on its instructions, which count beyond "
+                    + percent(comparison.policy().thresholds().instructions())
+                    + ", on its paired time and on its allocation. The table names the measure that decided.");
+        }
+        boolean named = comparison.choosesMeasures()
+                || comparison.gated().stream()
+                        .anyMatch(change -> !change.metric().equals(Metric.PRIMARY));
+        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), named, "Against " + base.label(), report);
     }
 
     static Section againstBaselineJdk(ReportedRun report) {
@@ -74,7 +81,7 @@ final class ChangeSections {
         List<String> lead = List.of(
                 against + ": " + tally(changes),
                 rule(Policy.DEFAULT) + " Rows that were paired with C are judged on their ratio to C.");
-        return section(JDKS, "JDKs", lead, changes, against, report);
+        return section(JDKS, "JDKs", lead, changes, false, against, report);
     }
 
     private static String jdks(Run run) {
@@ -84,10 +91,14 @@ final class ChangeSections {
 
     private static String rule(Policy policy) {
         return "A change counts when it is beyond "
-                + NumberText.fixed(100 * policy.thresholds().overall(), 2).replaceAll("\\.?0+$", "") + "%"
+                + percent(policy.thresholds().overall())
                 + (policy.thresholds().rules().isEmpty() ? "" : ", or its row's own threshold,")
                 + " and significant over forks (Welch's test, Holm's correction)."
-                + " Rows tested on a ratio show geometric means.";
+                + " Rows tested on a ratio show geometric means, or the estimate from their undisturbed forks.";
+    }
+
+    private static String percent(double fraction) {
+        return NumberText.fixed(100 * fraction, 2).replaceAll("\\.?0+$", "") + "%";
     }
 
     private static String tally(List<Change> changes) {
@@ -106,8 +117,15 @@ final class ChangeSections {
                 .toList();
     }
 
+    /** {@code named} says whether the table names each row's metric. */
     private static Section section(
-            String id, String title, List<String> lead, List<Change> changes, String against, ReportedRun report) {
+            String id,
+            String title,
+            List<String> lead,
+            List<Change> changes,
+            boolean named,
+            String against,
+            ReportedRun report) {
         List<Change> sorted = worstFirst(changes);
         RowNames names = new RowNames(Stream.concat(
                         report.rows().stream().map(Row::key), changes.stream().map(Change::key))
@@ -118,7 +136,7 @@ final class ChangeSections {
         List<Chart> charts = Chart.paged(against, drawn, (heading, part) -> chart(heading, part, names, report))
                 .toList();
         Grid table = names.table(sorted, Change::key)
-                .text("Metric", ChangeSections::metric)
+                .text("Metric", change -> named ? change.metric() : "")
                 .column("Verdict", change -> verdict(change.verdict()))
                 .column("Change", ChangeSections::size)
                 .column("Base", change -> HtmlNumbers.cell(change.effect().baseValue()))
@@ -206,11 +224,6 @@ final class ChangeSections {
         DoubleFunction<String> format =
                 absolute(change) ? value -> NumberText.signed(HtmlNumbers.plain(value)) : NumberText::percentChange;
         return Cell.number(size.value(), format.apply(size.value()), HtmlNumbers.interval(size, format));
-    }
-
-    /** Empty where the unit says it all. */
-    private static String metric(Change change) {
-        return Set.of(Metric.PRIMARY, Metric.PAIRED_RATIO).contains(change.metric()) ? "" : change.metric();
     }
 
     private static String unit(Change change) {

@@ -16,23 +16,35 @@ public record Welch(Estimate difference, double p, double summedVariance) {
     /** The normal quantile that gives a repeat run four chances in five. */
     private static final double POWER_MARGIN = 0.8416;
 
+    /** One side's estimate with its standard error, and the number of forks that it rests on. */
+    public record Side(double value, double error, double degreesOfFreedom, int forks) {
+        private static Side meanOf(double[] values) {
+            int forks = values.length;
+            return new Side(StatUtils.mean(values), Math.sqrt(StatUtils.variance(values) / forks), forks - 1, forks);
+        }
+    }
+
     public static Welch test(double[] first, double[] second) {
-        double difference = StatUtils.mean(second) - StatUtils.mean(first);
-        double firstVariance = StatUtils.variance(first);
-        double secondVariance = StatUtils.variance(second);
-        double squaredError = firstVariance / first.length + secondVariance / second.length;
+        return test(Side.meanOf(first), Side.meanOf(second));
+    }
+
+    public static Welch test(Side first, Side second) {
+        double difference = second.value - first.value;
+        double firstSquare = first.error * first.error;
+        double secondSquare = second.error * second.error;
+        double squaredError = firstSquare + secondSquare;
         if (squaredError == 0) {
             // Every fork agrees, as with bytes allocated: the difference is exact, and t would be 0/0.
             return new Welch(new Estimate(difference, difference, difference), difference == 0 ? 1 : 0, 0);
         }
-        double share = firstVariance / first.length / squaredError;
+        double share = firstSquare / squaredError;
         double degreesOfFreedom =
-                1 / (share * share / (first.length - 1) + (1 - share) * (1 - share) / (second.length - 1));
+                1 / (share * share / first.degreesOfFreedom + (1 - share) * (1 - share) / second.degreesOfFreedom);
         double error = Math.sqrt(squaredError);
         return new Welch(
                 Estimate.around(difference, error, degreesOfFreedom),
                 Student.twoSidedP(difference / error, degreesOfFreedom),
-                firstVariance + secondVariance);
+                firstSquare * first.forks + secondSquare * second.forks);
     }
 
     /**

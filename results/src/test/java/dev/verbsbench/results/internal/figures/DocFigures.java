@@ -20,6 +20,7 @@ public final class DocFigures {
     public static void main(String[] args) throws IOException, InterruptedException {
         switch (args[0]) {
             case "gate" -> gate();
+            case "paired-gate" -> pairedGate();
             case "public-data" -> publicData(TenForkData.read(Path.of(args[1])));
             case "history" -> history();
             case "timing" -> CommandTiming.print();
@@ -40,6 +41,19 @@ public final class DocFigures {
                         noise.label() + ", +" + percent(slowdown - 1, 0),
                         FORKS.stream().map(forks -> percent(Simulation.power(noise, forks, slowdown, 500), 0)));
             }
+        }
+    }
+
+    private static void pairedGate() {
+        header("the new run", Stream.of("quiet: exit 1", "quiet: exit 3", "busy: exit 1", "busy: exit 3"));
+        for (PairedSimulation.Fault fault : PairedSimulation.Fault.values()) {
+            line(
+                    fault.label,
+                    Stream.of(false, true)
+                            .map(busy -> PairedSimulation.outcomes(fault, busy, 200))
+                            .flatMap(outcomes ->
+                                    Stream.of(share(outcomes, Outcome.REGRESSED), share(outcomes, Outcome.UNDECIDED)))
+                            .map(share -> percent(share, 1)));
         }
     }
 
