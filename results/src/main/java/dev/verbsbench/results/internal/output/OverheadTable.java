@@ -3,6 +3,7 @@ package dev.verbsbench.results.internal.output;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.JdkVerdicts;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Overhead;
 import dev.verbsbench.results.internal.stats.OverheadLine;
 import dev.verbsbench.results.internal.table.Grid;
@@ -156,10 +157,12 @@ final class OverheadTable {
     }
 
     private String inWords(Overhead overhead) {
-        String margin = NumberText.significant(overhead.overheadNs().halfWidth(), 2);
+        Estimate added = overhead.overheadNs();
+        String interval =
+                added.hasInterval() ? " (" + nanoseconds(added.low()) + " to " + nanoseconds(added.high()) + ")" : "";
         String figures = Text.join(
                 ", ",
-                added(overhead) + framed(" +-", margin, "") + " ns",
+                added(overhead) + " ns" + interval,
                 ratio(overhead) + "x" + star(overhead, "") + framed(" +-", precision(overhead), "%"),
                 framed("", instructions(overhead), " instr"));
         return Text.join(" ", figures, verdict(overhead));
@@ -174,7 +177,10 @@ final class OverheadTable {
     }
 
     private static String added(Overhead overhead) {
-        double added = overhead.overheadNs().value();
+        return nanoseconds(overhead.overheadNs().value());
+    }
+
+    private static String nanoseconds(double added) {
         return NumberText.signed(NumberText.fixed(added, Math.abs(added) < 99.95 ? 1 : 0));
     }
 

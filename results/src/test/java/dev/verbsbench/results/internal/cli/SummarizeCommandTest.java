@@ -180,6 +180,8 @@ class SummarizeCommandTest {
         Path file = TestRuns.file(
                 dir.resolve("in.json"),
                 TestRuns.secondary(TestRuns.paired("a", "jni", 10, 2, 2), "gap.mean", "ns", 50, 50));
+        assertThat(Cli.run("summarize", file, "--format", "markdown").out())
+                .contains("+10.0 ns (+10.0 to +10.0), 2.00x");
         for (String format : List.of("table", "markdown")) {
             assertThat(Cli.run("summarize", file, "--format", format).out())
                     .contains("+10.0")
