@@ -129,8 +129,8 @@ public record Change(
 
     /** Whether more forks of the new row could settle what keeps it from passing. */
     boolean needsForks() {
-        if (rows.isOfC() && metric.startsWith(Metric.PAIRED_PREFIX)) {
-            // It was judged on its siblings' forks.
+        if (rows.isOfC() && !row().sharesForks() && metric.startsWith(Metric.PAIRED_PREFIX)) {
+            // It was judged on its siblings' forks, to which its own add nothing.
             return false;
         }
         return switch (cause.orElse(Cause.REGRESSION)) {

@@ -17,7 +17,8 @@ final class FastestScoreRule {
     private FastestScoreRule() {}
 
     /** The change of the fastest iteration, if both sides have one. */
-    static Optional<Change> judge(RowPair rows, double threshold) {
+    static Optional<Change> judge(PairedSides sides, double threshold) {
+        RowPair rows = sides.rows();
         Row row = rows.base().orElseThrow();
         Metric base = row.primary();
         boolean higherIsBetter = row.higherIsBetter(base);
@@ -29,12 +30,26 @@ final class FastestScoreRule {
                         base.forks().size(),
                         next.forks().size()))
                 .filter(Effect::logScale)
-                .map(effect -> judge(Change.blank(rows, base, true, threshold).withEffect(effect)));
+                .map(effect -> judge(Change.blank(rows, base, true, threshold).withEffect(effect), slowness(sides)));
     }
 
-    private static Change judge(Change change) {
+    /** How much slower the new row's own forks were in their paired phase than all forks' estimate, as a factor. */
+    private static double slowness(PairedSides sides) {
+        Row row = sides.newRow();
+        Metric all = row.metric(Metric.PAIRED_BINDING)
+                .flatMap(time -> time.in("ns/op"))
+                .orElseThrow();
+        double own = Arrays.stream(all.forkMeans())
+                .limit(row.primary().forks().size())
+                .min()
+                .orElse(0);
+        return Math.max(1, own / (sides.next().ratio().value() * sides.next().twinNs()));
+    }
+
+    private static Change judge(Change change, double slowness) {
         boolean few = Math.min(change.effect().baseForks(), change.effect().newForks()) < Change.SAFE_FORKS;
-        return change.isWorseBy(Math.max(change.threshold(), few ? MUCH_WORSE_IN_FEW_FORKS : Shift.MUCH_WORSE))
+        double limit = Math.max(change.threshold(), few ? MUCH_WORSE_IN_FEW_FORKS : Shift.MUCH_WORSE);
+        return change.isWorseBy((1 + limit) * slowness - 1)
                 ? change.heldFor(reason(change.rows(), "even the fastest iteration is much worse"))
                 : change;
     }

@@ -57,10 +57,14 @@ record InstructionRule(RowPair rows, Instructions base, Instructions next) {
         if (rise < 0) {
             return change.with(Verdict.IMPROVED, basis);
         }
+        if (!inEveryFork) {
+            return change.heldFor(new Reason(Cause.SUSPECT, "more instructions, but not in every fork"));
+        }
+        // Now and then a whole fork is compiled worse.
         return change.heldFor(
-                inEveryFork
-                        ? new Reason(Cause.REGRESSION, attribution(rise, basis))
-                        : new Reason(Cause.SUSPECT, "more instructions, but not in every fork"));
+                newForks.getCount() == 1 && baseForks.getCount() > 1
+                        ? new Reason(Cause.SUSPECT, "more instructions, but only one fork was counted")
+                        : new Reason(Cause.REGRESSION, attribution(rise, basis)));
     }
 
     private String attribution(double rise, String basis) {

@@ -57,6 +57,12 @@ record PairedSides(RowPair rows, PairedTimes base, PairedTimes next) {
         return twinShift() + Math.log(next.ratio().value() / base.ratio().value());
     }
 
+    /** How much of the change in C's nanoseconds the binding's time shows too, as a fraction. */
+    double sharedPart() {
+        return (next.ratio().value() * next.twinNs() - base.ratio().value() * base.twinNs())
+                / (next.twinNs() - base.twinNs());
+    }
+
     boolean inSameState() {
         return Math.abs(twinShift()) <= Math.log(SAME_STATE);
     }

@@ -17,8 +17,8 @@ final class RatioRule {
                                     : 2 * sides.next().forks());
         }
         String twin = "C twin " + Shift.percent(sides.twinShift());
-        if (ratio.verdict() == Verdict.IMPROVED && !nanosecondsAgree(sides.reversed(), ratio.threshold())) {
-            return ratio.with(Verdict.INCONCLUSIVE, "slower machine or driver: " + twin);
+        if (ratio.verdict() == Verdict.IMPROVED && !isFaster(sides, ratio.threshold())) {
+            return ratio.with(Verdict.INCONCLUSIVE, "the time did not fall with the ratio: " + twin);
         }
         if (!ratio.isWorseBy(ratio.threshold())) {
             return ratio;
@@ -26,10 +26,22 @@ final class RatioRule {
         if (!nanosecondsAgree(sides, ratio.threshold())) {
             return ratio.with(Verdict.INCONCLUSIVE, "faster machine or driver: " + twin);
         }
+        // A very short twin has fast modes of its own, which add nanoseconds to a row whose time has not changed.
+        double time = sides.timeShift();
+        boolean twinFaster = !sides.inSameState() && sides.twinShift() < 0;
+        boolean sameTime = Math.abs(time) <= Math.log(PairedSides.SAME_STATE);
+        if (twinFaster && sameTime && time <= Math.log1p(ratio.threshold())) {
+            return ratio.with(Verdict.INCONCLUSIVE, "only C got faster: " + twin);
+        }
+        boolean confirmed = sides.inSameState() || (sides.clearlyAddsMore() && time > 0 && !sameTime);
         return ratio.heldFor(
-                ratio.verdict() == Verdict.REGRESSED && (sides.inSameState() || sides.clearlyAddsMore())
+                ratio.verdict() == Verdict.REGRESSED && confirmed
                         ? new Reason(Cause.REGRESSION, "slower code: " + twin)
                         : new Reason(Cause.SUSPECT, "looks worse beside C: " + twin));
+    }
+
+    private static boolean isFaster(PairedSides sides, double threshold) {
+        return nanosecondsAgree(sides.reversed(), threshold) && sides.timeShift() < -Math.log1p(threshold);
     }
 
     private static boolean nanosecondsAgree(PairedSides sides, double threshold) {

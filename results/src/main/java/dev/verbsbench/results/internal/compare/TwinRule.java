@@ -9,8 +9,16 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.apache.commons.math3.stat.StatUtils;
 
-/** Judges C's own time, to find a slowdown that C shares and that the ratio to C therefore hides. */
-record TwinRule(PairedSides sides) {
+/**
+ * Judges C's own time, to find a slowdown that C shares and that the ratio to C therefore hides.
+ *
+ * @param spread how large a change the machine makes by itself, as a logarithm
+ */
+record TwinRule(PairedSides sides, double spread) {
+    /** The binding calls the same driver. If it shows less of C's slowdown than this, only the twin's loop is slower. */
+    private static final double SHARED = 0.5;
+
+    private static final double CLEARLY_SHARED = 0.75;
 
     /** Takes a change that names {@code paired.c}, and gives it its values, verdict and cause. */
     Change judge(Change blank, boolean countRose) {
@@ -35,6 +43,9 @@ record TwinRule(PairedSides sides) {
                     ? change.with(Verdict.INCONCLUSIVE, "slower machine or driver")
                     : change;
         }
+        if (!countRose && sides.sharedPart() < SHARED) {
+            return change.with(Verdict.INCONCLUSIVE, "only C got slower");
+        }
         if (!rows.busy().isEmpty()) {
             return change.heldFor(new Reason(Cause.BUSY_MACHINE, "C itself is slower, but " + rows.busy()));
         }
@@ -47,7 +58,11 @@ record TwinRule(PairedSides sides) {
                     new Reason(Cause.REGRESSION, "slower driver or device library: C runs more instructions"));
         }
         String what = otherDriver ? "slower driver" : "slower machine or driver";
-        return change.verdict() == Verdict.REGRESSED && isInEveryFork(limit)
+        boolean clear = change.verdict() == Verdict.REGRESSED
+                && isInEveryFork(limit)
+                && sides.sharedPart() > CLEARLY_SHARED
+                && (otherDriver || sides.twinShift() > spread);
+        return clear
                 ? change.heldFor(new Reason(Cause.REGRESSION, what + ": C itself is slower in every fork"))
                 : change.heldFor(new Reason(Cause.SHARED_WITH_C, what + ": C itself looks slower"))
                         .needing(2 * next.forks());

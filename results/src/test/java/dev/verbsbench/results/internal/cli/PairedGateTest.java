@@ -198,6 +198,7 @@ class PairedGateTest {
         expect(compare(tiny, run(jni(10, 2, 10, 23, 23))), Outcome.REGRESSED);
         expect(compare(tiny, run(jni(10, 2, 10, 21, 21, 21, 21, 21))), Outcome.REGRESSED);
         expect(compare(tiny, run(jni(10, 2, 10, 20, 30, 30))), Outcome.UNDECIDED, "not in every fork");
+        expect(compare(tiny, run(jni(10, 2, 10, 30))), Outcome.UNDECIDED, "only one fork was counted");
     }
 
     @Test
@@ -211,11 +212,38 @@ class PairedGateTest {
     void theMachinesStateAloneMovesTheRatioAndFailsNothing() {
         Path slowState = run(jni(23, 1.62));
         expect(compare(slowState, run(jni(12.5, 2.22))), Outcome.PASSED, "faster machine");
-        expect(compare(slowState, run(jni(12.5, 2.6))), Outcome.REGRESSED, "slower code");
+        expect(compare(slowState, run(jni(12.5, 2.6))), Outcome.UNDECIDED, "looks worse beside C");
+        expect(compare(slowState, run(jni(12.5, 3.4))), Outcome.REGRESSED, "slower code");
         Path base = run(jni(10, 2));
         expect(compare(base, run(jni(12, 1.84))), Outcome.PASSED, "1 inconclusive");
         expect(compare(base, run(jni(12, 2.2))), Outcome.REGRESSED, "slower code");
         expect(compare(run(jni(10, 4)), run(jni(9.2, 4.26))), Outcome.PASSED);
+    }
+
+    @Test
+    void aModeOfTheTwinAloneFailsNothing() {
+        Path slowTwin = run(jni(2.5, 2.33), c(2.5, 2.5));
+        Path fastTwin = run(jni(1.6, 3.6), c(1.6, 1.6));
+        expect(compare(slowTwin, fastTwin), Outcome.PASSED, "only C got faster");
+        expect(compare(fastTwin, slowTwin), Outcome.PASSED, "only C got slower", "2 inconclusive");
+    }
+
+    @Test
+    void aSlowdownOfCThatTheMachineAlsoMakesByItselfIsUndecided() {
+        ObjectNode unsteady = secondary(
+                timed("other", 10, 2, FORKS), "paired.c", "ns/op", 10, 10, 10, 10, 10, 19, 10, 10, 10, 10, 10, 10);
+        Path base = run(jni(10, 2), unsteady);
+        expect(compare(base, run(jni(16, 2), unsteady)), Outcome.UNDECIDED, "slower machine or driver");
+        expect(compare(base, run(jni(22, 2), unsteady)), Outcome.REGRESSED, "slower machine or driver");
+    }
+
+    @Test
+    void aScoreFromForksThatWereSlowBesideCTooStopsNothing() {
+        double[] slowFirst = FORKS.clone();
+        Arrays.fill(slowFirst, 0, 2, 1.7);
+        Path base = run(withScore(timed("post", 10, 2, FORKS), 20, 20));
+        expect(compare(base, run(withScore(timed("post", 10, 2, slowFirst), 34, 34))), Outcome.PASSED);
+        expect(compare(base, run(withScore(timed("post", 10, 2, slowFirst), 68, 68))), Outcome.UNDECIDED);
     }
 
     @Test

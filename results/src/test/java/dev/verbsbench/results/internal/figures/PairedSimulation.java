@@ -133,7 +133,7 @@ final class PairedSimulation {
                 benchmark,
                 BINDINGS.get(binding),
                 List.of(
-                        score(Arrays.copyOfRange(time, binding * ownForks, (binding + 1) * ownForks), own),
+                        score(Arrays.copyOf(time, ownForks), own),
                         metric(Metric.PAIRED_METHOD, "version", 3),
                         metric(Metric.PAIRED_RATIO, "x", ratios),
                         metric(Metric.PAIRED_BINDING, "ns/op", time),
