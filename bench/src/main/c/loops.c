@@ -220,3 +220,19 @@ int64_t twin_spin(uint64_t value, int64_t steps)
     }
     return 0;
 }
+
+/* For the self-check: four instructions a step, whatever the compiler. */
+int64_t twin_no_ops(int64_t steps)
+{
+    if (steps > 0)
+        __asm__ volatile("1: nop; nop; dec %0; jnz 1b" : "+r"(steps) : : "cc");
+    return 0;
+}
+
+/* For the self-check: much time in few instructions. */
+int64_t twin_fences(int64_t steps)
+{
+    for (int64_t i = 0; i < steps; i++)
+        __asm__ volatile("mfence; lfence" ::: "memory");
+    return 0;
+}

@@ -137,19 +137,19 @@ class OverheadTableTest {
         row.withArray("/secondaryMetrics/paired.instructions/rawData/2").add("NaN");
         secondary(row, "paired.instructions.c", "#/op", Double.NaN, 538, 538, 538, 538);
         assertThat(brief(List.of(row, paired("old", "jni", 10, 2, 2))))
-                .containsPattern("Bench.a +10.0 +\\+10.0 +2.00 +0.1 +\\+121\n")
+                .containsPattern("Bench.a +10.0 +\\+10.0 +2.00 +0.5 +\\+112\n")
                 .contains("2 of 14 forks at a ratio of 3.00", "slow: 1 of 15.");
         RunFolder.open(dir).writeDerivedFiles();
         assertThat(Files.readAllLines(dir.resolve("overhead.csv")))
                 .satisfiesExactly(
                         line -> assertThat(line)
                                 .endsWith(",instructions,c_instructions,disturbed_forks,slow_forks,slow_ratio"),
-                        line -> assertThat(line).endsWith(",659,538,1,2,3"),
+                        line -> assertThat(line).endsWith(",650,538,1,2,3"),
                         line -> assertThat(line).endsWith(",,,,,"));
         assertThat(Jsoup.parse(dir.resolve("report.html"))
                         .select("#overhead tbody")
                         .text())
-                .contains("+121 instructions", "slow in 2 of 14 forks: 3.00×", "1 disturbed fork");
+                .contains("+112 instructions", "slow in 2 of 14 forks: 3.00×", "1 disturbed fork");
     }
 
     @Test

@@ -9,8 +9,8 @@ import java.util.function.IntConsumer;
  * A way to call the verbs. To add one, implement this in a public class and name the class in
  * {@code META-INF/services/dev.verbsbench.bench.binding.Binding}.
  *
- * <p>Every JVM constructs every binding to learn its name. So load libraries and loop classes only in the methods that
- * return loops: the JIT inlines a binding's calls because a fork has loaded no other binding's loops.
+ * <p>Every JVM constructs every binding to learn its name. So load libraries only in the methods that return loops.
+ * Each binding gets its own copy of its class and of the package {@code loops}.
  */
 public interface Binding {
     /** The value of the {@code binding} parameter. */

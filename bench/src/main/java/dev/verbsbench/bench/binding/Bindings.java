@@ -29,7 +29,7 @@ public final class Bindings {
     private static List<Binding> load() {
         try {
             List<Binding> found = ServiceLoader.load(Binding.class, Binding.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
+                    .map(provider -> BindingLoader.copyOf(provider.type()))
                     .toList();
             Set<String> names = new HashSet<>();
             for (Binding binding : found) {
@@ -78,7 +78,7 @@ public final class Bindings {
 
     /** The peer's binding, the same for every row: C, or FFM where the bundled C library does not load. */
     public static Binding ofPeer() {
-        return Twins.problem().isEmpty() ? new CBinding() : new FfmBinding();
+        return Twins.problem().isEmpty() ? new CBinding() : named("ffm");
     }
 
     static FixtureException missing(Binding binding, LoopKind kind) {

@@ -33,9 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The C twin: the loops of loops.c and traffic.c, each entered once for a whole invocation. Other bindings are paired with it. */
 public final class CBinding implements Binding {
+    public static final String NAME = "c";
+
     @Override
     public String name() {
-        return "c";
+        return NAME;
     }
 
     @Override
@@ -119,7 +121,7 @@ public final class CBinding implements Binding {
     }
 
     /** The fields of {@code struct sleeper}. */
-    static long[] sleeper(TrafficEnd end) {
+    public static long[] sleeper(TrafficEnd end) {
         Verbs verbs = end.device().verbs();
         return new long[] {
             addressOf(end.channel()),
@@ -128,7 +130,7 @@ public final class CBinding implements Binding {
         };
     }
 
-    static long addressOf(@Nullable Resource resource) {
+    public static long addressOf(@Nullable Resource resource) {
         return resource == null ? 0 : resource.nativeHandle();
     }
 

@@ -30,11 +30,11 @@ public final class LoopFailures {
         return status == 0;
     }
 
-    static FixtureException notEmpty() {
+    public static FixtureException notEmpty() {
         return new FixtureException("a queue that must be empty gave a completion");
     }
 
-    static FixtureException wrongLength(long length) {
+    public static FixtureException wrongLength(long length) {
         return new FixtureException("a message arrived with the wrong length, " + length + " bytes");
     }
 }

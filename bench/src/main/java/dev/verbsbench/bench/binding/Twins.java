@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.fixtures.BundledLibrary;
 import dev.verbsbench.fixtures.FixtureException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -25,16 +26,19 @@ public final class Twins {
     private static final int CALLS_TO_COMPILE = 30_000;
 
     /** Tries to load the library once, when first asked. */
-    private record Library(@Nullable Path path, @Nullable String problem) {
+    private record Library(
+            @Nullable Path path,
+            SymbolLookup symbols,
+            @Nullable String problem) {
         static final Library BUNDLED = load();
 
         private static Library load() {
             try {
                 Path path = BundledLibrary.unpack("libverbsbench-twins");
-                System.load(path.toString());
-                return new Library(path, null);
-            } catch (FixtureException | UnsatisfiedLinkError e) {
-                return new Library(null, "the bundled C library does not load (" + e.getMessage() + ")");
+                return new Library(path, SymbolLookup.libraryLookup(path, Arena.global()), null);
+            } catch (FixtureException | IllegalArgumentException e) {
+                return new Library(
+                        null, _ -> Optional.empty(), "the bundled C library does not load (" + e.getMessage() + ")");
             }
         }
     }
@@ -46,14 +50,15 @@ public final class Twins {
         return Optional.ofNullable(Library.BUNDLED.problem());
     }
 
-    static Path load() {
+    /** The library's file. */
+    public static Path load() {
         return Optional.ofNullable(Library.BUNDLED.path())
                 .orElseThrow(() -> new FixtureException(problem().orElseThrow()));
     }
 
     public static MemorySegment function(String name) {
         load();
-        return SymbolLookup.loaderLookup().find(name).orElseThrow();
+        return Library.BUNDLED.symbols().find(name).orElseThrow();
     }
 
     /** Calls a C function of up to three integer or pointer arguments. */

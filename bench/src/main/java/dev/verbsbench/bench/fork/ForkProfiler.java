@@ -18,16 +18,19 @@ public final class ForkProfiler implements InternalProfiler {
     /** How much longer a phase may go on to collect enough rounds. */
     public static final Duration MAX_OVERTIME = Duration.ofMillis(250);
 
-    private static final long MIN_PHASE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-
-    private static final long MAX_EXTRA_WARMUP_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long MIN_PHASE_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
     private final ForkContext context = ForkContext.INSTANCE;
-    private int warmups;
+    private boolean settled;
 
-    /** How long the phase lasts after an iteration of that length. */
+    /** How long the phase lasts after a measured iteration of that length. */
     public static long phaseNanos(long iterationNanos) {
         return Math.max(iterationNanos / 4, MIN_PHASE_NANOS);
+    }
+
+    /** The most that compiling and counting add to a fork with that many bindings. */
+    public static Duration longestSettling(int bindings) {
+        return Settling.longest(bindings).plus(Settling.longest(1)).plus(InstructionCount.LONGEST);
     }
 
     /** Frees what a failed benchmark left in this JVM, since JMH tears nothing down after an exception. */
@@ -55,21 +58,19 @@ public final class ForkProfiler implements InternalProfiler {
         }
         Metrics metrics = new Metrics(result);
         workloads.forEach(workload -> workload.report(metrics));
+        boolean warmup = iteration.getType() == IterationType.WARMUP;
+        // Without a warm-up iteration, the user has asked for cold code.
+        if (warmup && !settled) {
+            settled = true;
+            context.onEachThread(() -> workloads.forEach(Workload::settleHere));
+        }
         // Warm-up iterations pair too, so that nothing is compiled or loaded for it during measurement.
-        long nanos = phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
+        long nanos = warmup ? 0 : phaseNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
         context.onEachThread(() -> workloads.forEach(workload -> workload.pairHere(nanos, metrics)));
         context.finishIfEnded();
-        if (iteration.getType() == IterationType.WARMUP && ++warmups == iteration.getCount()) {
-            warmUpUntilCompiled();
+        if (warmup) {
+            Compilers.await();
         }
         return metrics.results();
-    }
-
-    /** On a small or busy machine the compilers can still be at work when a short warm-up ends. */
-    private void warmUpUntilCompiled() {
-        long start = System.nanoTime();
-        while (Compilers.areBusy() && System.nanoTime() - start < MAX_EXTRA_WARMUP_NANOS) {
-            context.onEachThread(() -> context.workloads().forEach(workload -> workload.warmUpHere(MIN_PHASE_NANOS)));
-        }
     }
 }

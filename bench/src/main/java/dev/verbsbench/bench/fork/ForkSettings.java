@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param paired whether to pair the binding with its C twin
  * @param mayFillLink whether a benchmark may flood a real port. The launcher plans one only when it is named
  * @param endsWithLauncher whether standard input is a pipe from the launcher, which it is not with {@code -f 0}
- * @param delaySteps the self-check's known cost per operation, in steps of about a nanosecond
+ * @param task what differs from fork to fork
  */
 public record ForkSettings(
         @Nullable Path folder,
@@ -31,7 +31,7 @@ public record ForkSettings(
         boolean paired,
         boolean mayFillLink,
         boolean endsWithLauncher,
-        double delaySteps) {
+        ForkTask task) {
     /** Names the file. Without it a fork uses the default device and a peer of its own. */
     public static final String PROPERTY = "verbsbench.fork";
 
@@ -42,6 +42,7 @@ public record ForkSettings(
         device = Objects.requireNonNullElse(device, DEFAULT_DEVICE);
         cpus = Objects.requireNonNullElse(cpus, List.of());
         vectors = Objects.requireNonNullElse(vectors, Vectors.DEFAULT);
+        task = Objects.requireNonNullElse(task, ForkTask.PLAIN);
     }
 
     /** The settings of a launcher's run. */
@@ -52,13 +53,14 @@ public record ForkSettings(
             List<Integer> cpus,
             Vectors vectors,
             boolean paired) {
-        this(folder, device, peer, cpus, vectors, paired, true, false, 0);
+        this(folder, device, peer, cpus, vectors, paired, true, false, ForkTask.PLAIN);
     }
 
     public static ForkSettings current() {
         String file = System.getProperty(PROPERTY);
         return file == null
-                ? new ForkSettings(null, DEFAULT_DEVICE, null, List.of(), Vectors.DEFAULT, false, false, false, 0)
+                ? new ForkSettings(
+                        null, DEFAULT_DEVICE, null, List.of(), Vectors.DEFAULT, false, false, false, ForkTask.PLAIN)
                 : ForkFiles.read(Path.of(file), ForkSettings.class);
     }
 
@@ -72,11 +74,11 @@ public record ForkSettings(
     }
 
     /** Writes the file for the next fork, and empties the last one's report. */
-    public void publish(boolean forked, double steps) {
+    public void publish(boolean forked, ForkTask next) {
         // For a Ctrl-C, after which nothing else may remove them.
         List.of(file(), reportFile()).forEach(path -> path.toFile().deleteOnExit());
         ForkFiles.write(
-                file(), new ForkSettings(folder, device, peer, cpus, vectors, paired, mayFillLink, forked, steps));
+                file(), new ForkSettings(folder, device, peer, cpus, vectors, paired, mayFillLink, forked, next));
         leave(ForkReport.ofThreads(List.of()));
     }
 

@@ -20,7 +20,7 @@ public final class Metrics {
     private static final double BYTES_PER_GIGABIT = 1e9 / Byte.SIZE;
     private static final double BYTES_PER_MEBIBYTE = 1 << 20;
 
-    private record Name(String label, String unit, AggregationPolicy policy) {}
+    private record Name(String label, String unit, AggregationPolicy policy, boolean sparse) {}
 
     private final Map<Name, DoubleSummaryStatistics> values = new LinkedHashMap<>();
 
@@ -70,9 +70,17 @@ public final class Metrics {
         }
     }
 
-    public synchronized void add(String label, double value, String unit, AggregationPolicy policy) {
-        values.computeIfAbsent(new Name(label, unit, policy), _ -> new DoubleSummaryStatistics())
-                .accept(value);
+    public void add(String label, double value, String unit, AggregationPolicy policy) {
+        add(new Name(label, unit, policy, false), value);
+    }
+
+    /** A mean that other forks of the row may lack. */
+    void ofSomeForks(String label, double value, String unit) {
+        add(new Name(label, unit, AggregationPolicy.AVG, true), value);
+    }
+
+    private synchronized void add(Name name, double value) {
+        values.computeIfAbsent(name, _ -> new DoubleSummaryStatistics()).accept(value);
     }
 
     public void mean(String label, double value, String unit) {
@@ -88,7 +96,10 @@ public final class Metrics {
                 case SUM -> seen.getSum();
                 case AVG -> seen.getAverage();
             };
-            results.add(new ScalarResult(name.label(), value, name.unit(), name.policy()));
+            results.add(
+                    name.sparse()
+                            ? new SparseResult(name.label(), name.unit(), value)
+                            : new ScalarResult(name.label(), value, name.unit(), name.policy()));
         });
         return results;
     }

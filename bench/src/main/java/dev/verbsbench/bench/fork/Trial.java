@@ -128,9 +128,9 @@ public final class Trial implements AutoCloseable {
     }
 
     /** For an invocation whose completions should all have been waiting. On a NIC some may arrive after the peer has finished. */
-    public void countEmptyPolls(long polls) {
+    public void countEmptyPolls(long polls, int completions) {
         emptyPolls += polls;
-        polledOps += ops();
+        polledOps += completions;
     }
 
     void noteClockProbe(long nanos) {

@@ -50,6 +50,11 @@ public abstract class Workload {
         return false;
     }
 
+    /** Whether the timed region may wait for a peer or a device. Its instructions are then not counted. */
+    protected boolean waits(Trial on) {
+        return true;
+    }
+
     /** Adds the secondary metrics of the iteration that has just ended. */
     protected void report(Metrics metrics) {}
 
@@ -90,22 +95,33 @@ public abstract class Workload {
     private void buildInvocations(Binding measured) {
         thread = Thread.currentThread();
         Function<Binding, Invocation> invocations = build(trial);
-        invocation = InjectedDelay.around(invocations.apply(measured), trial);
+        ForkTask task = trial.settings().task();
+        invocation = task.injected().addTo(invocations.apply(measured), trial);
         if (trial.settings().paired() && hasTwin()) {
             Binding c = new CBinding();
-            IntConsumer entry = c.emptyCalls();
-            Runnable fixed = fixedWork();
-            Runnable fixedInC = () -> {
-                fixed.run();
-                entry.accept(0);
-            };
             pairing = new Pairing(
-                    new Pairing.Side(invocation, measured instanceof CBinding ? fixedInC : fixed),
-                    new Pairing.Side(invocations.apply(c), fixedInC),
+                    side(measured, invocation),
+                    side(c, invocations.apply(c)),
+                    task.pairedWith().stream()
+                            .map(Bindings::named)
+                            .map(other -> side(other, invocations.apply(other)))
+                            .toList(),
                     trial,
                     isTooShortToPair(trial.ops()));
         }
         failed = false;
+    }
+
+    private Pairing.Side side(Binding binding, Invocation through) {
+        Runnable fixed = fixedWork();
+        if (!(binding instanceof CBinding)) {
+            return new Pairing.Side(binding.name(), through, fixed);
+        }
+        IntConsumer entry = binding.emptyCalls();
+        return new Pairing.Side(binding.name(), through, () -> {
+            fixed.run();
+            entry.accept(0);
+        });
     }
 
     @Setup(Level.Invocation)
@@ -168,23 +184,29 @@ public abstract class Workload {
         return trial;
     }
 
-    /** Runs invocations off the clock, if this is the state's own thread. */
-    final void warmUpHere(long nanos) {
-        long start = System.nanoTime();
-        while (Thread.currentThread().equals(thread) && System.nanoTime() - start < nanos) {
-            before();
-            invoke();
-            after();
+    /** Has the timed loops compiled, if this is the state's own thread. */
+    final void settleHere() {
+        Pairing phase = pairing;
+        if (Thread.currentThread().equals(thread)) {
+            run(
+                    phase == null
+                            ? () -> Settling.settle(List.of(new Settling(invocation, trial.ops(), Invocation.NOTHING)))
+                            : phase::settle);
         }
     }
 
-    /** Pairs, if this is the state's own thread. */
+    /** Pairs, if this is the state's own thread. Counting comes after the last phase, where it can disturb nothing. */
     final void pairHere(long nanos, Metrics metrics) {
         Pairing phase = pairing;
         if (phase != null && Thread.currentThread().equals(thread)) {
             run(() -> phase.measure(nanos, metrics));
             if (ended) {
                 trial.noteClockProbe(Twins.clockProbe());
+                if (trial.settings().task().counting() != ForkTask.Counting.NONE && !waits(trial)) {
+                    run(() -> InstructionCount.obstacle(trial.settings())
+                            .or(() -> phase.count(metrics))
+                            .ifPresent(reason -> trial.note("uncounted", reason)));
+                }
             }
         }
     }

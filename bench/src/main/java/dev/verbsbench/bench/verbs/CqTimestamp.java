@@ -22,6 +22,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 
@@ -36,20 +37,25 @@ import org.openjdk.jmh.annotations.Benchmark;
 public class CqTimestamp extends VerbsBenchmark {
     /** A peer that sends a burst of messages before each invocation. */
     public abstract static class Bursts extends QueueWorkload {
-        final Function<Binding, Invocation> bursts(Trial on, long stamps, Runnable after) {
+        final Function<Binding, Invocation> bursts(Trial on, long stamps, IntConsumer after) {
             Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), 1, true, false);
-            int completions = on.ops();
-            Runnable fill = () -> {
-                link.endpoint().postReceives(completions);
-                link.orderBurst(completions);
-                link.awaitPeer();
-                link.endpoint().requireNoSendCompletion();
-            };
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(fill, () -> on.countEmptyPolls(loops.pollExtended(completions, stamps)), after);
+                return invocation(
+                        on,
+                        ops -> new Invocation(
+                                () -> fill(link, ops),
+                                () -> on.countEmptyPolls(loops.pollExtended(ops, stamps), ops),
+                                () -> after.accept(ops)));
             };
+        }
+
+        private static void fill(Link link, int completions) {
+            link.endpoint().postReceives(completions);
+            link.orderBurst(completions);
+            link.awaitPeer();
+            link.endpoint().requireNoSendCompletion();
         }
 
         @Override
@@ -77,7 +83,7 @@ public class CqTimestamp extends VerbsBenchmark {
             Gaps seen = new Gaps(device.timestampMask(), device.clockKhz());
             gaps = seen;
             MemorySegment stamps = Arena.global().allocate(JAVA_LONG, on.ops());
-            return bursts(on, stamps.address(), () -> seen.addBurst(stamps));
+            return bursts(on, stamps.address(), ops -> seen.addBurst(stamps.asSlice(0, (long) ops * Long.BYTES)));
         }
 
         @Override
@@ -104,7 +110,7 @@ public class CqTimestamp extends VerbsBenchmark {
     public static class Unread extends Bursts {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
-            return bursts(on, 0, Invocation.NOTHING);
+            return bursts(on, 0, _ -> {});
         }
     }
 

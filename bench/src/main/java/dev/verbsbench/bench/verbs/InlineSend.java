@@ -58,12 +58,14 @@ public class InlineSend extends VerbsBenchmark {
         final Function<Binding, Invocation> sending(Trial on, boolean waiting) {
             Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), 1, true, inline);
-            int calls = on.ops();
-            Runnable drain = () -> drainSends(link, calls, waiting ? 0 : calls);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(
-                        Invocation.NOTHING, waiting ? () -> loops.postPoll(calls) : () -> loops.postSend(calls), drain);
+                return invocation(
+                        on,
+                        calls -> new Invocation(
+                                Invocation.NOTHING,
+                                waiting ? () -> loops.postPoll(calls) : () -> loops.postSend(calls),
+                                () -> drainSends(link, calls, waiting ? 0 : calls)));
             };
         }
     }
@@ -81,6 +83,12 @@ public class InlineSend extends VerbsBenchmark {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
             return sending(on, true);
+        }
+
+        /** The built-in device completes a send during its post. */
+        @Override
+        protected boolean waits(Trial on) {
+            return !on.adapter().isBuiltin();
         }
     }
 

@@ -64,6 +64,11 @@ public class MrRegistration extends VerbsBenchmark {
         }
 
         @Override
+        protected boolean waits(Trial on) {
+            return false;
+        }
+
+        @Override
         public LoopKind loops() {
             return LoopKind.REGIONS;
         }

@@ -24,11 +24,19 @@ public class NativeCall extends VerbsBenchmark {
     public static class Nothing extends CheckedWorkload {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
-            int calls = on.ops();
+
             return way -> {
                 IntConsumer loop = way.emptyCalls();
-                return new Invocation(Invocation.NOTHING, () -> loop.accept(calls), Invocation.NOTHING);
+                return Invocation.ofAnyLength(
+                        on.ops(),
+                        1,
+                        calls -> new Invocation(Invocation.NOTHING, () -> loop.accept(calls), Invocation.NOTHING));
             };
+        }
+
+        @Override
+        protected boolean waits(Trial on) {
+            return false;
         }
 
         @Override

@@ -19,10 +19,13 @@ public class PollCq extends VerbsBenchmark {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
             Queues queues = Queues.of(link(on).endpoint(), batch, true, false);
-            int calls = on.ops();
+
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(Invocation.NOTHING, () -> loops.pollEmpty(calls), Invocation.NOTHING);
+                return Invocation.ofAnyLength(
+                        on.ops(),
+                        1,
+                        calls -> new Invocation(Invocation.NOTHING, () -> loops.pollEmpty(calls), Invocation.NOTHING));
             };
         }
     }
@@ -33,16 +36,21 @@ public class PollCq extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), batch, true, false);
-            int completions = on.ops();
-            Runnable fill = () -> {
-                link.endpoint().postSends(completions);
-                link.orderCollect(completions);
-                link.awaitPeer();
-            };
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(fill, () -> on.countEmptyPolls(loops.pollReady(completions)), Invocation.NOTHING);
+                return invocation(
+                        on,
+                        ops -> new Invocation(
+                                () -> fill(link, ops),
+                                () -> on.countEmptyPolls(loops.pollReady(ops), ops),
+                                Invocation.NOTHING));
             };
+        }
+
+        private static void fill(Link link, int completions) {
+            link.endpoint().postSends(completions);
+            link.orderCollect(completions);
+            link.awaitPeer();
         }
     }
 

@@ -29,13 +29,21 @@ public class PostPoll extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             Endpoint endpoint = on.selfConnected(shape(on.adapter(), on.ops()));
             Queues queues = Queues.of(endpoint, batch, true, false);
-            int calls = on.ops() / batch;
-            Runnable fill = () -> endpoint.postReceives(on.ops());
-            Runnable drain = () -> endpoint.awaitReceives(on.ops());
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(fill, () -> loops.postPoll(calls), drain);
+                return invocation(
+                        on,
+                        ops -> new Invocation(
+                                () -> endpoint.postReceives(ops),
+                                () -> loops.postPoll(ops / batch),
+                                () -> endpoint.awaitReceives(ops)));
             };
+        }
+
+        /** The built-in device completes a send during its post. */
+        @Override
+        protected boolean waits(Trial on) {
+            return !on.adapter().isBuiltin();
         }
 
         @Override

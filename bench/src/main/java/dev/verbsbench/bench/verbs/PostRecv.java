@@ -25,16 +25,19 @@ public class PostRecv extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), batch, true, false);
-            int calls = on.ops() / batch;
-            Runnable useUp = () -> {
-                link.orderBurst(on.ops());
-                link.endpoint().awaitReceives(on.ops());
-                link.awaitPeer();
-            };
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(Invocation.NOTHING, () -> loops.postRecv(calls), useUp);
+                return invocation(
+                        on,
+                        ops -> new Invocation(
+                                Invocation.NOTHING, () -> loops.postRecv(ops / batch), () -> useUp(link, ops)));
             };
+        }
+
+        private static void useUp(Link link, int receives) {
+            link.orderBurst(receives);
+            link.endpoint().awaitReceives(receives);
+            link.awaitPeer();
         }
     }
 

@@ -39,18 +39,23 @@ public class PostSend extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             Link link = link(on);
             Queues queues = Queues.of(link.endpoint(), batch, signalled, false);
-            int calls = on.ops() / batch;
-            Runnable drain = signalled
-                    ? () -> drainSends(link, on.ops(), on.ops())
-                    : () -> {
-                        // Only a later completion frees the slots of unsignalled sends.
-                        link.endpoint().postSends(1);
-                        drainSends(link, on.ops() + 1, 1);
-                    };
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
-                return new Invocation(Invocation.NOTHING, () -> loops.postSend(calls), drain);
+                return invocation(
+                        on,
+                        ops -> new Invocation(
+                                Invocation.NOTHING, () -> loops.postSend(ops / batch), () -> drain(link, ops)));
             };
+        }
+
+        private void drain(Link link, int ops) {
+            if (signalled) {
+                drainSends(link, ops, ops);
+            } else {
+                // Only a later completion frees the slots of unsignalled sends.
+                link.endpoint().postSends(1);
+                drainSends(link, ops + 1, 1);
+            }
         }
     }
 

@@ -69,6 +69,11 @@ public class RawEthRule extends VerbsBenchmark {
         }
 
         @Override
+        protected boolean waits(Trial on) {
+            return false;
+        }
+
+        @Override
         public LoopKind loops() {
             return LoopKind.RULES;
         }

@@ -22,7 +22,7 @@ class ForkReportTest {
             trial.note("route", "a");
             trial.warn("of both");
             trial.warn("of the first");
-            trial.countEmptyPolls(100);
+            trial.countEmptyPolls(100, 1024);
             trial.noteClockProbe(100);
         });
         Workload second = thread(settings, 1, trial -> {

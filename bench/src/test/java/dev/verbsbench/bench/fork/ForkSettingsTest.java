@@ -29,11 +29,12 @@ class ForkSettingsTest {
         Vectors vectors = new Vectors(List.of(1, 2), List.of(3));
         ForkSettings settings = new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true);
 
-        settings.publish(true, 0.25);
+        ForkTask task = new ForkTask(List.of("jni"), 12.5, ForkTask.Counting.BINDING, new InjectedCost(0.25, 0, 0));
+        settings.publish(true, task);
 
         assertThat(ForkFiles.read(settings.file(), ForkSettings.class))
                 .usingRecursiveComparison()
-                .isEqualTo(new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true, true, true, 0.25));
+                .isEqualTo(new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true, true, true, task));
         assertThat(settings.report().warnings()).isEmpty();
     }
 

@@ -1,10 +1,10 @@
 package dev.verbsbench.bench.jar;
 
 import dev.verbsbench.bench.binding.Binding;
-import dev.verbsbench.bench.binding.JavaQueueLoops;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.loops.JavaQueueLoops;
 import dev.verbsbench.bindings.ExtendedCompletionQueue;
 import java.util.Set;
 

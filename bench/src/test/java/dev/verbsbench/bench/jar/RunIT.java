@@ -166,14 +166,15 @@ class RunIT extends WithJar {
     }
 
     @Test
-    void theSelfCheckReportsBothOfItsFindings() throws IOException {
+    void theSelfCheckCatchesAddedInstructionsAndReportsItsOtherFindings() throws IOException {
         Jar.Launch check = jar.start("self-check --forks 2 --out checks");
-        boolean holds = check.status() == 0;
-        assertThat(check.exits(holds ? 0 : 1).out())
+        assertThat(check.exits(check.status() == 0 ? 0 : 1).out())
+                .containsPattern("quiet-5%-more-instructions: instructions \\+5.\\d%, .*regressed")
+                .containsPattern("busy-5%-more-instructions: instructions \\+5.\\d%, .*regressed")
+                .contains("busy-unchanged: instructions +0.0%")
                 .containsPattern("added \\d+\\.\\d+ ns, found -?\\d+\\.\\d+ ns")
-                .containsPattern("False alarms: [01] of 1");
-        assertThat(check.out().contains("False alarms: 0") && check.out().contains("within 10%: yes"))
-                .isEqualTo(holds);
-        assertThat(jar.folder.resolve("checks/run-1/report.html")).exists();
+                .containsPattern("False alarms: \\d of 2");
+        assertThat(jar.folder.resolve("checks/run-1/quiet-unchanged/report.html"))
+                .exists();
     }
 }

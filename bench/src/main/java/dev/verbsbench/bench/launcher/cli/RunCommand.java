@@ -98,7 +98,7 @@ final class RunCommand implements Callable<Integer> {
             return cluster.run(plan, options, System.err).map(this::finish).orElse(ExitStatus.DONE);
         }
         RecordedCommand command = RecordedCommand.of(spec.commandLine().getParseResult(), options, jmh, jmhArguments);
-        return finish(BenchmarkRun.start(plan, options, RunTarget.of(options), command, System.err));
+        return finish(BenchmarkRun.start(plan, options, target(), command, System.err));
     }
 
     /** Runs the recorded command again. Only the peer's address may change, since a server may have been restarted. */
@@ -124,7 +124,8 @@ final class RunCommand implements Callable<Integer> {
             again.jmhArguments.addAll(recorded.jmh());
             JmhArguments jmh = JmhArguments.parse(recorded.jmh());
             jmh.inherit(recorded.jvmOptions());
-            return again.finish(BenchmarkRun.resume(again.plan(jmh), again.options, resumed, System.err));
+            return again.finish(
+                    BenchmarkRun.resume(again.plan(jmh), again.options, again.target(), resumed, System.err));
         }
     }
 
@@ -136,8 +137,12 @@ final class RunCommand implements Callable<Integer> {
         return plan;
     }
 
+    private RunTarget target() {
+        return RunTarget.of(options).gatedBy(gate::undecided);
+    }
+
     private int finish(RunOutcome outcome) {
-        outcome.print();
+        outcome.print(options.allScores());
         return gate.exitStatus(outcome);
     }
 }

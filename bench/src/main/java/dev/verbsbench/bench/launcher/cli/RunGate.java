@@ -6,13 +6,13 @@ import dev.verbsbench.bench.process.ExitStatus;
 import dev.verbsbench.results.internal.cli.GateOptions;
 import dev.verbsbench.results.internal.cli.LimitOptions;
 import dev.verbsbench.results.internal.compare.Comparison;
-import dev.verbsbench.results.internal.model.Mode;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.ComparisonOutput;
 import dev.verbsbench.results.internal.read.Inputs;
 import dev.verbsbench.results.internal.report.DerivedFiles;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,15 +44,14 @@ final class RunGate {
         }
         base = Inputs.read(baseline);
         List<RowKey> planned = plan.jvms().all().stream()
-                .flatMap(jvm -> plan.rows().stream()
-                        .map(row -> new RowKey(
-                                row.benchmark(),
-                                Mode.parse(row.mode().shortLabel()).orElseThrow(),
-                                row.threads(plan.threads()),
-                                row.params(),
-                                jvm.label())))
+                .flatMap(jvm -> plan.rows().stream().map(row -> plan.key(row, jvm)))
                 .toList();
         options.requireFit(base, planned);
+    }
+
+    /** The rows of a run under way that more forks could decide. */
+    Collection<RowKey> undecided(Run soFar) {
+        return base == null ? List.of() : options.compare(base, soFar).rowsNeedingForks();
     }
 
     int exitStatus(RunOutcome outcome) {

@@ -51,7 +51,6 @@ public record Effort(
     public Duration forkTime() {
         long warmup = warmupTime.convertTo(TimeUnit.NANOSECONDS);
         long measured = iterationTime.convertTo(TimeUnit.NANOSECONDS);
-        return Duration.ofNanos(warmups * (warmup + ForkProfiler.phaseNanos(warmup))
-                + iterations * (measured + ForkProfiler.phaseNanos(measured)));
+        return Duration.ofNanos(warmups * warmup + iterations * (measured + ForkProfiler.phaseNanos(measured)));
     }
 }

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verbsbench.bench.fork.InjectedCost;
 import dev.verbsbench.bench.launcher.boot.InstalledJdks;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.Owner;
@@ -29,10 +30,10 @@ import java.util.stream.Stream;
  * @param version its {@code java.version}
  * @param feature its feature release
  * @param vm its virtual machine's name and version
- * @param delaySteps the self-check's known cost, or 0
+ * @param injected the self-check's known cost
  */
 public record Jvm(
-        String label, Path java, List<String> options, String version, int feature, String vm, double delaySteps) {
+        String label, Path java, List<String> options, String version, int feature, String vm, InjectedCost injected) {
     private static final String UNSAFE_FLAG = "--sun-misc-unsafe-memory-access";
 
     /** Starts the JDK once, with these options, so that one that cannot run is refused before anything is measured. */
@@ -72,12 +73,12 @@ public record Jvm(
     }
 
     Jvm labelled(String text) {
-        return new Jvm(text, java, options, version, feature, vm, delaySteps);
+        return new Jvm(text, java, options, version, feature, vm, injected);
     }
 
-    /** The same, with steps of delay added to each operation of the binding. */
-    public Jvm delayed(String text, double steps) {
-        return new Jvm(text, java, options, version, feature, vm, steps);
+    /** The same, with a cost added to each operation of the binding. */
+    public Jvm with(InjectedCost cost) {
+        return new Jvm(label, java, options, version, feature, vm, cost);
     }
 
     private static Jvm describe(Path java, List<String> tried, List<String> options) {
@@ -103,7 +104,7 @@ public record Jvm(
                 version,
                 Integer.parseInt(release),
                 properties.apply("java.vm.name") + " " + properties.apply("java.vm.version"),
-                0);
+                InjectedCost.NONE);
     }
 
     private static String property(String output, String name) {

@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.launcher.plan;
 
+import dev.verbsbench.results.internal.model.Mode;
+import dev.verbsbench.results.internal.model.RowKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,6 +23,11 @@ public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<Plann
     /** The most forks of any row. 0 runs the benchmarks inside the launcher. */
     public int forks() {
         return rows.stream().mapToInt(row -> row.effort().forks()).max().orElse(0);
+    }
+
+    /** Whether rows get more forks than planned, as they need them. {@code -f} fixes the number. */
+    public boolean addsForks() {
+        return forks() > 0 && !jmh.getForkCount().hasValue();
     }
 
     public int threads() {
@@ -56,5 +63,15 @@ public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<Plann
         return Stream.concat(
                         Jvms.sharedOptions(jmh).stream(), jvms.all().stream().flatMap(jvm -> jvm.options().stream()))
                 .noneMatch(option -> option.startsWith("-Djmh.executor"));
+    }
+
+    /** What results call the row. */
+    public RowKey key(PlannedRow row, Jvm jvm) {
+        return new RowKey(
+                row.benchmark(),
+                Mode.parse(row.mode().shortLabel()).orElseThrow(),
+                row.threads(threads()),
+                row.params(),
+                jvm.label());
     }
 }

@@ -19,7 +19,7 @@ public enum Suite {
 
     Effort effortFor(BenchmarkListEntry benchmark) {
         return switch (this) {
-            case QUICK -> new Effort(3, 0, 4, TimeValue.milliseconds(50), 3, TimeValue.milliseconds(50));
+            case QUICK -> new Effort(2, 0, 2, TimeValue.milliseconds(10), 3, TimeValue.milliseconds(20));
             case STANDARD -> Effort.annotatedOn(benchmark);
             case FULL -> new Effort(10, 0, 5, TimeValue.milliseconds(300), 5, TimeValue.milliseconds(300));
         };

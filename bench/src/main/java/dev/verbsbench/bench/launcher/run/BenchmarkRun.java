@@ -12,6 +12,7 @@ import dev.verbsbench.results.BadInputException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public final class BenchmarkRun {
     private final RunEnvironment environment;
     private final RunFolderWriter writer;
     private final TaskList tasks;
+    private final ExtraForks extra;
     private volatile boolean interrupted;
     private boolean ended;
 
@@ -38,6 +40,9 @@ public final class BenchmarkRun {
         this.owner = owner;
         this.plan = plan;
         this.err = err;
+        long start = System.nanoTime();
+        extra = new ExtraForks(
+                plan, options.precision(), target.undecided(), () -> Duration.ofNanos(System.nanoTime() - start));
         UnsafeWarning.discard();
         environment = new RunEnvironment(owner, plan, options, target, true);
         Usage.check(() -> Profilers.requireCounters(
@@ -67,7 +72,8 @@ public final class BenchmarkRun {
     }
 
     /** Measures the rows that an earlier run of the same plan did not finish, and those that it skipped if they now fit. */
-    public static RunOutcome resume(Plan plan, RunOptions options, ResumedRun resumed, PrintStream err) {
+    public static RunOutcome resume(
+            Plan plan, RunOptions options, RunTarget target, ResumedRun resumed, PrintStream err) {
         if (resumed.isComplete() && !resumed.hasSkippedRows()) {
             return resumed.unchanged(List.of(), "The run was already complete, so nothing was measured again.");
         }
@@ -76,7 +82,7 @@ public final class BenchmarkRun {
             owner.own(resumed);
             BenchmarkRun run;
             try {
-                run = new BenchmarkRun(owner, plan, options, RunTarget.of(options), resumed, err);
+                run = new BenchmarkRun(owner, plan, options, target, resumed, err);
             } catch (FixtureException | VerbsException | BadInputException e) {
                 if (!resumed.isComplete()) {
                     throw e;
@@ -114,11 +120,12 @@ public final class BenchmarkRun {
             }
         }
         List<String> notes = tasks.skippedLines();
+        extra.note().ifPresent(notes::add);
         writer.warnings().forEach(warning -> notes.add("Warning: " + warning));
-        if (!failures.isEmpty()) {
-            long left = tasks.tasks().stream()
-                    .filter(task -> !writer.isFinished(task.row(), task.jvm()))
-                    .count();
+        long left = tasks.tasks().stream()
+                .filter(task -> !writer.isFinished(task.row(), task.jvm()))
+                .count();
+        if (!failures.isEmpty() && left > 0) {
             notes.add("Rows that did not finish: " + left + "." + howToResume());
         }
         String profilerText = profilerFiles.withRealPaths(writer.results().profilerText());
@@ -128,7 +135,7 @@ public final class BenchmarkRun {
     /** A folder that cannot be written stops the run. Every file is replaced in one step, so the last save is intact. */
     private List<String> runToEnd(Rounds rounds, NoiseMonitor noise) {
         try {
-            List<String> failures = rounds.run(tasks.bySubject());
+            List<String> failures = rounds.run(tasks.bySubject(), extra);
             end(failures.isEmpty() ? "complete" : "failed", noise);
             return failures;
         } catch (BadInputException cause) {
@@ -183,12 +190,15 @@ public final class BenchmarkRun {
     private void announcePlan() {
         boolean alike =
                 tasks.tasks().stream().allMatch(task -> task.row().effort().forks() == plan.forks());
-        err.println("Suite " + plan.suite() + ": " + counted(tasks.tasks().size(), "row") + ", "
-                + (plan.forks() == 0
-                        ? "in this JVM"
-                        : (alike ? "" : "up to ") + counted(plan.forks(), "fork") + " each")
-                + ", about "
-                + Progress.format(tasks.estimate()) + ". Writing to " + writer.folder());
+        Duration planned = tasks.estimate();
+        String forks =
+                plan.forks() == 0 ? "in this JVM" : (alike ? "" : "up to ") + counted(plan.forks(), "fork") + " each";
+        String more = plan.addsForks()
+                ? ", then more as needed, for " + Progress.format(extra.budget(tasks.groups(), planned))
+                        + " in all at most"
+                : "";
+        err.println("Suite " + plan.suite() + ": " + counted(tasks.tasks().size(), "row") + ", " + forks + ", about "
+                + Progress.format(planned) + more + ". Writing to " + writer.folder());
         environment.warnings().forEach(warning -> err.println("Warning: " + warning));
     }
 

@@ -3,15 +3,18 @@ package dev.verbsbench.bench.launcher.run;
 import dev.verbsbench.bench.fork.BenchmarkThreads;
 import dev.verbsbench.bench.fork.ForkProfiler;
 import dev.verbsbench.bench.fork.ForkSettings;
+import dev.verbsbench.bench.fork.ForkTask;
 import dev.verbsbench.bench.fork.Samples;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.launcher.run.TaskList.Task;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,6 +28,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.ProfilerFactory;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -60,9 +64,12 @@ final class Forks {
     }
 
     /** Runs the row's fork of that number, from 1. Throws {@link FixtureException} with the cause when it fails. */
-    BenchmarkResult run(PlannedRow row, int ops, Jvm jvm, int number) {
+    BenchmarkResult run(Task task, int number, ForkTask work) {
+        PlannedRow row = task.row();
         int warmupForks = number == 1 ? row.effort().warmupForks() : 0;
-        Duration limit = limit(row).multipliedBy(1L + warmupForks);
+        Duration limit = limit(row)
+                .plus(ForkProfiler.longestSettling(work.pairedWith().size() + 2))
+                .multipliedBy(1L + warmupForks);
         CompletableFuture<Boolean> inTime =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS);
         CompletableFuture<Void> _ = inTime.thenAccept(finished -> {
@@ -78,12 +85,12 @@ final class Forks {
             if (aborted) {
                 throw new FixtureException("the run is stopping");
             }
-            runEnvironment.settings().publish(plan.forks() > 0, jvm.delaySteps());
+            runEnvironment.settings().publish(plan.forks() > 0, work);
             VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.EXTRA
                     ? VerboseMode.EXTRA
                     : VerboseMode.NORMAL;
             Collection<RunResult> results = new Runner(
-                            options(row, ops, jvm, number, warmupForks),
+                            options(row, task.ops(), task.jvm(), number, warmupForks),
                             OutputFormatFactory.createFormatInstance(log, verbosity))
                     .run();
             return results.stream()
@@ -107,6 +114,13 @@ final class Forks {
             running = false;
             inTime.complete(true);
         }
+    }
+
+    /** Whether a user's profiler watches more of the fork than its iterations. */
+    boolean isProfiled() {
+        return plan.jmh().profilers().stream()
+                .anyMatch(profiler ->
+                        !ProfilerFactory.getSupportedExternal(List.of(profiler)).isEmpty());
     }
 
     /** Far more than a healthy fork takes. Each wait inside it has a deadline of its own; this one is for a stuck driver or JVM. */
@@ -145,6 +159,7 @@ final class Forks {
         List<String> flags = new ArrayList<>(Jvm.quietFlags(jvm.feature()));
         // Without memory, JMH's threads die before they can report, and the others wait for them.
         flags.add("-XX:+ExitOnOutOfMemoryError");
+        flags.addAll(classArchive(jvm));
         flags.add("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
         properties.forEach((name, value) -> flags.add("-D" + name + "=" + value));
         JmhArguments jmh = plan.jmh();
@@ -177,6 +192,21 @@ final class Forks {
                         profiler.getKlass(), profilerFiles.options(profiler, row, jvm.label(), number)));
         row.params().forEach(options::param);
         return options.build();
+    }
+
+    /** In a run of many short forks, the first archives the classes that it has loaded, and the others start sooner. */
+    private List<String> classArchive(Jvm jvm) {
+        boolean usersChoice = Stream.concat(Jvms.sharedOptions(plan.jmh()).stream(), jvm.options().stream())
+                .anyMatch(option -> option.matches("-(Xshare|agent|javaagent|XX:.*(Archive|AOT)).*"));
+        if (!plan.addsForks() || usersChoice || isProfiled()) {
+            return List.of();
+        }
+        Path file = runEnvironment
+                .settings()
+                .privateFolder()
+                .resolve(plan.jvms().all().indexOf(jvm) + ".jsa");
+        file.toFile().deleteOnExit();
+        return List.of("-XX:+AutoCreateSharedArchive", "-XX:SharedArchiveFile=" + file, "-Xlog:cds*=off");
     }
 
     private static String outOfMemory(String error) {

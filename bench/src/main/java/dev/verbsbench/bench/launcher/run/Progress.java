@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Progress and time left on standard error: a bar on a terminal, and a line for each subject in a log. */
 final class Progress implements AutoCloseable {
     private static final int WIDTH = 79;
+    private static final Duration PAUSE = Duration.ofSeconds(10);
 
     private final PrintStream err;
     private final int total;
@@ -22,6 +23,7 @@ final class Progress implements AutoCloseable {
     private final @Nullable ProgressBar bar;
     private int done;
     private int ran;
+    private long nextLine = start;
 
     Progress(PrintStream err, int total, boolean barAllowed) {
         this.err = err;
@@ -50,6 +52,14 @@ final class Progress implements AutoCloseable {
                 ? ""
                 : ", " + format(Duration.ofNanos((System.nanoTime() - start) / ran * (total - done))) + " left";
         println("[" + done + "/" + total + " forks" + left + "] " + subject);
+    }
+
+    /** For a line that is soon out of date. There is one every ten seconds at most. */
+    void now(String line) {
+        if (System.nanoTime() - nextLine >= 0) {
+            println(line);
+            nextLine = System.nanoTime() + PAUSE.toNanos();
+        }
     }
 
     /** Counts a fork, which was run unless its row had failed before. */

@@ -25,12 +25,12 @@ import org.openjdk.jmh.runner.WorkloadParams;
 final class ResultFiles {
     static final Path JSON = Path.of("results.json");
 
-    private final Map<Jvm, List<RunResult>> rows = new LinkedHashMap<>();
+    private final Map<Jvm, Map<RowId, RunResult>> rows = new LinkedHashMap<>();
     private final Map<Jvm, List<StoredRow>> kept = new LinkedHashMap<>();
-    private final StringBuilder profilerText = new StringBuilder();
+    private final Map<RowId, String> profilerText = new LinkedHashMap<>();
 
     ResultFiles(List<Jvm> jvms) {
-        jvms.forEach(jvm -> rows.put(jvm, new ArrayList<>()));
+        jvms.forEach(jvm -> rows.put(jvm, new LinkedHashMap<>()));
     }
 
     /** Rows from before the run was resumed. Only JSON files can hold them. */
@@ -40,7 +40,13 @@ final class ResultFiles {
         }
     }
 
-    void add(Jvm jvm, List<BenchmarkResult> forks) {
+    void remove(Jvm jvm, RowId id) {
+        Objects.requireNonNull(rows.get(jvm)).remove(id);
+        profilerText.remove(id);
+    }
+
+    /** Takes the place of the row's earlier forks, if it has any. */
+    void put(Jvm jvm, RowId id, List<BenchmarkResult> forks) {
         BenchmarkParams one = forks.getFirst().getParams();
         WorkloadParams params = new WorkloadParams();
         one.getParamsKeys().forEach(name -> params.put(name, one.getParam(name), 0));
@@ -66,12 +72,12 @@ final class ResultFiles {
                 one.getVmVersion(),
                 one.getJmhVersion(),
                 one.getTimeout());
-        keepProfilerText(jvm, new RunResult(all, forks));
-        Objects.requireNonNull(rows.get(jvm)).add(new RunResult(all, SecondaryResults.onlyScores(forks)));
+        profilerText.put(id, profilerText(jvm, new RunResult(all, forks)));
+        Objects.requireNonNull(rows.get(jvm)).put(id, new RunResult(all, SecondaryResults.onlyScores(forks)));
     }
 
     boolean isEmpty() {
-        return kept.isEmpty() && rows.values().stream().allMatch(List::isEmpty);
+        return kept.isEmpty() && rows.values().stream().allMatch(Map::isEmpty);
     }
 
     /** The file itself, or with several JVMs its name with this one's label before the extension. */
@@ -89,7 +95,7 @@ final class ResultFiles {
         rows.forEach((jvm, results) -> {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             ResultFormatFactory.getInstance(format, new PrintStream(bytes, true, UTF_8))
-                    .writeOut(results);
+                    .writeOut(results.values());
             List<StoredRow> earlier = format == ResultFormatType.JSON ? kept.get(jvm) : null;
             String text = bytes.toString(UTF_8);
             AtomicFile.write(fileOf(jvm, file), earlier == null ? text : after(earlier, text));
@@ -108,16 +114,18 @@ final class ResultFiles {
 
     /** The text output of profilers such as stack and perfasm. */
     String profilerText() {
-        return profilerText.toString();
+        return String.join("", profilerText.values());
     }
 
-    private void keepProfilerText(Jvm jvm, RunResult row) {
+    private static String profilerText(Jvm jvm, RunResult row) {
+        StringBuilder text = new StringBuilder();
         row.getSecondaryResults().forEach((label, secondary) -> {
             if (secondary.getScoreUnit().equals(SecondaryResults.TEXT_UNIT)
                     && !secondary.extendedInfo().isBlank()) {
-                profilerText.append(row.getParams().id() + " on " + jvm.label() + ", " + label + ":\n"
+                text.append(row.getParams().id() + " on " + jvm.label() + ", " + label + ":\n"
                         + secondary.extendedInfo() + "\n");
             }
         });
+        return text.toString();
     }
 }

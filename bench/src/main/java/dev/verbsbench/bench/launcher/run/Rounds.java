@@ -1,13 +1,18 @@
 package dev.verbsbench.bench.launcher.run;
 
+import dev.verbsbench.bench.binding.CBinding;
 import dev.verbsbench.bench.fork.ForkReport;
 import dev.verbsbench.bench.fork.ForkSettings;
+import dev.verbsbench.bench.fork.ForkTask;
+import dev.verbsbench.bench.fork.ForkTask.Counting;
 import dev.verbsbench.bench.fork.counters.PortCounters;
 import dev.verbsbench.bench.fork.counters.PortErrors;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.run.TaskList.Task;
 import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.read.Inputs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,7 +31,7 @@ import org.openjdk.jmh.results.BenchmarkResult;
 
 /**
  * Runs the forks, subject by subject. Within a subject, each round has one fork of every binding and JVM in random order,
- * so that drift affects all alike.
+ * so that drift affects all alike. Extra forks follow, in passes over the rows that need them.
  */
 final class Rounds {
     /** A terminal's Ctrl-C reaches the fork and the peer too, and their end may be seen first. */
@@ -43,23 +48,13 @@ final class Rounds {
     private final NoiseMonitor noise;
     private final Progress progress;
     private final Random random;
+    private final Map<String, PortCounters> ports = new HashMap<>();
+    private final PortErrors portErrors;
     private final List<String> failures = new ArrayList<>();
     private final CountDownLatch done = new CountDownLatch(1);
     private volatile boolean stopped;
     private volatile boolean peerNeeded;
     private volatile @Nullable String peerLost;
-
-    /** A task with the results of its forks so far. */
-    private static final class TaskState {
-        final Task task;
-        final List<BenchmarkResult> forks = new ArrayList<>();
-        Map<String, String> facts = Map.of();
-        boolean failed;
-
-        TaskState(Task task) {
-            this.task = task;
-        }
-    }
 
     Rounds(
             Plan plan,
@@ -77,12 +72,12 @@ final class Rounds {
         this.noise = noise;
         this.progress = progress;
         this.random = new Random(plan.seed());
+        this.portErrors = new PortErrors(PortCounters.of(settings.device()));
     }
 
-    /** Returns a line for each row that failed. The folder is saved after each subject. */
-    List<String> run(List<List<Task>> subjects) {
+    /** Returns a line for each row that failed. The folder is saved after each subject, and after each pass of extra forks. */
+    List<String> run(List<List<Task>> subjects, ExtraForks extra) {
         connection.watchPeer(this::peerEnded);
-        Map<String, PortCounters> ports = new HashMap<>();
         int lastWithPeer = -1;
         for (int i = 0; i < subjects.size(); i++) {
             ports.computeIfAbsent(
@@ -91,18 +86,19 @@ final class Rounds {
                 lastWithPeer = i;
             }
         }
-        PortErrors portErrors = new PortErrors(PortCounters.of(settings.device()));
+        List<MeasuredRow> all = new ArrayList<>();
         try {
             for (int i = 0; i < subjects.size() && !stopped; i++) {
-                PlannedRow row = subjects.get(i).getFirst().row();
                 // Losing the peer ends the run only while this subject or a later one needs it.
                 peerNeeded = i <= lastWithPeer;
-                portErrors.switchTo(Objects.requireNonNull(ports.get(row.benchmark())));
-                runSubject(row.subject(), subjects.get(i));
-                portErrors.after(row.subject());
-                portErrors.warnings().forEach(writer::warn);
+                List<MeasuredRow> rows = MeasuredRow.of(subjects.get(i));
+                all.addAll(rows);
+                watchingPort(rows.getFirst(), () -> runSubject(rows));
                 writer.save();
                 writer.reportIfDue();
+            }
+            if (plan.addsForks()) {
+                addForks(all, extra);
             }
             return failures;
         } finally {
@@ -110,75 +106,175 @@ final class Rounds {
         }
     }
 
-    /** Only a row with all its forks is saved. */
-    private void runSubject(String subject, List<Task> tasks) {
-        progress.begin(subject);
-        List<TaskState> states = tasks.stream().map(TaskState::new).toList();
-        int rounds = tasks.stream()
-                .mapToInt(task -> task.row().effort().rounds())
-                .max()
-                .orElse(0);
+    private void watchingPort(MeasuredRow measured, Runnable work) {
+        PlannedRow row = measured.task().row();
+        portErrors.switchTo(Objects.requireNonNull(ports.get(row.benchmark())));
+        work.run();
+        portErrors.after(row.subject());
+        portErrors.warnings().forEach(writer::warn);
+    }
+
+    /** Only a row with all its planned forks is saved. */
+    private void runSubject(List<MeasuredRow> rows) {
+        PlannedRow first = rows.getFirst().task().row();
+        progress.begin(first.subject());
+        int rounds = first.effort().rounds();
         for (int round = 0; round < rounds; round++) {
-            List<TaskState> order = new ArrayList<>(states);
-            Collections.shuffle(order, random);
-            for (TaskState state : order) {
-                boolean runs = !state.failed && !stopped;
+            for (MeasuredRow row : shuffled(rows)) {
+                boolean runs = !row.hasFailed() && !stopped;
                 if (runs) {
-                    fork(state);
+                    fork(row);
                 }
                 progress.step(runs);
             }
         }
-        states.stream().filter(state -> state.forks.size() == rounds).forEach(this::save);
+        rows.stream()
+                .filter(row -> !row.hasFailed() && row.forks().size() == rounds)
+                .forEach(this::save);
     }
 
-    private void save(TaskState state) {
-        Task task = state.task;
-        Map<String, String> facts = new TreeMap<>(state.facts);
-        if (SecondaryResults.lackRatio(state.forks)) {
+    private void addForks(List<MeasuredRow> rows, ExtraForks extra) {
+        extra.begin(rows);
+        while (!stopped && !writer.results().isEmpty()) {
+            List<MeasuredRow> due = extra.next(rows, Inputs.read(writer.folder()));
+            if (due.isEmpty()) {
+                return;
+            }
+            progress.now(extra.progress());
+            for (MeasuredRow row : shuffled(due)) {
+                if (!stopped && extra.isDue(row)) {
+                    peerNeeded = row.task().row().needsPeer();
+                    watchingPort(row, () -> fork(row));
+                    if (!row.hasFailed()) {
+                        save(row);
+                    }
+                }
+            }
+            writer.save();
+            writer.reportIfDue();
+        }
+    }
+
+    private List<MeasuredRow> shuffled(List<MeasuredRow> rows) {
+        List<MeasuredRow> order = new ArrayList<>(rows);
+        Collections.shuffle(order, random);
+        return order;
+    }
+
+    private void save(MeasuredRow row) {
+        Task task = row.task();
+        Map<String, String> facts = new TreeMap<>(row.facts());
+        if (SecondaryResults.lackRatio(row.forks())) {
             String reason = "an invocation of " + task.ops() + (task.ops() == 1 ? " operation" : " operations")
                     + " is too short beside the cost of starting and timing it, which the score includes;"
                     + " raise -opi, as far as the queues allow";
-            facts.put("unpaired", reason);
+            facts.put(Row.UNPAIRED, reason);
             writer.warn(task.row().subject() + ": no ratio to C, because " + reason);
         }
-        writer.finished(task.row(), task.jvm(), state.forks, facts);
+        if (row.isCounted()) {
+            facts.remove(Row.UNCOUNTED);
+        }
+        writer.finished(task.row(), task.jvm(), row.forks(), facts);
     }
 
-    private void fork(TaskState state) {
-        Task task = state.task;
+    private void fork(MeasuredRow row) {
+        Task task = row.task();
+        List<String> others = row.group().stream()
+                .filter(other -> other != row && settings.paired())
+                .map(other -> other.task().row().binding())
+                .filter(binding -> !binding.equals(CBinding.NAME))
+                .toList();
+        long start = System.nanoTime();
         try {
-            if (peerNeeded) {
-                connection.checkPeer();
-            }
-            checkContention();
-            BenchmarkResult result = forks.run(task.row(), task.ops(), task.jvm(), state.forks.size() + 1);
-            checkContention();
-            connection.checkPort();
+            BenchmarkResult result = run(
+                    row,
+                    new ForkTask(
+                            others,
+                            row.bestTwinNs(),
+                            forks.isProfiled() ? Counting.PROFILED : row.counting(),
+                            task.jvm().injected()));
             ForkReport report = settings.report();
-            state.facts = report.facts();
-            state.forks.add(result);
+            row.add(result, report.facts(), Duration.ofNanos(System.nanoTime() - start));
             report.warnings().forEach(warning -> writer.warn(task.row().subject() + ": " + warning));
             Optional.ofNullable(report.clockProbe()).ifPresent(noise::addClockProbe);
         } catch (FixtureException e) {
-            state.failed = true;
-            LockSupport.parkNanos(SIGNAL_LAG.toNanos());
-            if (!stopped) {
-                fail(task, String.valueOf(e.getMessage()));
+            if (!isStopping(row) && (others.isEmpty() || !failThoseThatFailAlone(row))) {
+                fail(row, String.valueOf(e.getMessage()));
             }
         }
     }
 
-    /** Without the peer or the link every further row would wait out its own deadline, so the run ends here. */
-    private void fail(Task task, String message) {
-        Optional<String> fatal = Optional.ofNullable(peerLost).or(() -> connection.fatalProblem(task.row()));
-        String reason = fatal.orElse(message);
-        writer.failed(task.row(), task.jvm(), reason);
-        failures.add(task.row() + " on " + task.jvm().label() + ": " + reason);
-        progress.println("FAILED " + failures.getLast());
-        if (fatal.isPresent() || plan.jmh().shouldFailOnError().orElse(false)) {
+    private BenchmarkResult run(MeasuredRow row, ForkTask work) {
+        Task task = row.task();
+        if (peerNeeded) {
+            connection.checkPeer();
+        }
+        checkContention();
+        BenchmarkResult result = forks.run(task, row.forks().size() + 1, work);
+        checkContention();
+        connection.checkPort();
+        return result;
+    }
+
+    /**
+     * Any binding of a shared fork may have broken it, so each runs once without the others. Returns false if none fails then.
+     * A row that is cleared gets its fork again.
+     */
+    private boolean failThoseThatFailAlone(MeasuredRow shared) {
+        List<MeasuredRow> group = shared.group();
+        for (MeasuredRow row : group) {
+            try {
+                if (!stopped) {
+                    run(row, ForkTask.PLAIN);
+                }
+            } catch (FixtureException e) {
+                if (!isStopping(row)) {
+                    fail(row, String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        boolean found = group.stream().anyMatch(MeasuredRow::hasFailed);
+        if (found && !stopped && !shared.hasFailed()) {
+            fork(shared);
+        }
+        return found || stopped;
+    }
+
+    /**
+     * Whether a fork failed because of Ctrl-C, or for lack of the peer or the link. Every further row would then wait out its
+     * own deadline, so the run ends. A row that was saved stays.
+     */
+    private boolean isStopping(MeasuredRow row) {
+        LockSupport.parkNanos(SIGNAL_LAG.toNanos());
+        Task task = row.task();
+        if (!stopped) {
+            Optional.ofNullable(peerLost)
+                    .or(() -> connection.fatalProblem(task.row()))
+                    .ifPresent(reason -> {
+                        if (writer.isFinished(task.row(), task.jvm())) {
+                            writer.warn("no more forks were added, because " + reason);
+                            report(task, reason);
+                        } else {
+                            fail(row, reason);
+                        }
+                        stopped = true;
+                    });
+        }
+        return stopped;
+    }
+
+    private void fail(MeasuredRow row, String reason) {
+        row.fail();
+        writer.failed(row.task().row(), row.task().jvm(), reason);
+        report(row.task(), reason);
+        if (plan.jmh().shouldFailOnError().orElse(false)) {
             stopped = true;
         }
+    }
+
+    private void report(Task task, String reason) {
+        failures.add(task.row() + " on " + task.jvm().label() + ": " + reason);
+        progress.println("FAILED " + failures.getLast());
     }
 
     private void checkContention() {

@@ -119,7 +119,8 @@ final class RunFolderWriter {
     }
 
     synchronized void finished(PlannedRow row, Jvm jvm, List<BenchmarkResult> forks, Map<String, String> facts) {
-        results.add(jvm, forks);
+        results.put(jvm, id(row, jvm), forks);
+        list("rows").removeIf(entry -> id(entry).equals(id(row, jvm)));
         finished.add(id(row, jvm));
         clearFailure(row, jvm);
         EnvironmentFile.putFacts(
@@ -134,7 +135,11 @@ final class RunFolderWriter {
         entry("skipped", row).put("reason", reason);
     }
 
+    /** If an extra fork fails, the row's earlier forks go too. */
     synchronized void failed(PlannedRow row, Jvm jvm, String reason) {
+        results.remove(jvm, id(row, jvm));
+        finished.remove(id(row, jvm));
+        list("rows").removeIf(entry -> id(entry).equals(id(row, jvm)));
         clearFailure(row, jvm);
         entry("failed", row).put("jdk", jvm.label()).put("reason", reason);
     }

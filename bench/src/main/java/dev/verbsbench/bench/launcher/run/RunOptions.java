@@ -74,6 +74,12 @@ public final class RunOptions {
     @Mixin
     private VectorOptions vectorOptions;
 
+    @Mixin
+    private PrecisionOptions precision;
+
+    @Option(names = "--all-scores", description = "Also print the unpaired scores of paired rows, and the gap.* lines.")
+    private boolean allScores;
+
     @Option(
             names = "--no-pairing",
             description = "Leave out the phase that alternates each binding with C, as for a profile of a whole fork.")
@@ -99,6 +105,7 @@ public final class RunOptions {
         Usage.require(
                 peer() == null || peerCpus == null,
                 "--peer-cpu is for a peer that the run starts; give the server its own --cpu");
+        precision.check(jmh);
         vectors = vectorOptions.vectors(label);
         Suite chosen = suite != null ? suite : jmh.patterns().isEmpty() ? Suite.QUICK : Suite.STANDARD;
         Plan plan = new Plan(
@@ -151,5 +158,13 @@ public final class RunOptions {
 
     boolean paired() {
         return !unpaired;
+    }
+
+    PrecisionOptions precision() {
+        return precision;
+    }
+
+    public boolean allScores() {
+        return allScores;
     }
 }

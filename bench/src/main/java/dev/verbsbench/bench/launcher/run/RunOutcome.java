@@ -17,10 +17,12 @@ import java.util.stream.Stream;
 public record RunOutcome(
         Path folder, boolean measured, List<String> failures, List<String> notes, String profilerText) {
     /** Tables go to standard output, and the rest to standard error. */
-    public void print() {
+    public void print(boolean allScores) {
         if (measured) {
             RunFolder results = RunFolder.open(folder);
-            Stream.of(profilerText, results.summaryTable(), results.overheadTable())
+            (allScores
+                            ? Stream.of(profilerText, results.summaryTable(), results.overheadTable())
+                            : Stream.of(profilerText, results.briefTable()))
                     .filter(text -> !text.isEmpty())
                     .forEach(text -> System.out.println("\n" + text.stripTrailing()));
             System.err.println();

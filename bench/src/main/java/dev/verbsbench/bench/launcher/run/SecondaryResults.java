@@ -4,6 +4,7 @@ import dev.verbsbench.results.internal.model.Metric;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.IterationResult;
@@ -24,16 +25,23 @@ final class SecondaryResults {
 
     /** Whether any measured iteration was too short to be paired. */
     static boolean lackRatio(List<BenchmarkResult> forks) {
+        return values(forks, Metric.PAIRED_RATIO).anyMatch(Double::isNaN);
+    }
+
+    /** The metric's values in those iterations that have one. */
+    static DoubleStream values(List<BenchmarkResult> forks, String metric) {
         return forks.stream()
                 .flatMap(fork -> fork.getIterationResults().stream())
-                .flatMap(iteration -> iteration.getRawSecondaryResults().get(Metric.PAIRED_RATIO).stream())
-                .anyMatch(ratio -> Double.isNaN(ratio.getScore()));
+                .flatMap(iteration -> iteration.getRawSecondaryResults().get(metric).stream())
+                .mapToDouble(result -> result.getScore());
     }
 
     /** A row keeps its paired times in all forks or in none: those that are left would be the ones in which C was slow. */
     static List<BenchmarkResult> onlyScores(List<BenchmarkResult> forks) {
         boolean unpaired = lackRatio(forks);
-        Predicate<Result<?>> kept = result -> !(unpaired && PAIRED_TIMES.contains(result.getLabel()))
+        Predicate<Result<?>> kept = result -> !(unpaired
+                        && (PAIRED_TIMES.contains(result.getLabel())
+                                || result.getLabel().startsWith(Metric.PAIRED_WITH)))
                 && !(Double.isNaN(result.getScore()) && NO_UNIT.contains(result.getScoreUnit()));
         return forks.stream().map(fork -> filter(fork, kept)).toList();
     }

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 /** The rows that a run will measure on each JVM, and those that it skips because the device or the peer cannot run them. */
 public final class TaskList {
     /** What a JVM, the connection and JMH add to a fork, for the first estimate. */
-    private static final Duration FORK_START = Duration.ofSeconds(1);
+    private static final Duration FORK_START = Duration.ofMillis(1500);
 
     private final List<Task> tasks = new ArrayList<>();
     private final Map<PlannedRow, String> skipped = new LinkedHashMap<>();
@@ -64,6 +64,14 @@ public final class TaskList {
         return List.copyOf(tasks.stream()
                 .collect(Collectors.groupingBy(task -> task.row().subject(), LinkedHashMap::new, Collectors.toList()))
                 .values());
+    }
+
+    /** How many sets of rows share their forks. */
+    long groups() {
+        return tasks.stream()
+                .map(task -> List.of(task.row().subject(), task.jvm()))
+                .distinct()
+                .count();
     }
 
     /** Without warm-up forks. */

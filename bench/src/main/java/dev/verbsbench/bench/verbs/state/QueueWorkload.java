@@ -2,6 +2,7 @@ package dev.verbsbench.bench.verbs.state;
 
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
@@ -9,6 +10,7 @@ import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.fixtures.Adapter;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** The state of a single verb on one RC queue pair, whose queues hold a whole invocation. */
 public abstract class QueueWorkload extends CheckedWorkload {
@@ -31,11 +33,21 @@ public abstract class QueueWorkload extends CheckedWorkload {
         return on.link(shape(on.adapter(), on.ops()));
     }
 
+    /** The row's invocation, from one for any number of whole batches. */
+    protected final Invocation invocation(Trial on, IntFunction<Invocation> ofOps) {
+        return Invocation.ofAnyLength(on.ops(), batch(), ofOps);
+    }
+
     /** Lets the peer take the messages just posted, and frees their send slots. */
     protected static void drainSends(Link link, int messages, int completions) {
         link.orderCollect(messages);
         link.endpoint().awaitSends(completions);
         link.awaitPeer();
+    }
+
+    @Override
+    protected boolean waits(Trial on) {
+        return false;
     }
 
     @Override

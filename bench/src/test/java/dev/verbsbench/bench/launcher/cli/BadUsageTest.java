@@ -25,6 +25,9 @@ class BadUsageTest {
             PostSend -p binding=fmm                            | ffm, ffm-critical
             PostSend --device bultin                           | builtin
             PostSend -prof cg                                  | no profiler
+            PostSend --precision 2                             | such as 2%
+            PostSend --precision 1% -f 3                       | one or the other
+            PostSend --time-budget 5                           | 90s
             PostSend -bm sample -bs 2                          | -opi
             PostSend --baseline ~/nowhere                      | nowhere
             PostSend --strict                                  | --baseline

@@ -48,7 +48,7 @@ record InstructionRule(RowPair rows, Instructions base, Instructions next) {
         if (Math.abs(rise) <= edge) {
             return change.with(Verdict.EQUIVALENT, basis);
         }
-        boolean inEveryFork = (rise > 0 ? newForks.getMin() - expected : expected - newForks.getMax()) > edge;
+        boolean inEveryFork = (rise > 0 ? rise - (baseForks.getMax() - before) : expected - newForks.getMax()) > edge;
         boolean replicated = Math.min(baseForks.getCount(), newForks.getCount()) >= Change.SAFE_FORKS
                 && baseForks.getMin() == baseForks.getMax();
         if (Math.abs(rise) <= JIT_NOISE && !(inEveryFork && replicated)) {
@@ -58,7 +58,8 @@ record InstructionRule(RowPair rows, Instructions base, Instructions next) {
             return change.with(Verdict.IMPROVED, basis);
         }
         if (!inEveryFork) {
-            return change.heldFor(new Reason(Cause.SUSPECT, "more instructions, but not in every fork"));
+            return change.heldFor(
+                    new Reason(Cause.SUSPECT, "more instructions, but some of the base's forks had as many"));
         }
         // Now and then a whole fork is compiled worse.
         return change.heldFor(

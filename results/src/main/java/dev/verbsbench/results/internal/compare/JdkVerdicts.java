@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /**
  * Each JDK of one run against the run's baseline JDK, as one family for Holm's correction. A row is judged on its ratio
- * to C where both sides were paired, because that ratio is far steadier than the score, and otherwise on the score.
+ * to C where both sides were paired, because that ratio is steadier than the score, and otherwise on the score.
  *
  * @param changes by the key of the row that was judged; the baseline's rows and rows that it lacks have none
  */

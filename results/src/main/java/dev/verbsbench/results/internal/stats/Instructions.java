@@ -18,12 +18,11 @@ public record Instructions(double binding, double twin) {
         return binding - twin;
     }
 
-    /** The lower median of the forks that have a count, so that it is a count that some fork really had. */
+    /** The lowest of the forks' counts. Where the JIT compiles in more than one way, further forks do not move that. */
     private static Optional<Double> count(Row row, String name) {
-        double[] counts = Arrays.stream(row.metric(name).map(Metric::forkMeans).orElse(new double[0]))
+        return Arrays.stream(row.metric(name).map(Metric::forkMeans).orElse(new double[0]))
                 .filter(Double::isFinite)
-                .sorted()
-                .toArray();
-        return counts.length == 0 ? Optional.empty() : Optional.of(counts[(counts.length - 1) / 2]);
+                .boxed()
+                .min(Double::compare);
     }
 }

@@ -1,11 +1,15 @@
 package dev.verbsbench.results.internal.stats;
 
+import dev.verbsbench.results.internal.model.Fork;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apache.commons.math3.special.Beta;
 import org.apache.commons.math3.stat.StatUtils;
 
 /**
@@ -29,81 +33,108 @@ public record PairedTimes(
         int disturbedForks,
         int slowForks,
         double slowRatio) {
-    private static final double QUARTILE = 0.25;
-    private static final double DISTURBED = 1.10;
-    private static final double SLOW = 1.05;
+
+    /** An iteration is disturbed if the twin took this much longer than at its best. */
+    private static final double DISTURBED = 1.20;
+
+    /** A fork is in a slow mode if its ratio is this far above the lower quartile, and three times the iterations' noise. */
+    private static final double SLOW = 0.05;
+
+    /** What the machine's state does to all forks of a run alike, and so cannot be seen between them. */
+    private static final double ERROR_BETWEEN_RUNS = 0.0025;
+
     private static final int MIN_FORKS = 3;
+
+    /** The two times of one iteration. */
+    private record Iteration(double binding, double twin) {
+        double logRatio() {
+            return Math.log(binding / twin);
+        }
+    }
 
     /** Present for a row of pairing method 3 or later, if the input has its forks. */
     public static Optional<PairedTimes> of(Row row) {
-        double[] binding = nanoseconds(row, Metric.PAIRED_BINDING);
-        double[] twin = nanoseconds(row, Metric.PAIRED_C);
-        boolean usable = row.sharesForks()
-                && row.metric(Metric.PAIRED_RATIO).isPresent()
+        if (!row.sharesForks() || row.metric(Metric.PAIRED_RATIO).isEmpty()) {
+            return Optional.empty();
+        }
+        double[][] binding = nanoseconds(row, Metric.PAIRED_BINDING);
+        double[][] twin = nanoseconds(row, Metric.PAIRED_C);
+        boolean usable = twin.length > 0
                 && binding.length == twin.length
-                && StatUtils.min(binding) > 0
-                && StatUtils.min(twin) > 0;
+                && IntStream.range(0, twin.length)
+                        .allMatch(i -> binding[i].length == twin[i].length
+                                && StatUtils.min(binding[i]) > 0
+                                && StatUtils.min(twin[i]) > 0);
         return usable ? Optional.of(of(binding, twin)) : Optional.empty();
     }
 
     /** Takes one positive value for each fork, of which there is at least one. */
     public static PairedTimes of(double[] bindingNs, double[] twinNs) {
-        double limit = DISTURBED * StatUtils.percentile(twinNs, 100 * QUARTILE);
-        int[] kept = IntStream.range(0, twinNs.length)
-                .filter(i -> twinNs[i] <= limit)
+        return of(oneIterationEach(bindingNs), oneIterationEach(twinNs));
+    }
+
+    /** Takes the iterations of each fork. */
+    static PairedTimes of(double[][] bindingNs, double[][] twinNs) {
+        List<List<Iteration>> forks = undisturbed(bindingNs, twinNs);
+        // Choosing by both times favours neither side, as the lowest ratio would.
+        List<Iteration> best = forks.stream()
+                .map(fork -> Collections.min(fork, Comparator.comparingDouble(times -> times.binding() * times.twin())))
+                .toList();
+        double[] logs = best.stream().mapToDouble(Iteration::logRatio).toArray();
+        UsualMode mode = new UsualMode(Math.max(SLOW, 3 * noise(forks)));
+        double log = mode.centre(logs);
+        double error = logs.length < MIN_FORKS ? Double.NaN : Math.hypot(mode.standardError(logs), ERROR_BETWEEN_RUNS);
+        double limit = mode.limit(logs);
+        double[] slow = forks.stream()
+                .mapToDouble(fork -> median(fork.stream().mapToDouble(Iteration::logRatio)))
+                .filter(typical -> typical > limit)
                 .toArray();
-        double[] logs = Arrays.stream(kept)
-                .mapToDouble(i -> Math.log(bindingNs[i] / twinNs[i]))
-                .sorted()
-                .toArray();
-        double log = lowerQuartile(logs);
-        double error = logs.length < MIN_FORKS ? Double.NaN : jackknifeError(logs);
-        double[] slow =
-                Arrays.stream(logs).filter(each -> each > log + Math.log(SLOW)).toArray();
         return new PairedTimes(
                 (Double.isNaN(error) ? Estimate.point(log) : Estimate.around(log, error, logs.length - 1)).exp(),
                 error,
                 logs.length - 1,
-                median(Arrays.stream(kept).mapToDouble(i -> twinNs[i]).toArray()),
+                median(best.stream().mapToDouble(Iteration::twin)),
                 twinNs.length,
-                twinNs.length - kept.length,
+                twinNs.length - forks.size(),
                 slow.length,
-                Math.exp(median(slow)));
+                Math.exp(median(Arrays.stream(slow))));
     }
 
-    private static double[] nanoseconds(Row row, String name) {
-        return row.metric(name)
-                .flatMap(metric -> metric.in("ns/op"))
-                .map(Metric::forkMeans)
-                .orElse(new double[0]);
+    /** The undisturbed iterations of the forks that have any. One fork alone may be faster than is usual, and sets no standard. */
+    private static List<List<Iteration>> undisturbed(double[][] bindingNs, double[][] twinNs) {
+        double[] fastest =
+                Arrays.stream(twinNs).mapToDouble(StatUtils::min).sorted().toArray();
+        double limit = DISTURBED * fastest[Math.min(fastest.length / 4, 1)];
+        return IntStream.range(0, twinNs.length)
+                .mapToObj(fork -> IntStream.range(0, twinNs[fork].length)
+                        .mapToObj(i -> new Iteration(bindingNs[fork][i], twinNs[fork][i]))
+                        .filter(times -> times.twin() <= limit)
+                        .toList())
+                .filter(fork -> !fork.isEmpty())
+                .toList();
     }
 
-    private static double median(double[] values) {
-        return StatUtils.percentile(values, 50);
+    /** The usual change of the ratio's logarithm from one iteration to the next. */
+    private static double noise(List<List<Iteration>> forks) {
+        double step = median(forks.stream()
+                .flatMapToDouble(fork -> IntStream.range(1, fork.size())
+                        .mapToDouble(i -> Math.abs(
+                                fork.get(i).logRatio() - fork.get(i - 1).logRatio()))));
+        return Double.isNaN(step) ? 0 : step;
     }
 
-    /** Harrell and Davis's estimate. */
-    private static double lowerQuartile(double[] sorted) {
-        int n = sorted.length;
-        double sum = 0;
-        double below = 0;
-        for (int i = 1; i <= n; i++) {
-            double upTo =
-                    i == n ? 1 : Beta.regularizedBeta((double) i / n, QUARTILE * (n + 1), (1 - QUARTILE) * (n + 1));
-            sum += (upTo - below) * sorted[i - 1];
-            below = upTo;
-        }
-        return sum;
+    private static double[][] nanoseconds(Row row, String name) {
+        return row.metric(name).flatMap(metric -> metric.in("ns/op")).stream()
+                .flatMap(metric -> metric.forks().stream())
+                .map(Fork::iterations)
+                .toArray(double[][]::new);
     }
 
-    private static double jackknifeError(double[] sorted) {
-        int n = sorted.length;
-        double[] estimates = IntStream.range(0, n)
-                .mapToDouble(out -> lowerQuartile(IntStream.range(0, n)
-                        .filter(i -> i != out)
-                        .mapToDouble(i -> sorted[i])
-                        .toArray()))
-                .toArray();
-        return Math.sqrt((n - 1) * StatUtils.populationVariance(estimates));
+    private static double[][] oneIterationEach(double[] forks) {
+        return Arrays.stream(forks).mapToObj(value -> new double[] {value}).toArray(double[][]::new);
+    }
+
+    private static double median(DoubleStream values) {
+        return StatUtils.percentile(values.toArray(), 50);
     }
 }

@@ -195,7 +195,7 @@ class SummarizeCommandTest {
     @Test
     void everyFormatHasTheRatioAndTheCountOfTheOverheadTable() throws IOException {
         ObjectNode row = TestRuns.sharing("a", "jni", new double[] {10, 10, 10, 10, 10, 10, 30}, 2, 2, 2, 2, 2, 2, 1);
-        TestRuns.secondary(row, "paired.instructions", "#/op", 600, 659, 660, 900);
+        TestRuns.secondary(row, "paired.instructions", "#/op", 700, 659, 660, 900);
         TestRuns.secondary(row, "paired.instructions.c", "#/op", 538, 538, 538, 538);
         assertThat(summarize("csv", row).csv())
                 .map(line -> line.get("metric") + " " + line.get("mean"))

@@ -1,9 +1,11 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bench.binding.LoopFailures;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
@@ -15,7 +17,7 @@ import java.lang.invoke.VarHandle;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
- * The latency and bandwidth loops of every Java binding; traffic.c has the same loops in C. A fork loads one subclass, so the
+ * The latency and bandwidth loops of every Java binding; traffic.c has the same loops in C. Each copy has one subclass, so the
  * steps inline, while the loops themselves stay out of their callers and are the same code wherever they are timed.
  *
  * @param <L> what the binding needs to know of a queue pair

@@ -1,5 +1,6 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
+import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.ExtendedCompletionQueue;

@@ -1,4 +1,4 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static dev.verbsbench.bench.binding.LoopFailures.polled;
 import static dev.verbsbench.bench.binding.LoopFailures.requireZero;
@@ -6,6 +6,16 @@ import static dev.verbsbench.bench.binding.LoopFailures.started;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.CBinding;
+import dev.verbsbench.bench.binding.FlowRules;
+import dev.verbsbench.bench.binding.LoopKind;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.RegionLoops;
+import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.binding.RuleLoops;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
@@ -70,6 +80,12 @@ public final class JniBinding implements Binding {
 
     private static native int destroyFlow(long flow);
 
+    /** JNI looks for native methods in the libraries of their own class loader. */
+    @SuppressWarnings("restricted")
+    private static void load() {
+        System.load(Twins.load().toString());
+    }
+
     @Override
     public String name() {
         return "jni";
@@ -87,7 +103,7 @@ public final class JniBinding implements Binding {
 
     @Override
     public QueueLoops queueLoops(Queues queues) {
-        Twins.load();
+        load();
         return new AddressQueueLoops(queues) {
             @Override
             protected void postSends() {
@@ -123,7 +139,7 @@ public final class JniBinding implements Binding {
 
     @Override
     public RegionLoops regionLoops(Regions parts) {
-        Twins.load();
+        load();
         long register = parts.function("ibv_reg_mr_iova2");
         long deregister = parts.function("ibv_dereg_mr");
         long domain = parts.domain().nativeHandle();
@@ -146,7 +162,7 @@ public final class JniBinding implements Binding {
 
     @Override
     public IntConsumer emptyCalls() {
-        Twins.load();
+        load();
         return JniBinding::callNothing;
     }
 
@@ -159,13 +175,13 @@ public final class JniBinding implements Binding {
 
     @Override
     public TrafficLoops trafficLoops(TrafficEnd end) {
-        Twins.load();
+        load();
         return new NativeTraffic(end);
     }
 
     @Override
     public RuleLoops ruleLoops(FlowRules rules) {
-        Twins.load();
+        load();
         long pair = rules.pair().nativeHandle();
         long[] attributes = rules.encode();
         long[] flows = new long[attributes.length];

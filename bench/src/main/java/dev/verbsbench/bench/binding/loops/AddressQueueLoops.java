@@ -1,8 +1,10 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bindings.generated.ibv_cq_ex;
 import dev.verbsbench.bindings.generated.ibv_poll_cq_attr;
 import dev.verbsbench.bindings.generated.ibv_wc;

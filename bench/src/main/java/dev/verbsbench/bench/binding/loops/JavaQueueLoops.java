@@ -1,14 +1,18 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.verbsbench.bench.binding.LoopFailures;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.fixtures.PollDeadline;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
- * The data-path loops of every Java binding; loops.c has the same loops in C. A fork loads one subclass, so the steps inline.
+ * The data-path loops of every Java binding; loops.c has the same loops in C. Each copy has one subclass, so the steps inline.
  *
  * <p>The loops themselves never inline into a caller. JMH's timing and the paired phase so run the same machine code,
  * and the C twin, which is no subclass, cannot reach its profile.

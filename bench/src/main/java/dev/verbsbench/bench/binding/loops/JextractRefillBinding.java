@@ -1,7 +1,11 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static dev.verbsbench.bench.binding.LoopFailures.requireZero;
 
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.LoopKind;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_context;
 import dev.verbsbench.bindings.generated.ibv_context_ops;

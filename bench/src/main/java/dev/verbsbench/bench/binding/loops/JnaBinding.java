@@ -1,4 +1,4 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static dev.verbsbench.bench.binding.LoopFailures.polled;
 import static dev.verbsbench.bench.binding.LoopFailures.requireZero;
@@ -8,6 +8,13 @@ import com.sun.jna.FunctionMapper;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.LoopKind;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.RegionLoops;
+import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.binding.Twins;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

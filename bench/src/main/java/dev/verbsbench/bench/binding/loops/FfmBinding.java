@@ -1,7 +1,16 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.FlowRules;
+import dev.verbsbench.bench.binding.LoopKind;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.RegionLoops;
+import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.binding.RuleLoops;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.FlowRule;

@@ -1,5 +1,7 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
+import dev.verbsbench.bench.binding.RegionLoops;
+import dev.verbsbench.bench.binding.Regions;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /** The registration loops of every Java binding. */

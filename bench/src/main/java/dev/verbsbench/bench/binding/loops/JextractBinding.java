@@ -1,10 +1,17 @@
-package dev.verbsbench.bench.binding;
+package dev.verbsbench.bench.binding.loops;
 
 import static dev.verbsbench.bench.binding.LoopFailures.polled;
 import static dev.verbsbench.bench.binding.LoopFailures.requireZero;
 import static dev.verbsbench.bench.binding.LoopFailures.started;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
+import dev.verbsbench.bench.binding.Binding;
+import dev.verbsbench.bench.binding.LoopKind;
+import dev.verbsbench.bench.binding.QueueLoops;
+import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.RegionLoops;
+import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_context;
 import dev.verbsbench.bindings.generated.ibv_context_ops;
