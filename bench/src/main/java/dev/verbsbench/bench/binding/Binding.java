@@ -39,6 +39,14 @@ public interface Binding {
         return true;
     }
 
+    /**
+     * The feature version of the oldest JDK that it runs on; its rows are skipped on older ones. Answer 17 only if its
+     * timed calls do not use {@code java.lang.foreign}, which is final since 22.
+     */
+    default int oldestJdk() {
+        return 22;
+    }
+
     default QueueLoops queueLoops(Queues queues) {
         throw Bindings.missing(this, LoopKind.QUEUES);
     }
