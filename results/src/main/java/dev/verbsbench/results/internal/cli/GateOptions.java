@@ -3,12 +3,13 @@ package dev.verbsbench.results.internal.cli;
 import dev.verbsbench.results.BadInputException;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.compare.Sides;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -52,14 +53,28 @@ public final class GateOptions {
             paramLabel = "LABEL",
             order = 22,
             description = "Take only this JDK's rows from the base.")
-    private @Nullable String baseJdk;
+    private String baseJdk = "";
 
     @Option(
             names = "--new-jdk",
             paramLabel = "LABEL",
             order = 23,
             description = "Take only this JDK's rows from the new side.")
-    private @Nullable String newJdk;
+    private String newJdk = "";
+
+    @Option(
+            names = "--base-binding",
+            paramLabel = "NAME",
+            order = 24,
+            description = "Take only this binding's rows from the base, and judge --new-binding against them.")
+    private String baseBinding = "";
+
+    @Option(
+            names = "--new-binding",
+            paramLabel = "NAME",
+            order = 25,
+            description = "Take only this binding's rows from the new side. Both sides may be one run.")
+    private String newBinding = "";
 
     @Option(
             names = "--allow-missing",
@@ -85,6 +100,15 @@ public final class GateOptions {
                 threshold.thresholds(), gateOn, allMetrics, strict, allowMissing, allowPartial, allowDifferentDevices);
     }
 
+    /** Whether one binding is judged against another, for which a single run can be both sides. Refuses a name on one side only. */
+    public boolean namesBindings() {
+        return sides().namesBindings();
+    }
+
+    private Sides sides() {
+        return new Sides(new Sides.Side(baseJdk, baseBinding), new Sides.Side(newJdk, newBinding));
+    }
+
     /** For a command that was given no baseline. */
     public void requireUnused(String... except) {
         for (OptionSpec option : own.options()) {
@@ -98,19 +122,25 @@ public final class GateOptions {
 
     /** Refuses, before anything is measured, options that fit neither the base nor the rows to come. */
     public void requireFit(Run base, List<RowKey> planned) {
-        requireJdk(baseJdk, base.source(), base.jdks());
-        requireJdk(
-                newJdk, "this run", planned.stream().map(RowKey::jdk).distinct().toList());
+        sides().base()
+                .requireIn(base.source(), base.rows().stream().map(Row::key).toList());
+        sides().next().requireIn("this run", planned);
         Policy policy = policy();
         policy.gateOn().forEach(metric -> CommonOptions.requireMetric(List.of(base), metric));
         policy.thresholds()
                 .requireUsed(Stream.concat(base.keys(), planned.stream()).toList());
     }
 
+    /** The same for a run that is to be both sides. */
+    public void requireFit(List<RowKey> planned) {
+        sides().base().requireIn("this run", planned);
+        sides().next().requireIn("this run", planned);
+        policy().thresholds().requireUsed(planned);
+    }
+
     /** Refuses options that fit neither run, then compares. */
     Comparison checkAndCompare(Run base, Run next) {
-        requireJdk(baseJdk, base.source(), base.jdks());
-        requireJdk(newJdk, next.source(), next.jdks());
+        sides().requireIn(base, next);
         Policy policy = policy();
         policy.gateOn().forEach(metric -> CommonOptions.requireMetric(List.of(base, next), metric));
         policy.thresholds().requireUsed(Stream.concat(base.keys(), next.keys()).toList());
@@ -118,20 +148,6 @@ public final class GateOptions {
     }
 
     public Comparison compare(Run base, Run next) {
-        return Comparison.of(only(baseJdk, base), only(newJdk, next), policy());
-    }
-
-    private static void requireJdk(@Nullable String jdk, String source, List<String> jdks) {
-        if (jdk != null && !jdks.contains(jdk)) {
-            throw new BadInputException(source + " has no rows of the JDK '" + jdk + "'; its JDKs are " + jdks);
-        }
-    }
-
-    private static Run only(@Nullable String jdk, Run run) {
-        return jdk == null
-                ? run
-                : run.withRows(run.rows().stream()
-                        .filter(row -> row.key().jdk().equals(jdk))
-                        .toList());
+        return Comparison.of(base, next, policy(), sides());
     }
 }

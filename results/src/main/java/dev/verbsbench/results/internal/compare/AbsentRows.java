@@ -12,12 +12,35 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Says why the new run lacks a row of the base, from what its run folder records. */
-record AbsentRows(Run base, Run next) {
+record AbsentRows(Run base, Run next, Sides sides) {
 
     /** Whether the new run was never asked for the row, so that it does not miss it. */
     boolean isUnselected(Row row) {
         return !next.environments().isEmpty()
-                && next.environments().stream().allMatch(environment -> leavesOut(environment, row.key()));
+                && next.environments().stream()
+                        .allMatch(environment ->
+                                leavesOut(environment, sides.next().counterpart(row.key())));
+    }
+
+    /** Whether the row lacks a counterpart only because the other side's binding or JDK does not offer its benchmark. */
+    boolean isOneSided(RowPair pair) {
+        if (pair.isWhole()) {
+            return false;
+        }
+        if (pair.base().isEmpty()) {
+            return sides.namesBindings();
+        }
+        Row row = pair.any();
+        Optional<String> skippedOn =
+                entry(Environment::skipped, row).map(entry -> entry.facts().getOrDefault("jdk", ""));
+        if (skippedOn.isPresent()) {
+            return !skippedOn.get().isEmpty()
+                    && (sides.namesBindings()
+                            || !sides.base().jdk().equals(sides.next().jdk()));
+        }
+        return sides.namesBindings()
+                && !sides.base().binding().equals(sides.next().binding())
+                && next.failures().isEmpty();
     }
 
     Reason why(Row row) {
@@ -32,11 +55,14 @@ record AbsentRows(Run base, Run next) {
     }
 
     private Optional<String> recorded(Function<Environment, List<RowFacts>> list, Row row) {
-        RowKey key = base.hasOneJdk() ? row.key().withJdk("") : row.key();
+        return entry(list, row).map(RowFacts::reason);
+    }
+
+    private Optional<RowFacts> entry(Function<Environment, List<RowFacts>> list, Row row) {
+        RowKey key = sides.next().counterpart(base.hasOneJdk() ? row.key().withJdk("") : row.key());
         return next.environments().stream()
                 .flatMap(environment -> list.apply(environment).stream())
                 .filter(entry -> entry.describes(key))
-                .map(RowFacts::reason)
                 .findFirst();
     }
 

@@ -17,28 +17,42 @@ import java.util.stream.Stream;
  * Two runs, judged.
  *
  * @param changes the gated ones in the order of the base, then those that are only for information
+ * @param savings one for each gated change if the default gate judged two bindings, and otherwise none
  * @param reasons what keeps the gate from passing, beyond the causes of single changes
  * @param warnings what a reader should know before trusting the verdicts
  * @param unselected how many rows of the base the new run was not asked for
+ * @param oneSided the rows of benchmarks that the other side's binding or JDK does not offer
  * @param geometricMeanCost of the gated rows' ratios of new to base, with throughputs inverted, so that above 1 is always worse
  */
 public record Comparison(
         Run base,
         Run next,
         Policy policy,
+        Sides sides,
         List<Change> changes,
+        List<Saving> savings,
         List<Reason> reasons,
         List<String> warnings,
         int unselected,
+        List<Row> oneSided,
         double geometricMeanCost) {
 
     /** Judges every row of the two runs. */
     public static Comparison of(Run base, Run next, Policy policy) {
-        AbsentRows absent = new AbsentRows(base, next);
-        List<RowPair> all = RowPair.match(base, next);
-        List<RowPair> pairs = all.stream()
+        return of(base, next, policy, Sides.ALL);
+    }
+
+    /** Judges the rows that each side takes from its run. Both runs may be the same. */
+    public static Comparison of(Run wholeBase, Run wholeNext, Policy policy, Sides sides) {
+        Run base = sides.base().select(wholeBase);
+        Run next = sides.next().select(wholeNext);
+        AbsentRows absent = new AbsentRows(base, next, sides);
+        List<RowPair> all = RowPair.match(base, next, sides);
+        List<RowPair> selected = all.stream()
                 .filter(pair -> pair.next().isPresent() || !absent.isUnselected(pair.any()))
                 .toList();
+        List<RowPair> pairs =
+                selected.stream().filter(pair -> !absent.isOneSided(pair)).toList();
         GateRules rules = new GateRules(pairs, absent, policy);
         PairedGate paired = new PairedGate(base, next, pairs, policy, rules);
         List<Change> tested = new Judge(policy, true)
@@ -58,10 +72,13 @@ public record Comparison(
                 base,
                 next,
                 policy,
+                sides,
                 changes,
+                sides.namesBindings() && policy.isDefaultGate() ? Saving.of(gated, wholeBase.rows()) : List.of(),
                 List.copyOf(reasons),
-                new ComparisonWarnings(base, next, policy).of(pairs, changes, rules.twins()),
-                all.size() - pairs.size(),
+                new ComparisonWarnings(base, next, policy, sides).of(pairs, changes, rules.twins()),
+                all.size() - selected.size(),
+                selected.stream().filter(absent::isOneSided).map(RowPair::any).toList(),
                 Math.exp(tested.stream()
                         .filter(change -> change.ratio().value() > 0)
                         .filter(change -> change.effect().logScale() || Effect.noiseFloor(change.unit()) == 0)
@@ -93,7 +110,7 @@ public record Comparison(
     /** Tests the scores alone, for two settings of one run. The gate would blame the machine for a change that C shares. */
     public static List<Change> ofScores(Run base, Run next) {
         return new Judge(Policy.DEFAULT, true)
-                .judge(RowPair.match(base, next).stream()
+                .judge(RowPair.match(base, next, Sides.ALL).stream()
                         .map(pair -> new Judge.Case(pair, Metric.PRIMARY))
                         .toList());
     }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a reader should know before trusting a comparison's verdicts. */
-record ComparisonWarnings(Run base, Run next, Policy policy) {
+record ComparisonWarnings(Run base, Run next, Policy policy, Sides sides) {
 
     List<String> of(List<RowPair> pairs, List<Change> changes, TwinTimes twins) {
         List<String> warnings = new ArrayList<>();
@@ -27,7 +27,7 @@ record ComparisonWarnings(Run base, Run next, Policy policy) {
             warnings.add("the machine or its driver was " + (twins.shift() > 0 ? "slower" : "faster")
                     + " in the new run: the C twins' time changed by " + Shift.percent(twins.shift()));
         }
-        warnings.addAll(Differences.of(pairs));
+        warnings.addAll(Differences.of(pairs, sides));
         warnings.addAll(ofUnmatchedRows(changes));
         long halfCounted = pairs.stream()
                 .filter(pair -> pair.isWhole() && isCounted(pair.base()) != isCounted(pair.next()))

@@ -15,7 +15,7 @@ final class Differences {
     private Differences() {}
 
     /** A sentence for each setting that differs in rows that both sides have. */
-    static List<String> of(List<RowPair> pairs) {
+    static List<String> of(List<RowPair> pairs, Sides sides) {
         Map<String, Map<String, Integer>> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         List<RowPair> common = pairs.stream().filter(RowPair::isWhole).toList();
         for (RowPair pair : common) {
@@ -27,6 +27,10 @@ final class Differences {
                             .merge(shown(before) + " -> " + shown(after), 1, Integer::sum);
                 }
             });
+        }
+        if (sides.namesBindings() && !sides.base().jdk().equals(sides.next().jdk())) {
+            // That is the question, and no accident.
+            found.remove("JVM");
         }
         return found.entrySet().stream()
                 .map(setting -> sentence(setting.getKey(), setting.getValue(), common.size()))

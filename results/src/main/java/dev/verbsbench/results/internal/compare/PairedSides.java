@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.stats.PairedTimes;
+import dev.verbsbench.results.internal.stats.SameForks;
 import dev.verbsbench.results.internal.stats.Welch;
 import java.util.Optional;
 
@@ -30,16 +31,17 @@ record PairedSides(RowPair rows, PairedTimes base, PairedTimes next) {
 
     /** The change of the ratio to C; absent if a side has too few undisturbed forks for an error. */
     Optional<Effect> ratio() {
-        if (Double.isNaN(base.logError() + next.logError())) {
-            return Optional.empty();
-        }
-        return Optional.of(new Effect(
-                base.ratio().value(),
-                next.ratio().value(),
-                base.forks(),
-                next.forks(),
-                true,
-                Optional.of(Welch.test(logRatio(base), logRatio(next)))));
+        return SameForks.test(baseRow(), base, newRow(), next)
+                .or(() -> Double.isNaN(base.logError() + next.logError())
+                        ? Optional.empty()
+                        : Optional.of(Welch.test(logRatio(base), logRatio(next))))
+                .map(test -> new Effect(
+                        base.ratio().value(),
+                        next.ratio().value(),
+                        base.forks(),
+                        next.forks(),
+                        true,
+                        Optional.of(test)));
     }
 
     private static Welch.Side logRatio(PairedTimes times) {

@@ -43,7 +43,8 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
 
     /** Whether this is the row of the binding {@code c}, which the others are paired with. */
     boolean isOfC() {
-        return Metric.isTwin(any().key().binding());
+        return Stream.concat(base.stream(), next.stream())
+                .allMatch(row -> Metric.isTwin(row.key().binding()));
     }
 
     boolean differsInDriver() {
@@ -76,10 +77,13 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
         return before || after ? "the " + (before ? "base" : "new") + " run's machine was busy" : "";
     }
 
-    /** Pairs rows on name, mode, threads and parameters, and on the JDK unless each side has just one. */
-    static List<RowPair> match(Run base, Run next) {
+    /** Pairs rows on name, mode, threads and parameters, on the JDK unless each side has just one, and on the binding unless the sides name theirs. */
+    static List<RowPair> match(Run base, Run next, Sides sides) {
         boolean ignoreJdk = base.hasOneJdk() && next.hasOneJdk();
-        Function<Row, RowKey> key = row -> ignoreJdk ? row.key().withJdk("") : row.key();
+        Function<Row, RowKey> key = row -> {
+            RowKey rest = sides.namesBindings() ? row.key().withoutBinding() : row.key();
+            return ignoreJdk ? rest.withJdk("") : rest;
+        };
         IdentityHashMap<Row, Row> partners = new IdentityHashMap<>();
         pairUp(base, next, partners, row -> List.of(key.apply(row), row.device()), (_, _) -> true);
         pairUp(base, next, partners, key::apply, (_, _) -> true);

@@ -62,6 +62,28 @@ public final class SharedForks {
         return pooled;
     }
 
+    /** Gives each row of the binding {@code c} the times of C from all forks, as both its binding's and its twin's. */
+    public static List<Row> withTwinsFromAllForks(List<Row> rows) {
+        Map<Row.Identity, List<Fork>> twins = rows.stream()
+                .filter(row -> row.sharesForks() && row.isPaired())
+                .collect(Collectors.toMap(
+                        SharedForks::withoutBinding,
+                        row -> forks(row, Metric.PAIRED_C),
+                        (first, second) -> second.size() > first.size() ? second : first));
+        return rows.stream()
+                .map(row -> {
+                    List<Sample> samples = twins.getOrDefault(withoutBinding(row), List.of()).stream()
+                            .map(twin -> new Sample(twin, twin))
+                            .toList();
+                    return samples.isEmpty() || !Metric.isTwin(row.key().binding())
+                            ? row
+                            : row.withMetrics(row.metrics().stream()
+                                    .map(metric -> from(samples, metric))
+                                    .toList());
+                })
+                .toList();
+    }
+
     private static Row.Identity withoutBinding(Row row) {
         return new Row.Identity(row.key().withoutBinding(), row.device());
     }
@@ -75,7 +97,7 @@ public final class SharedForks {
                 .toList();
     }
 
-    private static List<Fork> forks(Row row, String time) {
+    static List<Fork> forks(Row row, String time) {
         return row.metric(time)
                 .flatMap(metric -> metric.in(NANOSECONDS))
                 .map(Metric::forks)
