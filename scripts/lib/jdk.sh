@@ -90,6 +90,11 @@ oldest_supported_jdk() {
         sort -s -k 1,1n <<<"$jdks" | sed -n '1s/^[0-9]* //p'
         return
     fi
-    need_jdks "$oldest_jdk" "$oldest_jdk" "JDK $oldest_jdk"
+    exact_jdk "$oldest_jdk"
+}
+
+# Prints the home of a JDK of exactly the feature version $1.
+exact_jdk() {
+    need_jdks "$1" "$1" "JDK $1"
     sed -n '1s/^[0-9]* //p' <<<"$jdks"
 }

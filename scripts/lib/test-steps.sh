@@ -28,9 +28,11 @@ set_up_guest() {
     need_packages "${guest_packages[@]:?}" ibverbs-utils rdmacm-utils
 }
 
-set_up_oldest_jdk() {
+set_up_older_jdks() {
+    jdk17=$(exact_jdk 17)
+    jdk21=$(exact_jdk 21)
     jdk22=$(oldest_supported_jdk)
-    maven_options+=("-Dtest.jdk22=$jdk22")
+    maven_options+=("-Dtest.jdk17=$jdk17" "-Dtest.jdk21=$jdk21" "-Dtest.jdk22=$jdk22")
 }
 
 set_up_browser() {

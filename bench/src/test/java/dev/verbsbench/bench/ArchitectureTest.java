@@ -82,7 +82,13 @@ class ArchitectureTest {
                 .layer("binding")
                 .definedBy(bench + "binding..")
                 .layer("shared")
-                .definedBy(bench + "peer..", bench + "host", bench + "ethernet", bench + "process", bench + "command")
+                .definedBy(
+                        bench + "peer..",
+                        bench + "host",
+                        bench + "ethernet",
+                        bench + "process",
+                        bench + "command",
+                        bench + "olderjdk")
                 .whereLayer("launcher")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("tools")

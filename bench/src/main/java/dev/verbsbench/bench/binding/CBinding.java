@@ -46,6 +46,11 @@ public final class CBinding implements Binding {
     }
 
     @Override
+    public int oldestJdk() {
+        return 17;
+    }
+
+    @Override
     public boolean needsBundledLibrary() {
         return true;
     }

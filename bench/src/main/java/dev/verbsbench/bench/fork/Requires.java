@@ -17,4 +17,10 @@ public @interface Requires {
 
     /** Whether it runs on the device's Ethernet port, whichever port the rest of the run uses. */
     boolean ethernet() default false;
+
+    /**
+     * The feature version of the oldest JDK that it runs on; it is skipped on older ones. Answer 17 only if it times
+     * nothing but a binding's loops. Before 22, {@code java.lang.foreign} is a stand-in whose time means nothing.
+     */
+    int oldestJdk() default 22;
 }

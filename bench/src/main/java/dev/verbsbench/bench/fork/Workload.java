@@ -4,6 +4,7 @@ import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.CBinding;
 import dev.verbsbench.bench.binding.Twins;
+import dev.verbsbench.fixtures.FixtureException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -74,7 +75,7 @@ public abstract class Workload {
             PlainJmh.requireMeaningfulMode(row);
             PlainJmh.nameDevice(trial);
         }
-        Binding measured = Bindings.named(role.binding());
+        Binding measured = runnable(role.binding());
         buildInvocations(measured);
         if (pairing != null || measured instanceof CBinding) {
             Twins.warmUp();
@@ -89,7 +90,16 @@ public abstract class Workload {
     /** Sets the state up without JMH. The caller closes it. */
     final void open(ForkSettings with, ThreadRole role) {
         trial = new Trial(with, role);
-        buildInvocations(Bindings.named(role.binding()));
+        buildInvocations(runnable(role.binding()));
+    }
+
+    /** On an older JDK an FFM binding would run, but through a stand-in, and give a wrong number. */
+    private static Binding runnable(String name) {
+        Binding binding = Bindings.named(name);
+        if (Runtime.version().feature() < binding.oldestJdk()) {
+            throw new FixtureException(name + " needs JDK " + binding.oldestJdk() + " or later");
+        }
+        return binding;
     }
 
     private void buildInvocations(Binding measured) {
@@ -103,7 +113,7 @@ public abstract class Workload {
                     side(measured, invocation),
                     side(c, invocations.apply(c)),
                     task.pairedWith().stream()
-                            .map(Bindings::named)
+                            .map(Workload::runnable)
                             .map(other -> side(other, invocations.apply(other)))
                             .toList(),
                     trial,

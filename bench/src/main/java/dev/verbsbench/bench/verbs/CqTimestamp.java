@@ -115,14 +115,14 @@ public class CqTimestamp extends VerbsBenchmark {
     }
 
     @Benchmark
-    @Requires(peer = true, state = Stamped.class)
+    @Requires(peer = true, state = Stamped.class, oldestJdk = 17)
     @Suites(quick = true)
     public void withRead(Stamped queue) {
         queue.invoke();
     }
 
     @Benchmark
-    @Requires(peer = true, state = Unread.class)
+    @Requires(peer = true, state = Unread.class, oldestJdk = 17)
     @Suites(quick = true)
     public void withoutRead(Unread queue) {
         queue.invoke();

@@ -94,7 +94,7 @@ public class InlineSend extends VerbsBenchmark {
 
     /** Timed: {@code ibv_post_send} alone. Not timed: the completions and the peer's receiving. */
     @Benchmark
-    @Requires(peer = true, state = Posted.class)
+    @Requires(peer = true, state = Posted.class, oldestJdk = 17)
     @Suites(quick = true)
     public void post(Posted messages) {
         messages.invoke();
@@ -102,7 +102,7 @@ public class InlineSend extends VerbsBenchmark {
 
     /** Timed: the post and polling until its completion, which on a NIC takes the peer's acknowledgement. */
     @Benchmark
-    @Requires(peer = true, state = Completed.class)
+    @Requires(peer = true, state = Completed.class, oldestJdk = 17)
     public void complete(Completed messages) {
         messages.invoke();
     }

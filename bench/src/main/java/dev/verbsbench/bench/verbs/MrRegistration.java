@@ -135,26 +135,26 @@ public class MrRegistration extends VerbsBenchmark {
     }
 
     @Benchmark
-    @Requires(peer = false, state = Unregistered.class)
+    @Requires(peer = false, state = Unregistered.class, oldestJdk = 17)
     @Suites(quick = true)
     public void register(Unregistered memory) {
         memory.invoke();
     }
 
     @Benchmark
-    @Requires(peer = false, state = Registered.class)
+    @Requires(peer = false, state = Registered.class, oldestJdk = 17)
     public void deregister(Registered memory) {
         memory.invoke();
     }
 
     @Benchmark
-    @Requires(peer = false, state = UnregisteredOnDemand.class)
+    @Requires(peer = false, state = UnregisteredOnDemand.class, oldestJdk = 17)
     public void onDemandRegister(UnregisteredOnDemand memory) {
         memory.invoke();
     }
 
     @Benchmark
-    @Requires(peer = false, state = RegisteredOnDemand.class)
+    @Requires(peer = false, state = RegisteredOnDemand.class, oldestJdk = 17)
     public void onDemandDeregister(RegisteredOnDemand memory) {
         memory.invoke();
     }

@@ -56,7 +56,7 @@ public class NativeCall extends VerbsBenchmark {
     }
 
     @Benchmark
-    @Requires(peer = false, state = Nothing.class)
+    @Requires(peer = false, state = Nothing.class, oldestJdk = 17)
     @Suites(quick = true)
     public void empty(Nothing nothing) {
         nothing.invoke();

@@ -56,14 +56,14 @@ public class PollCq extends VerbsBenchmark {
 
     /** Timed: a call that finds nothing. Here one op is one call, whatever the batch. */
     @Benchmark
-    @Requires(peer = true, state = Empty.class)
+    @Requires(peer = true, state = Empty.class, oldestJdk = 17)
     public void empty(Empty queue) {
         queue.invoke();
     }
 
     /** Timed, per completion: the calls and the check of each status. Not timed: the sends, and waiting for them. */
     @Benchmark
-    @Requires(peer = true, state = Ready.class)
+    @Requires(peer = true, state = Ready.class, oldestJdk = 17)
     @Suites(quick = true)
     public void ready(Ready queue) {
         queue.invoke();

@@ -53,7 +53,7 @@ public class PostPoll extends VerbsBenchmark {
     }
 
     @Benchmark
-    @Requires(peer = false, state = Loopback.class)
+    @Requires(peer = false, state = Loopback.class, oldestJdk = 17)
     @Suites(quick = true)
     public void postAndPoll(Loopback loopback) {
         loopback.invoke();

@@ -42,7 +42,7 @@ public class PostRecv extends VerbsBenchmark {
     }
 
     @Benchmark
-    @Requires(peer = true, state = Receives.class)
+    @Requires(peer = true, state = Receives.class, oldestJdk = 17)
     @Suites(quick = true)
     public void post(Receives receives) {
         receives.invoke();

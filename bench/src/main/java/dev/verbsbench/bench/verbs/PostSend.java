@@ -60,7 +60,7 @@ public class PostSend extends VerbsBenchmark {
     }
 
     @Benchmark
-    @Requires(peer = true, state = Sends.class)
+    @Requires(peer = true, state = Sends.class, oldestJdk = 17)
     @Suites(quick = true)
     public void post(Sends sends) {
         sends.invoke();

@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** The built-in device's counters, in the order of verbsbench.h. */
 enum Counter {
@@ -47,7 +48,9 @@ enum Counter {
                     device.nativeHandle(),
                     out.address(),
                     values().length);
-            return out.toArray(JAVA_LONG);
+            return LongStream.range(0, values().length)
+                    .map(i -> out.getAtIndex(JAVA_LONG, i))
+                    .toArray();
         }
     }
 }

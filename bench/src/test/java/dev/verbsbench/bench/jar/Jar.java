@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -145,6 +146,12 @@ public final class Jar implements AutoCloseable {
                 .map(row -> row.path("benchmark").asText().replace("dev.verbsbench.bench.verbs.", "") + " "
                         + row.at("/params/binding").asText())
                 .toList();
+    }
+
+    /** The home of JDK 17 or 21, which scripts/test provides. */
+    public static Path olderJdk(int feature) {
+        String property = "test.jdk" + feature;
+        return Path.of(Objects.requireNonNull(System.getProperty(property), "use scripts/test, or set -D" + property));
     }
 
     public static String read(Path file) {

@@ -19,7 +19,7 @@ public final class Boot {
 
     public static void main(String[] args) throws InterruptedException {
         int feature = Runtime.version().feature();
-        if (feature >= InstalledJdks.OLDEST_SUPPORTED) {
+        if (feature >= InstalledJdks.OLDEST_FOR_LAUNCHER) {
             try {
                 Class.forName("dev.verbsbench.bench.launcher.cli.Main")
                         .getMethod("main", String[].class)
@@ -31,13 +31,13 @@ public final class Boot {
             }
             return;
         }
-        System.exit(elsewhere(feature, InstalledJdks.supported(), args));
+        System.exit(elsewhere(feature, InstalledJdks.from(InstalledJdks.OLDEST_FOR_LAUNCHER), args));
     }
 
     /** Runs the jar on the last of {@code homes}, and returns the exit status. */
     static int elsewhere(int feature, List<Path> homes, String[] args) throws InterruptedException {
         String need =
-                "verbsbench needs Java " + InstalledJdks.OLDEST_SUPPORTED + " or later, and this is Java " + feature;
+                "verbsbench needs Java " + InstalledJdks.OLDEST_FOR_LAUNCHER + " or later, and this is Java " + feature;
         if (homes.isEmpty() || Boolean.getBoolean(RERUN)) {
             System.err.println(
                     need + ". Install a newer JDK, and point JAVA_HOME at it if it is not under /usr/lib/jvm.");

@@ -17,21 +17,24 @@ import java.util.regex.Pattern;
 /** Finds JDKs in the usual places, without starting any. */
 public final class InstalledJdks {
     /** The first release in which the foreign function API is final. */
-    public static final int OLDEST_SUPPORTED = 22;
+    public static final int OLDEST_FOR_LAUNCHER = 22;
+
+    /** The oldest release that benchmarks can be measured on. */
+    public static final int OLDEST_FOR_FORKS = 17;
 
     private static final Pattern VERSION = Pattern.compile("JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
 
     private InstalledJdks() {}
 
-    /** The homes of the supported JDKs, oldest first. */
-    public static List<Path> supported() {
+    /** The homes of the JDKs of that feature release or later, oldest first. */
+    public static List<Path> from(int oldest) {
         Set<Path> homes =
                 new TreeSet<>(Comparator.comparingInt(InstalledJdks::feature).thenComparing(Comparator.naturalOrder()));
         for (File candidate : candidates()) {
             for (String inside : List.of("", "lib/jvm", "Contents/Home")) {
                 try {
                     Path home = new File(candidate, inside).toPath().toRealPath();
-                    if (feature(home) >= OLDEST_SUPPORTED && java(home).toFile().canExecute()) {
+                    if (feature(home) >= oldest && java(home).toFile().canExecute()) {
                         homes.add(home);
                     }
                 } catch (IOException | InvalidPathException e) {

@@ -74,6 +74,11 @@ public final class JnaBinding implements Binding {
     }
 
     @Override
+    public int oldestJdk() {
+        return 17;
+    }
+
+    @Override
     public boolean needsBundledLibrary() {
         return true;
     }

@@ -97,6 +97,11 @@ public final class JniBinding implements Binding {
     }
 
     @Override
+    public int oldestJdk() {
+        return 17;
+    }
+
+    @Override
     public boolean needsBundledLibrary() {
         return true;
     }

@@ -52,6 +52,7 @@ final class JmhListings {
                 .map(skip -> "A run would skip rows of " + skip.getKey().shortName() + ": " + skip.getValue())
                 .distinct()
                 .forEach(System.err::println);
+        run.tooNewLines().forEach(System.err::println);
         return true;
     }
 

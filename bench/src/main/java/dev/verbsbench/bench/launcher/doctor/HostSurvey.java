@@ -198,7 +198,7 @@ final class HostSurvey {
         Path running = Path.of(System.getProperty("java.home"));
         List<Host.Jdk> jdks = new ArrayList<>();
         jdks.add(new Host.Jdk(System.getProperty("java.version"), running.toString(), true));
-        for (Path home : InstalledJdks.supported()) {
+        for (Path home : InstalledJdks.from(InstalledJdks.OLDEST_FOR_FORKS)) {
             if (!home.equals(running)) {
                 String release = Objects.requireNonNullElse(read(home.resolve("release")), "");
                 jdks.add(new Host.Jdk(

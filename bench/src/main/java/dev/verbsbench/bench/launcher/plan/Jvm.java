@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A JDK with options of its own, on which every row runs.
+ * A JDK with options of its own, on which the rows run.
  *
  * @param label what results call it
  * @param java its launcher
@@ -42,9 +42,9 @@ public record Jvm(
             return of(java, options, name -> System.getProperty(name, ""));
         }
         Jvm plain = describe(java, List.of(), options);
-        if (plain.feature < InstalledJdks.OLDEST_SUPPORTED) {
+        if (plain.feature < InstalledJdks.OLDEST_FOR_FORKS) {
             throw new BadInputException(java + " is Java " + plain.version + ", and the benchmarks need "
-                    + InstalledJdks.OLDEST_SUPPORTED + " or later; leave it out");
+                    + InstalledJdks.OLDEST_FOR_FORKS + " or later; leave it out");
         }
         // An agent may wait for a debugger, or write a recording.
         List<String> tried = Stream.concat(plain.known(shared).stream(), options.stream())
@@ -63,6 +63,7 @@ public record Jvm(
     public List<String> known(Collection<String> flags) {
         return flags.stream()
                 .filter(flag -> feature >= 23 || !flag.startsWith(UNSAFE_FLAG))
+                .filter(flag -> feature >= 24 || !flag.startsWith("--illegal-native-access"))
                 .toList();
     }
 
@@ -70,6 +71,11 @@ public record Jvm(
     public static List<String> quietFlags(int feature) {
         String access = "--enable-native-access=ALL-UNNAMED";
         return feature >= 23 ? List.of(access, UNSAFE_FLAG + "=allow") : List.of(access);
+    }
+
+    /** Whether it has FFM, and loads the jar's classes as they are. */
+    public boolean hasFfm() {
+        return feature >= InstalledJdks.OLDEST_FOR_LAUNCHER;
     }
 
     Jvm labelled(String text) {

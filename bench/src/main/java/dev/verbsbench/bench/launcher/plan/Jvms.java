@@ -41,7 +41,7 @@ public record Jvms(List<Jvm> all, Jvm baseline) {
         for (String jdk : jdks.isEmpty() ? List.of(jmh.getJvm().orElse(System.getProperty("java.home"))) : jdks) {
             wanted.addAll(
                     jdk.equals("all")
-                            ? InstalledJdks.supported().stream()
+                            ? InstalledJdks.from(InstalledJdks.OLDEST_FOR_FORKS).stream()
                                     .map(Path::toString)
                                     .toList()
                             : List.of(jdk));
@@ -65,10 +65,12 @@ public record Jvms(List<Jvm> all, Jvm baseline) {
             }
         }
         List<Jvm> all = List.copyOf(byLabel.values());
+        // Of JDKs that the user has not put in order, the baseline is one that has every row.
+        boolean unordered = jdks.equals(List.of("all"));
         return new Jvms(
                 all,
                 all.stream()
-                        .filter(jvm -> baseline == null
+                        .filter(jvm -> (baseline == null && (!unordered || jvm.hasFfm()))
                                 || jvm.java().equals(baselineJava)
                                 || jvm.label().equals(baseline))
                         .findFirst()
@@ -139,6 +141,6 @@ public record Jvms(List<Jvm> all, Jvm baseline) {
             throw new BadInputException("cannot read " + place + ": " + e.getMessage());
         }
         throw new BadInputException("'" + place + "' is neither a JDK's home nor a java launcher; installed are: "
-                + InstalledJdks.supported());
+                + InstalledJdks.from(InstalledJdks.OLDEST_FOR_FORKS));
     }
 }

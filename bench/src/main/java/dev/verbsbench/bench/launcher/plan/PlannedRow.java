@@ -51,6 +51,14 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
         return declaration().requires().peer();
     }
 
+    public JdkNeed jdkNeed() {
+        int ofBenchmark = declaration().requires().oldestJdk();
+        int ofBinding = Bindings.named(binding()).oldestJdk();
+        return ofBinding > ofBenchmark
+                ? new JdkNeed(ofBinding, binding())
+                : new JdkNeed(ofBenchmark, shortName().replaceFirst("\\..*", ""));
+    }
+
     /** The least that it registers at one end, without what the device's queues take. */
     public long lockedBytes() {
         return declaration().requirements(params).lockedBytes() * threads(1);

@@ -55,6 +55,7 @@ public final class BenchmarkRun {
         }
         tasks = new TaskList(plan, environment, writer::isFinished);
         tasks.skipped().forEach(writer::skipped);
+        tasks.tooNew().forEach((jvm, rows) -> rows.forEach(row -> writer.skippedOn(jvm, row)));
     }
 
     /** Progress and warnings go to {@code err}. Only a run that records its {@code command} can be resumed. */

@@ -11,6 +11,7 @@ import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.run.TaskList.Task;
+import dev.verbsbench.bench.olderjdk.ConvertedJar;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
@@ -27,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.ProfilerFactory;
 import org.openjdk.jmh.results.BenchmarkResult;
@@ -44,11 +46,16 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Forks {
     private static final Duration ABORT_TIME = Duration.ofSeconds(2);
 
+    private static final String CLASS_PATH = "java.class.path";
+    private static final int FIRST_JDK_TO_ARCHIVE = 19;
+
     private final Plan plan;
     private final RunEnvironment runEnvironment;
     private final JmhLogFile log;
     private final ProfilerFiles profilerFiles;
     private final Map<String, String> properties = new TreeMap<>();
+    private final String classPath = System.getProperty(CLASS_PATH);
+    private @Nullable String convertedClassPath;
     private volatile boolean running;
     private volatile boolean aborted;
 
@@ -86,6 +93,8 @@ final class Forks {
                 throw new FixtureException("the run is stopping");
             }
             runEnvironment.settings().publish(plan.forks() > 0, work);
+            // JMH gives a fork the value of this property, and has no option for it.
+            System.setProperty(CLASS_PATH, task.jvm().hasFfm() ? classPath : convertedClassPath());
             VerboseMode verbosity = plan.jmh().verbosity().orElse(VerboseMode.NORMAL) == VerboseMode.EXTRA
                     ? VerboseMode.EXTRA
                     : VerboseMode.NORMAL;
@@ -110,10 +119,20 @@ final class Forks {
                                     + Deadline.VARIABLE + " scales this limit",
                     e);
         } finally {
+            System.setProperty(CLASS_PATH, classPath);
             System.clearProperty(ForkSettings.PROPERTY);
             running = false;
             inTime.complete(true);
         }
+    }
+
+    private String convertedClassPath() {
+        if (convertedClassPath == null) {
+            Path jar = runEnvironment.settings().privateFolder().resolve("older-jdk.jar");
+            jar.toFile().deleteOnExit();
+            convertedClassPath = ConvertedJar.prependTo(classPath, jar);
+        }
+        return convertedClassPath;
     }
 
     /** Whether a user's profiler watches more of the fork than its iterations. */
@@ -198,7 +217,7 @@ final class Forks {
     private List<String> classArchive(Jvm jvm) {
         boolean usersChoice = Stream.concat(Jvms.sharedOptions(plan.jmh()).stream(), jvm.options().stream())
                 .anyMatch(option -> option.matches("-(Xshare|agent|javaagent|XX:.*(Archive|AOT)).*"));
-        if (!plan.addsForks() || usersChoice || isProfiled()) {
+        if (!plan.addsForks() || usersChoice || isProfiled() || jvm.feature() < FIRST_JDK_TO_ARCHIVE) {
             return List.of();
         }
         Path file = runEnvironment

@@ -135,6 +135,12 @@ final class RunFolderWriter {
         entry("skipped", row).put("reason", reason);
     }
 
+    synchronized void skippedOn(Jvm tooOld, PlannedRow row) {
+        entry("skipped", row)
+                .put("jdk", tooOld.label())
+                .put("reason", row.jdkNeed().reason());
+    }
+
     /** If an extra fork fails, the row's earlier forks go too. */
     synchronized void failed(PlannedRow row, Jvm jvm, String reason) {
         results.remove(jvm, id(row, jvm));

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.launcher.plan.Fit;
+import dev.verbsbench.bench.launcher.plan.JdkNeed;
 import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
@@ -10,10 +11,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
-/** The rows that a run will measure on each JVM, and those that it skips because the device or the peer cannot run them. */
+/** The rows that a run will measure on each JVM, and those that it skips because the JDK, the device or the peer cannot run them. */
 public final class TaskList {
     /** What a JVM, the connection and JMH add to a fork, for the first estimate. */
     private static final Duration FORK_START = Duration.ofMillis(1500);
@@ -21,14 +24,22 @@ public final class TaskList {
     private final List<Task> tasks = new ArrayList<>();
     private final Map<PlannedRow, String> skipped = new LinkedHashMap<>();
 
+    private final Map<Jvm, List<PlannedRow>> tooNew = new LinkedHashMap<>();
+
     /** One row on one JVM, with its operations per invocation. */
     record Task(PlannedRow row, int ops, Jvm jvm) {}
 
     TaskList(Plan plan, RunEnvironment environment, BiPredicate<PlannedRow, Jvm> finished) {
         for (PlannedRow row : environment.rows()) {
-            List<Jvm> jvms = plan.jvms().all().stream()
-                    .filter(jvm -> !finished.test(row, jvm))
-                    .toList();
+            List<Jvm> jvms = new ArrayList<>();
+            JdkNeed need = row.jdkNeed();
+            for (Jvm jvm : plan.jvms().all()) {
+                if (!need.isMetBy(jvm)) {
+                    tooNew.computeIfAbsent(jvm, _ -> new ArrayList<>()).add(row);
+                } else if (!finished.test(row, jvm)) {
+                    jvms.add(jvm);
+                }
+            }
             if (!jvms.isEmpty()) {
                 switch (environment.preflight().fit(row)) {
                     case Fit.Runs(int ops) -> jvms.forEach(jvm -> tasks.add(new Task(row, ops, jvm)));
@@ -50,9 +61,29 @@ public final class TaskList {
         return tasks.stream().map(Task::row).distinct().toList();
     }
 
-    /** With the reasons. */
+    /** The rows that the device or the peer cannot run, with the reasons. */
     public Map<PlannedRow, String> skipped() {
         return skipped;
+    }
+
+    /** The rows that each JVM is too old for. */
+    Map<Jvm, List<PlannedRow>> tooNew() {
+        return tooNew;
+    }
+
+    /** A line for each JVM and the release that its skipped rows need, which names their benchmarks and bindings. */
+    public List<String> tooNewLines() {
+        List<String> lines = new ArrayList<>();
+        tooNew.forEach((jvm, rows) -> rows.stream()
+                .map(PlannedRow::jdkNeed)
+                .collect(Collectors.groupingBy(
+                        JdkNeed::feature,
+                        TreeMap::new,
+                        Collectors.mapping(JdkNeed::cause, Collectors.toCollection(TreeSet::new))))
+                .forEach((feature, causes) -> lines.add("Skipped on JDK " + jvm.label() + ": "
+                        + String.join(", ", causes) + (causes.size() == 1 ? " needs" : " need") + " JDK " + feature
+                        + " or later")));
+        return lines;
     }
 
     List<Task> tasks() {
@@ -96,7 +127,7 @@ public final class TaskList {
         skipped.forEach(
                 (row, reason) -> bindings.computeIfAbsent(new Skip(row.subject(), reason), _ -> new ArrayList<>())
                         .add(row.binding()));
-        List<String> lines = new ArrayList<>();
+        List<String> lines = tooNewLines();
         bindings.forEach((skip, names) ->
                 lines.add("Skipped " + skip.subject() + " (" + String.join(", ", names) + "): " + skip.reason()));
         return lines;

@@ -26,11 +26,15 @@ class BootTest {
     void supportedJdksAreListedOldestFirst() throws IOException {
         Path newer = install("a", "100.0.1");
         Path older = install("b", "22");
-        install("c", "21.0.4");
+        Path oldest = install("c", "17.0.4");
+        install("e", "16.0.2");
         install("d", "1.8.0_402");
         String real = System.setProperty("user.home", user.toString());
         try {
-            assertThat(InstalledJdks.supported())
+            assertThat(InstalledJdks.from(InstalledJdks.OLDEST_FOR_FORKS))
+                    .filteredOn(home -> home.startsWith(newer.getParent()))
+                    .containsExactly(oldest, older, newer);
+            assertThat(InstalledJdks.from(InstalledJdks.OLDEST_FOR_LAUNCHER))
                     .filteredOn(home -> home.startsWith(newer.getParent()))
                     .containsExactly(older, newer);
         } finally {
