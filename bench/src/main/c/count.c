@@ -1,5 +1,5 @@
-/* Counts the instructions of one thread with the processor's trap flag, which needs no performance counter and no
- * privilege. While the flag is set, every instruction raises SIGTRAP. */
+/* Counts the instructions of one thread with the processor's trap flag, which needs no performance counter
+ * and no privilege. While the flag is set, every instruction raises SIGTRAP. */
 #define _GNU_SOURCE
 #include <signal.h>
 #include <stdbool.h>
@@ -33,12 +33,13 @@ static bool is_unsafe_to_step(const greg_t *registers)
 
 static void on_trap(int number, siginfo_t *info, void *context)
 {
-    if (info->si_code != TRAP_TRACE) {
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    /* Emulators and sandboxes give a step another code. */
+    if (info->si_code != TRAP_TRACE && !(registers[REG_EFL] & TRAP_FLAG)) {
         signal(number, SIG_DFL);
         raise(number);
         return;
     }
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     if (count.running) {
         /* A repeated string instruction traps again and again at one address, and counts once. */
         count.steps += registers[REG_RIP] != count.last_address;

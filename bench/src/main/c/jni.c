@@ -5,7 +5,7 @@
 #include <jni.h>
 
 #define NATIVE(type, name, ...)                                                                              \
-    JNIEXPORT type JNICALL Java_dev_verbsbench_bench_binding_loops_JniBinding_##name(                              \
+    JNIEXPORT type JNICALL Java_dev_verbsbench_bench_binding_loops_JniBinding_##name(                        \
         __attribute__((unused)) JNIEnv *env, __attribute__((unused)) jclass owner, __VA_ARGS__)
 
 NATIVE(jint, postSend, jlong qp, jlong wr, jlong bad)

@@ -54,4 +54,10 @@ public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, l
         return new VerbsException(
                 call, errno, count + " regions of " + size + " bytes; check the limit that `ulimit -l` shows");
     }
+
+    /** Generated code finds its functions in the libraries of its own class loader, which a binding's copy does not share. */
+    @SuppressWarnings("restricted")
+    public void loadLibraryForGeneratedCode() {
+        System.load(domain.device().verbs().path().toString());
+    }
 }

@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,17 +91,24 @@ final class Pairing {
     Pairing(Side own, Side twin, List<Side> others, Trial trial, boolean tooShort) {
         this.own = own;
         this.twin = twin;
-        this.others = others;
+        this.others = new ArrayList<>(others);
         this.trial = trial;
         this.tooShort = tooShort;
         order.addAll(List.of(own, twin));
         order.addAll(others);
     }
 
-    /** Has every side compiled. */
+    /** Has every side compiled. Another row's binding leaves if it is too slow for that, since JMH's warm-up does not run it. */
     void settle() {
         settled = true;
-        Settling.settle(order.stream().map(this::settling).toList());
+        Map<Side, Settling> loops = new LinkedHashMap<>();
+        order.forEach(side -> loops.put(side, settling(side)));
+        Settling.settle(List.copyOf(loops.values()));
+        loops.forEach((side, loop) -> {
+            if (!loop.isSettled() && others.remove(side)) {
+                order.remove(side);
+            }
+        });
     }
 
     private Settling settling(Side side) {

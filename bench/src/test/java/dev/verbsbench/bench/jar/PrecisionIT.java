@@ -42,7 +42,7 @@ class PrecisionIT extends WithJar {
                 .allSatisfy(row -> assertThat(row.at("/primaryMetric/rawData"))
                         .hasSize(row.path("forks").asInt()));
         assertThat(rows.valueStream().mapToInt(row -> row.path("forks").asInt()).sum())
-                .isGreaterThanOrEqualTo(8);
+                .isGreaterThanOrEqualTo(9);
         assertThat(jar.json("run/environment.json").path("rows")).hasSize(2);
     }
 

@@ -57,8 +57,7 @@ public final class JextractBinding implements Binding {
 
     @Override
     public RegionLoops regionLoops(Regions parts) {
-        // The generated code finds its functions among the libraries that its class loader has loaded.
-        System.load(parts.domain().device().verbs().path().toString());
+        parts.loadLibraryForGeneratedCode();
         MemorySegment domain = MemorySegment.ofAddress(parts.domain().nativeHandle());
         MemorySegment[] held = new MemorySegment[parts.count()];
         return new JavaRegionLoops(parts) {

@@ -35,7 +35,7 @@ import picocli.CommandLine.Option;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:all is well",
-            "1:a false alarm, a slowdown that passed, or a delay that was measured over 10%% off",
+            "1:a false alarm, a slowdown that was missed, or a delay that was measured over 10%% off",
             "2:bad usage",
             "3:a benchmark failed"
         },
@@ -115,7 +115,7 @@ final class SelfCheckCommand implements Callable<Integer> {
         return sound && recovered ? ExitStatus.DONE : ExitStatus.LIMIT_MISSED;
     }
 
-    /** Whether the gate was never wrong. It may be undecided. */
+    /** Whether the gate was never wrong. On time alone, it may be undecided. */
     private boolean tryGate(SelfCheckRuns runs, String prefix, String machine) {
         PairedTimes times = times(runs.baseline());
         double instructions = Instructions.of(runs.baseline())
@@ -133,7 +133,7 @@ final class SelfCheckCommand implements Callable<Integer> {
         Outcome ofFenced = judge(runs, prefix, machine + "-10%-slower-by-fences", fenced)
                 .comparison()
                 .outcome();
-        return same != Outcome.REGRESSED && ofLonger != Outcome.PASSED && ofFenced != Outcome.PASSED;
+        return same != Outcome.REGRESSED && ofLonger == Outcome.REGRESSED && ofFenced != Outcome.PASSED;
     }
 
     private Judged judge(SelfCheckRuns runs, String prefix, String name, InjectedCost cost) {

@@ -121,7 +121,7 @@ public final class BenchmarkRun {
             }
         }
         List<String> notes = tasks.skippedLines();
-        extra.note().ifPresent(notes::add);
+        extra.note(writer.isResumed()).ifPresent(notes::add);
         writer.warnings().forEach(warning -> notes.add("Warning: " + warning));
         long left = tasks.tasks().stream()
                 .filter(task -> !writer.isFinished(task.row(), task.jvm()))

@@ -10,18 +10,16 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Chooses the forks that follow the planned ones: for rows that are not yet precise enough, or that the gate cannot decide. */
 final class ExtraForks {
     private static final Duration BUDGET_PER_GROUP = Duration.ofSeconds(45);
-    private static final Duration LARGEST_BUDGET = Duration.ofSeconds(270);
+    private static final Duration LARGEST_BUDGET = Duration.ofSeconds(285);
 
     private final Plan plan;
     private final PrecisionOptions options;
@@ -55,21 +53,21 @@ final class ExtraForks {
         budget = budget(rows.stream().map(MeasuredRow::group).distinct().count(), elapsed.get());
     }
 
-    /** One row of each group that needs a fork: the one with the fewest. Its fork is a sample of the others too. */
+    /**
+     * The next pass: of each group that needs a fork, the row with the fewest. Its fork is a sample of the others too. A
+     * group that is far from its precision gets two forks.
+     */
     List<MeasuredRow> next(List<MeasuredRow> rows, Run saved) {
-        Set<RowKey> ours = rows.stream().map(this::key).collect(Collectors.toSet());
-        imprecise = Precision.rowsShortOf(saved, options.precision(), CBinding.NAME).stream()
-                .filter(ours::contains)
-                .collect(Collectors.toSet());
-        unjudged = new HashSet<>(undecided.apply(saved));
+        imprecise = Set.copyOf(Precision.rowsShortOf(saved, options.precision(), CBinding.NAME));
+        unjudged = Set.copyOf(undecided.apply(saved));
+        Set<RowKey> far = Set.copyOf(Precision.rowsWiderThan(saved, 2 * options.precision(), CBinding.NAME));
         return rows.stream()
                 .map(MeasuredRow::group)
                 .distinct()
-                .flatMap(group ->
-                        group.stream()
-                                .filter(this::isDue)
-                                .min(Comparator.comparingInt(row -> row.forks().size()))
-                                .stream())
+                .flatMap(group -> group.stream()
+                        .filter(this::isDue)
+                        .sorted(Comparator.comparingInt(row -> row.forks().size()))
+                        .limit(group.stream().map(this::key).anyMatch(far::contains) ? 2 : 1))
                 .toList();
     }
 
@@ -88,11 +86,14 @@ final class ExtraForks {
     }
 
     /** What to tell the user at the end. */
-    Optional<String> note() {
+    Optional<String> note(boolean resumed) {
         return imprecise.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Rows not within " + target() + " after " + Progress.format(elapsed.get()) + ": "
-                        + imprecise.size() + ". A larger --time-budget gives them more forks.");
+                : Optional.of("Rows not within " + target() + " after "
+                        + elapsed.get().toSeconds() + " s: " + imprecise.size()
+                        + (resumed
+                                ? ". Rows from before the run was resumed get no more forks; a new run would add them."
+                                : ". A larger --time-budget gives them more forks."));
     }
 
     private String target() {

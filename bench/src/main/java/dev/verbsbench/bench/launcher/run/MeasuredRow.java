@@ -5,6 +5,7 @@ import dev.verbsbench.bench.launcher.run.TaskList.Task;
 import dev.verbsbench.results.internal.model.Metric;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -80,14 +81,13 @@ final class MeasuredRow {
 
     /** The JIT now and then compiles a loop in another way, so a row is counted in several forks, and in all if they differ. */
     Counting counting() {
-        if (!isCounted()) {
-            return forks.size() < COUNTED_FORKS ? Counting.BINDING_AND_TWIN : Counting.NONE;
+        double[] counts =
+                SecondaryResults.values(forks, Metric.PAIRED_INSTRUCTIONS).toArray();
+        boolean tooFew = counts.length < COUNTED_FORKS && forks.size() < 2 * COUNTED_FORKS;
+        if (!tooFew && Arrays.stream(counts).distinct().count() <= 1) {
+            return Counting.NONE;
         }
-        boolean differ = SecondaryResults.values(forks, Metric.PAIRED_INSTRUCTIONS)
-                        .distinct()
-                        .count()
-                > 1;
-        return forks.size() < COUNTED_FORKS || differ ? Counting.BINDING : Counting.NONE;
+        return isCounted() ? Counting.BINDING : Counting.BINDING_AND_TWIN;
     }
 
     boolean hasFailed() {

@@ -24,7 +24,7 @@ final class PrecisionOptions {
             names = "--time-budget",
             paramLabel = "TIME",
             description = "Add no forks once the run has taken this long, such as 90s or 10min "
-                    + "(default: 45s for each benchmark, and at most 270s).")
+                    + "(default: 45s for each benchmark, and at most 285s).")
     private @Nullable String budget;
 
     void check(JmhArguments jmh) {

@@ -80,8 +80,15 @@ class StoredRunTest {
         assertThat(same.findings())
                 .isNotEmpty()
                 .allMatch(finding -> finding.metric().equals("primary"));
-        GateResult slower = Gate.standard().compare(base, quietCopy(runs.resolve("slower"), row -> shareForks(row, 2)));
+        GateResult slower = Gate.standard().compare(base, quietCopy(runs.resolve("slower"), row -> {
+            shareForks(row, 2);
+            scale(row.at("/secondaryMetrics/paired.binding"), 2);
+        }));
         assertThat(slower.outcome()).isEqualTo(Outcome.REGRESSED);
+        // Slow scores beside unchanged paired times are what a slow state of the machine leaves.
+        GateResult disturbed =
+                Gate.standard().compare(base, quietCopy(runs.resolve("disturbed"), row -> shareForks(row, 2)));
+        assertThat(disturbed.outcome()).isEqualTo(Outcome.UNDECIDED);
     }
 
     private Path quietCopy(Path copy, Consumer<JsonNode> editRow) throws IOException {
@@ -98,12 +105,16 @@ class StoredRunTest {
         return copy;
     }
 
-    private static void shareForks(JsonNode row, double slowdown) {
-        for (JsonNode fork : row.at("/primaryMetric/rawData")) {
+    private static void scale(JsonNode metric, double slowdown) {
+        for (JsonNode fork : metric.path("rawData")) {
             for (int i = 0; i < fork.size(); i++) {
                 ((ArrayNode) fork).set(i, slowdown * fork.get(i).asDouble());
             }
         }
+    }
+
+    private static void shareForks(JsonNode row, double slowdown) {
+        scale(row.path("primaryMetric"), slowdown);
         if (row.path("secondaryMetrics").has("paired.ratio")) {
             Map.of("paired.method", 3, "paired.instructions", 600, "paired.instructions.c", 500)
                     .forEach((name, value) -> row.withObjectProperty("secondaryMetrics")

@@ -49,8 +49,8 @@ record InstructionRule(RowPair rows, Instructions base, Instructions next) {
             return change.with(Verdict.EQUIVALENT, basis);
         }
         boolean inEveryFork = (rise > 0 ? rise - (baseForks.getMax() - before) : expected - newForks.getMax()) > edge;
-        boolean replicated = Math.min(baseForks.getCount(), newForks.getCount()) >= Change.SAFE_FORKS
-                && baseForks.getMin() == baseForks.getMax();
+        boolean replicated =
+                Math.min(baseForks.getCount(), newForks.getCount()) > 1 && baseForks.getMin() == baseForks.getMax();
         if (Math.abs(rise) <= JIT_NOISE && !(inEveryFork && replicated)) {
             return change.with(Verdict.EQUIVALENT, "within what the JIT varies by itself");
         }

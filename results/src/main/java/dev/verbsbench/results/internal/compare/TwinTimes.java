@@ -37,8 +37,17 @@ record TwinTimes(double shift, double spread) {
     }
 
     private static double shiftOfMeans(RowPair pair) {
-        return Math.log(StatUtils.geometricMean(forks(pair.next().orElseThrow()))
-                / StatUtils.geometricMean(forks(pair.base().orElseThrow())));
+        Row base = pair.base().orElseThrow();
+        Row next = pair.next().orElseThrow();
+        double twin = Math.log(StatUtils.geometricMean(forks(next)) / StatUtils.geometricMean(forks(base)));
+        return pair.differsInPairing() ? twin + disturbance(next) - disturbance(base) : twin;
+    }
+
+    /** From method 3 on, paired times leave out the machine's slow state and scores do not. This is the difference. */
+    private static double disturbance(Row row) {
+        double score = row.primary().in("ns/op").map(Metric::mean).orElse(Double.NaN);
+        double excess = Math.log(score / row.mean(Metric.PAIRED_BINDING));
+        return row.sharesForks() && excess > 0 ? excess : 0;
     }
 
     /** In nanoseconds; empty for a row without a twin. */

@@ -104,7 +104,10 @@ public record PairedTimes(
     private static List<List<Iteration>> undisturbed(double[][] bindingNs, double[][] twinNs) {
         double[] fastest =
                 Arrays.stream(twinNs).mapToDouble(StatUtils::min).sorted().toArray();
-        double limit = DISTURBED * fastest[Math.min(fastest.length / 4, 1)];
+        int standard = Math.min(fastest.length / 4, 1);
+        // Two fast forks among many would leave too few for an interval, however many more came.
+        boolean tooFew = fastest.length >= 2 * MIN_FORKS && fastest[MIN_FORKS - 1] > DISTURBED * fastest[standard];
+        double limit = DISTURBED * fastest[tooFew ? MIN_FORKS - 1 : standard];
         return IntStream.range(0, twinNs.length)
                 .mapToObj(fork -> IntStream.range(0, twinNs[fork].length)
                         .mapToObj(i -> new Iteration(bindingNs[fork][i], twinNs[fork][i]))

@@ -194,9 +194,9 @@ class PairedGateTest {
     @Test
     void whatTheJitVariesByItselfIsNoRegression() {
         Path tiny = run(jni(10, 2, 10, 20, 20, 20, 20, 20));
-        expect(compare(tiny, run(jni(10, 2, 10, 22, 22))), Outcome.PASSED);
+        expect(compare(run(jni(10, 2, 10, 20, 21)), run(jni(10, 2, 10, 22, 22))), Outcome.PASSED);
         expect(compare(tiny, run(jni(10, 2, 10, 23, 23))), Outcome.REGRESSED);
-        expect(compare(tiny, run(jni(10, 2, 10, 21, 21, 21, 21, 21))), Outcome.REGRESSED);
+        expect(compare(tiny, run(jni(10, 2, 10, 21, 21))), Outcome.REGRESSED);
         expect(compare(tiny, run(jni(10, 2, 10, 20, 30, 30))), Outcome.PASSED);
         expect(compare(run(jni(10, 2, 10, 20, 30)), run(jni(10, 2, 10, 30, 30))), Outcome.UNDECIDED, "had as many");
         expect(compare(tiny, run(jni(10, 2, 10, 30))), Outcome.UNDECIDED, "only one fork was counted");

@@ -74,4 +74,12 @@ class PairedTimesTest {
                 .limit(10)
                 .toArray(double[][]::new);
     }
+
+    @Test
+    void twoFastTwinsDoNotLeaveARowWithoutAnInterval() {
+        double[] twin = {1.6, 1.7, 2.5, 2.5, 2.6, 2.5, 2.4, 2.5};
+        assertTrue(PairedTimes.of(new double[] {5, 5, 6, 6, 6, 6, 6, 6}, twin)
+                .ratio()
+                .hasInterval());
+    }
 }
