@@ -2,6 +2,8 @@
  * in Java. */
 #include "twins.h"
 
+#include <string.h>
+
 /* CBinding fills these structs as arrays of longs, in this order. */
 struct queues {
     struct ibv_qp *qp;
@@ -159,6 +161,22 @@ int64_t twin_deregister(struct regions *r, int64_t count)
         int status = r->dereg_mr(r->held[i]);
         if (unlikely(status))
             return fail(DEREG_MR, status);
+    }
+    return 0;
+}
+
+struct copy {
+    const void *from;
+    void *to;
+    size_t size;
+};
+
+int64_t twin_copy(const struct copy *c, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(c->to, c->from, c->size);
+        /* Or the compiler could drop all copies but one. */
+        __asm__ volatile("" ::: "memory");
     }
     return 0;
 }

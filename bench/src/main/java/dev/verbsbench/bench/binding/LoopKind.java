@@ -17,7 +17,7 @@ public enum LoopKind {
     /** No loop: the benchmark calls the bindings module itself, so only the binding that stands for that module has it. */
     MODULE_API("the phases of an rdma_cm connection"),
     /** As {@link #MODULE_API}, but the benchmark also has a C twin. */
-    MODULE_API_AND_TWIN("rsockets and the mirror");
+    MODULE_API_AND_TWIN("rsockets, the mirror and copies");
 
     /** A plural, for messages. */
     final String description;

@@ -1,9 +1,11 @@
 package dev.verbsbench.bench.fork;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.LoopKind;
+import dev.verbsbench.bench.verbs.CopyOrRegister;
 import dev.verbsbench.bench.verbs.CqTimestamp;
 import dev.verbsbench.bench.verbs.InlineSend;
 import dev.verbsbench.bench.verbs.MrRegistration;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The built-in device counts what each timed region asks of it. A counter that a case does not name must not move. */
 @Timeout(60)
@@ -57,6 +60,10 @@ class SameWorkTest {
 
     static Stream<Arguments> bindingsWithFlag() {
         return bindings().stream().flatMap(name -> Stream.of(Arguments.of(name, true), Arguments.of(name, false)));
+    }
+
+    static List<String> blockingBindings() {
+        return bindings().stream().filter(name -> !name.equals("ffm-critical")).toList();
     }
 
     static Stream<Arguments> blockingBindingsWithFlag() {
@@ -176,6 +183,30 @@ class SameWorkTest {
                 () -> new MrRegistration().register(unregistered),
                 Map.of(Counter.REG_MR, OPS, Counter.REGISTERED_BYTES, OPS * 5000));
         expect(registered, binding, () -> new MrRegistration().deregister(registered), Map.of(Counter.DEREG_MR, OPS));
+    }
+
+    @ParameterizedTest
+    @MethodSource("blockingBindings")
+    void registeringAMessageIncludesDeregisteringIt(String binding) {
+        CopyOrRegister.RegisteredInPlace state = new CopyOrRegister.RegisteredInPlace();
+        state.size = 5000;
+        expect(
+                state,
+                binding,
+                () -> new CopyOrRegister().register(state),
+                Map.of(Counter.REG_MR, OPS, Counter.REGISTERED_BYTES, OPS * 5000, Counter.DEREG_MR, OPS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"c", "ffm"})
+    void copyingAMessageCallsNoVerbAndIsChecked(String binding) {
+        CopyOrRegister.Copied state = new CopyOrRegister.Copied();
+        state.size = 5000;
+        expect(state, binding, () -> new CopyOrRegister().copy(state), Map.of());
+
+        CopyOrRegister.Copied idle = new CopyOrRegister.Copied();
+        idle.size = 5000;
+        assertThatThrownBy(() -> expect(idle, binding, () -> {}, Map.of())).hasMessageContaining("did not reach");
     }
 
     @ParameterizedTest

@@ -29,6 +29,8 @@ class BenchmarksGuestTest extends GuestTestBase {
 
         assertThat(scored(PARAMS))
                 .containsExactlyInAnyOrderElementsOf(withEveryBinding(
+                        "CopyOrRegister.copy",
+                        "CopyOrRegister.register",
                         "CqTimestamp.withoutRead",
                         "InlineSend.complete inline=false",
                         "InlineSend.complete inline=true",
@@ -142,7 +144,8 @@ class BenchmarksGuestTest extends GuestTestBase {
         return Stream.of(rows)
                 .flatMap(row -> Stream.of("c", "jni", "jna", "jextract", "ffm", "ffm-critical")
                         .map(binding -> row + " binding=" + binding))
-                .filter(row -> !row.matches("MrRegistration.*ffm-critical"))
+                .filter(row -> !row.matches("(MrRegistration|CopyOrRegister).*ffm-critical"))
+                .filter(row -> !row.matches("CopyOrRegister.copy binding=j.*"))
                 .toList();
     }
 }

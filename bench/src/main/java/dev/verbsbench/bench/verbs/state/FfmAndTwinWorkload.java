@@ -16,7 +16,7 @@ public abstract class FfmAndTwinWorkload extends CheckedWorkload {
     /** Any binding can list the kind, and would then get FFM's time under its own name. */
     @Override
     public final Optional<String> conflict() {
-        return when(!loops().isOpenTo(binding), "rsockets and the mirror run through c and ffm only")
+        return when(!loops().isOpenTo(binding), "rsockets, the mirror and copies run through c and ffm only")
                 .or(this::paramConflict);
     }
 }
