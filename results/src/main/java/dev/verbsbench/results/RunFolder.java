@@ -61,7 +61,7 @@ public final class RunFolder {
     }
 
     /**
-     * For a terminal of 100 columns, what a run ends on: the latency and bandwidth rows, the scores of rows that have no
+     * For a terminal of 100 columns, what a run ends on: its findings, the latency and bandwidth rows, the scores of rows that have no
      * ratio to C, any profiler's metrics, and {@link #overheadTable}.
      */
     public String briefTable() {

@@ -85,7 +85,10 @@ class OverheadTableTest {
     void theDefaultSuiteFitsOneScreen() {
         String table = brief(suite(MAIN));
         assertFits(table);
-        assertThat(table.lines()).as(table).hasSizeLessThanOrEqualTo(20);
+        assertThat(table.lines().takeWhile(line -> !line.isEmpty())).as(table).hasSizeBetween(2, 6);
+        assertThat(table.lines().dropWhile(line -> !line.isEmpty()).skip(1))
+                .as(table)
+                .hasSizeLessThanOrEqualTo(20);
         assertThat(table)
                 .contains("JDK 25", "device builtin", "signalled=true", "InlineSend size=32", "PostSend size=64")
                 .containsPattern("jni -+ +-+ ffm -+ +-+ ffm-critical -+\n")

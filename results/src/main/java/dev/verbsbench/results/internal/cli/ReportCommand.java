@@ -83,7 +83,7 @@ public final class ReportCommand implements Callable<Integer> {
                 Stream.concat(inputs.stream(), Stream.ofNullable(baseline)).toList(), output)) {
             throw new BadInputException("-o " + output + " would overwrite an input; name another file");
         }
-        if (baseline == null) {
+        if (baseline == null && !gate.namesBindings()) {
             gate.requireUnused("--threshold");
         }
         AtomicFile.write(output, html(gate.policy().thresholds()));
@@ -113,6 +113,9 @@ public final class ReportCommand implements Callable<Integer> {
     }
 
     private Optional<Comparison> compare(Run run) {
-        return Optional.ofNullable(baseline).map(base -> gate.checkAndCompare(Inputs.read(List.of(base), pool), run));
+        return Optional.ofNullable(baseline)
+                .map(base -> Inputs.read(List.of(base), pool))
+                .or(() -> Optional.of(run).filter(_ -> gate.namesBindings()))
+                .map(base -> gate.checkAndCompare(base, run));
     }
 }

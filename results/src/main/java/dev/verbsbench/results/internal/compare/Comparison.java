@@ -8,6 +8,7 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -107,14 +108,6 @@ public record Comparison(
                         .toList();
     }
 
-    /** Tests the scores alone, for two settings of one run. The gate would blame the machine for a change that C shares. */
-    public static List<Change> ofScores(Run base, Run next) {
-        return new Judge(Policy.DEFAULT, true)
-                .judge(RowPair.match(base, next, Sides.ALL).stream()
-                        .map(pair -> new Judge.Case(pair, Metric.PRIMARY))
-                        .toList());
-    }
-
     private static List<Reason> ofWholeRuns(Run base, Run next, Policy policy, List<Change> gated) {
         List<Reason> reasons = new ArrayList<>();
         if (!policy.allowPartial()) {
@@ -142,6 +135,15 @@ public record Comparison(
 
     public List<Change> gated() {
         return changes.stream().filter(Change::gated).toList();
+    }
+
+    /** The saving of a gated change, if two bindings were judged. */
+    public Optional<Saving> savingOf(Change change) {
+        return savings.stream()
+                .filter(saving -> change.gated()
+                        && saving.change().key().equals(change.key())
+                        && saving.change().device().equals(change.device()))
+                .findFirst();
     }
 
     /** Whether the default gate chose each row's measure, as it does where the new run has shared forks. */

@@ -32,7 +32,12 @@ final class Judge {
 
     /** The changes, in the order of the cases. */
     List<Change> judge(List<Case> cases) {
-        List<Change> changes = new ArrayList<>(cases.stream().map(this::measure).toList());
+        return decideTogether(cases.stream().map(this::measure).toList());
+    }
+
+    /** Gives their verdicts to those of the changes that have a test. */
+    static List<Change> decideTogether(List<Change> family) {
+        List<Change> changes = new ArrayList<>(family);
         int[] tested = IntStream.range(0, changes.size())
                 .filter(i -> changes.get(i).judged() && !changes.get(i).isCount())
                 .toArray();

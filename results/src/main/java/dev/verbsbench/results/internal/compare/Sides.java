@@ -8,9 +8,7 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.SharedForks;
 import dev.verbsbench.results.internal.table.Text;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Which rows each side of a comparison takes from its run. Both sides name a binding, or neither does. */
 public record Sides(Side base, Side next) {
@@ -75,11 +73,8 @@ public record Sides(Side base, Side next) {
 
         /** The key that this side's counterpart of a row would have. */
         RowKey counterpart(RowKey key) {
-            Map<String, String> params = new HashMap<>(key.params());
-            if (!binding.isEmpty()) {
-                params.put(RowKey.BINDING, binding);
-            }
-            return key.withParams(params).withJdk(jdk.isEmpty() ? key.jdk() : jdk);
+            return (binding.isEmpty() ? key : key.with(RowKey.BINDING, binding))
+                    .withJdk(jdk.isEmpty() ? key.jdk() : jdk);
         }
 
         private static boolean admits(String wanted, String name) {

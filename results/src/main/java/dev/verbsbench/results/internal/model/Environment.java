@@ -103,6 +103,15 @@ public record Environment(
         return device.getOrDefault("kind", "");
     }
 
+    /** Such as 25 for the JDK with this label, or 0 if that is not recorded. */
+    public int featureVersion(String jdk) {
+        return jdks.stream()
+                .filter(entry -> entry.label().equals(jdk) && entry.version().matches("\\d{1,4}(\\D.*)?"))
+                .mapToInt(entry -> Integer.parseInt(entry.version().replaceFirst("\\D.*", "")))
+                .findFirst()
+                .orElse(0);
+    }
+
     public String host() {
         return client.getOrDefault("host", "");
     }

@@ -93,6 +93,12 @@ public record RowKey(String benchmark, Mode mode, int threads, Map<String, Strin
         return new RowKey(benchmark, mode, threads, others, jdk, pair);
     }
 
+    public RowKey with(String param, String value) {
+        Map<String, String> others = new TreeMap<>(params);
+        others.put(param, value);
+        return withParams(others);
+    }
+
     public RowKey without(String param) {
         Map<String, String> others = new TreeMap<>(params);
         others.remove(param);

@@ -5,6 +5,8 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.Saving;
+import dev.verbsbench.results.internal.compare.Sides;
 import dev.verbsbench.results.internal.compare.Thresholds;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Run;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +66,34 @@ public final class ComparisonOutput {
                 .text("flags", change -> Notes.labels(change.flags()))
                 .text("note", Change::note)
                 .text("gate", change -> change.gated() ? outcome(change).name() : "");
-        return RowColumns.withRanks(table, Change::key);
+        RowColumns.withRanks(table, Change::key);
+        return comparison.sides().namesBindings() ? withSavings(table) : table;
+    }
+
+    private Table<Change> withSavings(Table<Change> table) {
+        return table.text("base_binding", _ -> comparison.sides().base().binding())
+                .text("new_binding", _ -> comparison.sides().next().binding())
+                .number("base_ns", ofSaving(Saving::baseNs))
+                .number("new_ns", ofSaving(Saving::newNs))
+                .number("saved_ns", ofSaving(saving -> saving.savedNs().value()))
+                .number("saved_ns_low", ofSaving(saving -> saving.savedNs().low()))
+                .number("saved_ns_high", ofSaving(saving -> saving.savedNs().high()))
+                .number("saved_instructions", ofSaving(Saving::savedInstructions))
+                .column(
+                        "same_forks",
+                        change -> comparison
+                                .savingOf(change)
+                                .map(saving -> Cell.exact(saving.sameForks()))
+                                .orElse(Cell.EMPTY));
+    }
+
+    private ToDoubleFunction<Change> ofSaving(ToDoubleFunction<Saving> figure) {
+        return change -> comparison.savingOf(change).map(figure::applyAsDouble).orElse(Double.NaN);
+    }
+
+    /** Whether the table has one line of savings for each row, and not one for each metric. */
+    private boolean showsSavings() {
+        return !comparison.savings().isEmpty() && !comparison.policy().allMetrics();
     }
 
     public String csv() {
@@ -90,12 +120,30 @@ public final class ComparisonOutput {
         List<String> lines = new ArrayList<>(notes());
         lines.add(totals());
         lines.add(outcome.headline());
+        if (showsSavings()) {
+            return outcome.besideSavings()
+                    + Text.wrapped(comparison.warnings().stream()
+                            .map(warning -> "warning: " + warning)
+                            .toList())
+                    + "\n" + Text.wrapped(List.of(sides())) + new SavingsTable(comparison.savings()).plain()
+                    + Text.wrapped(lines);
+        }
         return outcome.plain() + Notes.warnings(comparison.warnings()) + "\n" + Text.lines(List.of(sides()))
                 + columns(comparison.changes()).plain() + Text.lines(lines);
     }
 
     /** What needs attention comes first, and the rest is folded away. */
     public String markdown() {
+        List<String> notes = new ArrayList<>(comparison.warnings());
+        notes.addAll(notes());
+        return outcome.markdown() + "\n" + Text.markdown(sides() + ". " + totals()) + "\n"
+                + (showsSavings() && comparison.savings().size() <= MARKDOWN_ROWS
+                        ? markdownRows(comparison.changes())
+                        : markdownByUrgency())
+                + Text.bullets(notes.subList(0, Math.min(notes.size(), MARKDOWN_ROWS)));
+    }
+
+    private String markdownByUrgency() {
         Map<Boolean, List<Change>> urgent = comparison.changes().stream()
                 .sorted(Comparator.comparing((Change change) -> !change.gated())
                         .thenComparingInt(change -> Change.BY_URGENCY.indexOf(change.verdict())))
@@ -103,24 +151,28 @@ public final class ComparisonOutput {
                         || Change.BY_URGENCY.indexOf(change.verdict())
                                 <= Change.BY_URGENCY.indexOf(Verdict.INCOMPARABLE)));
         List<Change> others = urgent.getOrDefault(false, List.of());
-        List<String> notes = new ArrayList<>(comparison.warnings());
-        notes.addAll(notes());
-        return outcome.markdown() + "\n" + Text.markdown(sides() + ". " + totals())
-                + "\n"
-                + markdownRows(urgent.getOrDefault(true, List.of()))
+        return markdownRows(urgent.getOrDefault(true, List.of()))
                 + (others.isEmpty()
                         ? ""
                         : "\n<details><summary>Other rows: " + others.size() + "</summary>\n" + markdownRows(others)
-                                + "\n</details>\n")
-                + Text.bullets(notes.subList(0, Math.min(notes.size(), MARKDOWN_ROWS)));
+                                + "\n</details>\n");
     }
 
     private String markdownRows(List<Change> changes) {
         int left = changes.size() - MARKDOWN_ROWS;
         return changes.isEmpty()
                 ? ""
-                : "\n" + columns(changes.stream().limit(MARKDOWN_ROWS).toList()).markdown()
+                : "\n" + markdownTable(changes.stream().limit(MARKDOWN_ROWS).toList())
                         + (left > 0 ? "\nAnd " + left + " more; `--format csv` has them all.\n" : "");
+    }
+
+    private String markdownTable(List<Change> changes) {
+        return showsSavings()
+                ? new SavingsTable(changes.stream()
+                                .flatMap(change -> comparison.savingOf(change).stream())
+                                .toList())
+                        .markdown()
+                : columns(changes).markdown();
     }
 
     private Table<Change> columns(List<Change> changes) {
@@ -184,7 +236,8 @@ public final class ComparisonOutput {
 
     private String sides() {
         boolean sameLabel = comparison.base().label().equals(comparison.next().label());
-        return "Base " + side(comparison.base(), sameLabel) + ", new " + side(comparison.next(), sameLabel)
+        return "Base " + side(comparison.base(), comparison.sides().base(), sameLabel) + ", new "
+                + side(comparison.next(), comparison.sides().next(), sameLabel)
                 + ", threshold "
                 + NumberText.exact(100 * comparison.policy().thresholds().overall()) + "%" + instructionThreshold()
                 + (comparison.policy().thresholds().rules().isEmpty() ? "" : " with exceptions");
@@ -199,9 +252,10 @@ public final class ComparisonOutput {
                 : "";
     }
 
-    private static String side(Run run, boolean bySource) {
+    private static String side(Run run, Sides.Side side, boolean bySource) {
         String jdks = String.join(", ", run.jdks());
-        return (bySource ? run.source() : run.label()) + (jdks.isEmpty() ? "" : " (JDK " + jdks + ")");
+        return Text.join(" in ", side.binding(), bySource ? run.source() : run.label())
+                + (jdks.isEmpty() ? "" : " (JDK " + jdks + ")");
     }
 
     private String totals() {
@@ -216,11 +270,17 @@ public final class ComparisonOutput {
 
     private List<String> notes() {
         List<String> notes = new ArrayList<>(Notes.devices(List.of(comparison.base(), comparison.next())));
+        if (showsSavings()) {
+            notes.addAll(0, new SavingsTable(comparison.savings()).notes());
+        }
+        notes.addAll(Notes.oneSided(comparison.oneSided()));
         if (comparison.unselected() > 0) {
             notes.add("Not compared: " + NumberText.counted(comparison.unselected(), "row")
                     + " of the base that the new run did not select.");
         }
-        notes.addAll(Notes.legend(comparison.changes().stream().map(Change::flags)));
+        if (!showsSavings()) {
+            notes.addAll(Notes.legend(comparison.changes().stream().map(Change::flags)));
+        }
         return notes;
     }
 }

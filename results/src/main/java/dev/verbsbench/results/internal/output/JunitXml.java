@@ -36,7 +36,13 @@ public final class JunitXml {
                 .collect(Collectors.joining(" | "));
         cases.add(new TestCase("verbsbench", "gate", result(comparison.outcome()), message));
         boolean chosen = comparison.choosesMeasures();
-        comparison.gated().forEach(change -> cases.add(testCase(change, severalJdks, chosen)));
+        comparison
+                .gated()
+                .forEach(change -> cases.add(testCase(
+                        change,
+                        severalJdks,
+                        chosen,
+                        comparison.savingOf(change).map(SavingsTable::inWords).orElse(""))));
         try {
             return write(cases);
         } catch (XMLStreamException e) {
@@ -53,7 +59,7 @@ public final class JunitXml {
     }
 
     /** A measure that the gate chose goes in the message, so that the test case keeps its name from run to run. */
-    private static TestCase testCase(Change change, boolean severalJdks, boolean chosen) {
+    private static TestCase testCase(Change change, boolean severalJdks, boolean chosen, String saving) {
         boolean cleared = change.verdict() == Verdict.EQUIVALENT || change.verdict() == Verdict.IMPROVED;
         String interval = ComparisonOutput.interval(change);
         String message = Text.join(
@@ -68,7 +74,7 @@ public final class JunitXml {
                 change.key().benchmark(),
                 Exports.name(change.row(), severalJdks) + (chosen ? "" : " " + change.metric()),
                 change.cause().map(Cause::outcome).map(JunitXml::result).orElse(unfailed),
-                message);
+                Text.join("; ", message, saving));
     }
 
     private static String write(List<TestCase> cases) throws XMLStreamException {

@@ -70,6 +70,16 @@ public final class Notes {
         return known.isEmpty() ? "" : noun + (known.size() > 1 ? "s " : " ") + String.join(", ", known);
     }
 
+    /** The rows that a comparison left out because one side's binding or JDK does not offer them: no line, or one. */
+    public static List<String> oneSided(List<Row> rows) {
+        String names =
+                rows.stream().map(row -> row.key().shortName()).distinct().collect(Collectors.joining(", "));
+        return rows.isEmpty()
+                ? List.of()
+                : List.of("Not compared: " + NumberText.counted(rows.size(), "row") + " that only one side has, of "
+                        + names + ".");
+    }
+
     /** Why instructions were not counted: no line, or one. */
     public static List<String> uncounted(Run run) {
         String reasons = run.rows().stream()
@@ -79,6 +89,14 @@ public final class Notes {
         return reasons.isEmpty()
                 ? List.of()
                 : List.of("Instructions not counted: " + reasons + (reasons.endsWith(".") ? "" : "."));
+    }
+
+    /** For the figures of paired rows that only their own forks have: no line, or one. */
+    public static List<String> ownForks(List<Row> rows) {
+        return rows.stream().anyMatch(Row::isPaired)
+                ? List.of(
+                        "Here each binding ran in forks of its own, so small differences between bindings may be the machine's. To rank them, see Binding overhead.")
+                : List.of();
     }
 
     /** How to read these latency rows. */

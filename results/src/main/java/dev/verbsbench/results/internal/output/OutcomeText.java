@@ -1,5 +1,6 @@
 package dev.verbsbench.results.internal.output;
 
+import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Cause;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,6 +48,10 @@ public final class OutcomeText {
 
     /** What caused the outcome, most urgent first, with at most {@link #ROWS_NAMED} rows for each cause. */
     public List<String> reasons() {
+        return reasons(_ -> true);
+    }
+
+    private List<String> reasons(Predicate<Change> named) {
         List<String> lines = new ArrayList<>();
         for (Cause cause : comparison.causes()) {
             comparison.reasons().stream()
@@ -53,7 +59,7 @@ public final class OutcomeText {
                     .map(Reason::text)
                     .forEach(lines::add);
             List<Change> rows = comparison.changes().stream()
-                    .filter(change -> change.cause().filter(cause::equals).isPresent())
+                    .filter(change -> change.cause().filter(cause::equals).isPresent() && named.test(change))
                     .sorted(Comparator.comparingDouble(change -> -change.logCost()))
                     .toList();
             rows.stream().limit(ROWS_NAMED).map(this::line).forEach(lines::add);
@@ -65,17 +71,41 @@ public final class OutcomeText {
     }
 
     public List<String> nextSteps() {
-        return comparison.causes().stream().map(Cause::nextStep).toList();
+        return comparison.causes().stream()
+                .map(cause -> comparison.sides().namesBindings() ? betweenBindings(cause) : cause.nextStep())
+                .toList();
+    }
+
+    private static String betweenBindings(Cause cause) {
+        return switch (cause) {
+            case REGRESSION -> "The new binding costs more. If that is acceptable, raise --threshold.";
+            case SKIPPED ->
+                "Remove the cause of the skip or, if the new binding is not meant to have these verbs, pass --allow-partial.";
+            default -> cause.nextStep();
+        };
     }
 
     /** For a terminal. */
     public String plain() {
-        return Text.lines(Stream.of(
+        return Text.lines(lines(reasons()));
+    }
+
+    /** The same above a table of savings, which says all there is to say of a row that regressed. */
+    String besideSavings() {
+        return Text.wrapped(lines(reasonsBesideSavings()));
+    }
+
+    public List<String> reasonsBesideSavings() {
+        return reasons(change -> change.verdict() != Verdict.REGRESSED);
+    }
+
+    private List<String> lines(List<String> reasons) {
+        return Stream.of(
                         Stream.of(headline()),
-                        reasons().stream().map(reason -> "  " + reason),
+                        reasons.stream().map(reason -> "  " + reason),
                         nextSteps().stream().map(step -> "Next: " + step))
                 .flatMap(lines -> lines)
-                .toList());
+                .toList();
     }
 
     String markdown() {

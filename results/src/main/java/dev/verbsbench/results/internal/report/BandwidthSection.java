@@ -7,6 +7,7 @@ import dev.verbsbench.results.internal.report.Page.Section;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.table.Grid;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Bandwidth against the message size, and each row's bandwidth, message rate and CPU use. */
 final class BandwidthSection {
@@ -27,6 +28,12 @@ final class BandwidthSection {
                 .grid("Bandwidth and message rate");
         List<Page.Figure> figures = new CurveSections(report)
                 .againstSize(rows, row -> row.bandwidth().orElseThrow());
-        return new Section("bandwidth", "Bandwidth", Notes.bandwidth(rows), figures, List.of(table));
+        return new Section(
+                "bandwidth",
+                "Bandwidth",
+                Stream.concat(Notes.bandwidth(rows).stream(), Notes.ownForks(rows).stream())
+                        .toList(),
+                figures,
+                List.of(table));
     }
 }

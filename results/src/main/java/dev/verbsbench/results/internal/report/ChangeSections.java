@@ -5,11 +5,14 @@ import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.JdkVerdicts;
 import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.compare.Sides;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
+import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.output.OutcomeText;
+import dev.verbsbench.results.internal.output.SavingsTable;
 import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Mark;
 import dev.verbsbench.results.internal.report.Chart.Point;
@@ -47,21 +50,42 @@ final class ChangeSections {
             case REGRESSED -> Tone.BAD;
             case UNDECIDED -> Tone.WARN;
         };
-        List<String> lines = new ArrayList<>(outcome.reasons());
+        List<String> lines =
+                new ArrayList<>(comparison.savings().isEmpty() ? outcome.reasons() : outcome.reasonsBesideSavings());
         outcome.nextSteps().forEach(step -> lines.add("Next: " + step));
-        String text = "Against " + comparison.base().label() + ": " + tally(comparison.gated());
+        String text = against(comparison) + ": " + tally(comparison.gated());
         return new Banner(tone, outcome.headline() + ".", text, REGRESSIONS, lines);
+    }
+
+    private static String against(Comparison comparison) {
+        Sides sides = comparison.sides();
+        if (!sides.namesBindings()) {
+            return "Against " + comparison.base().label();
+        }
+        boolean oneRun = comparison.base().source().equals(comparison.next().source());
+        return sides.next().describe() + " against " + sides.base().describe()
+                + (oneRun ? "" : " in " + comparison.base().label());
     }
 
     static Section againstBaseline(ReportedRun report, Comparison comparison) {
         Run base = comparison.base();
         String cost = NumberText.percentChange(comparison.geometricMeanCost());
         String about = RowNames.join(
-                jdks(base), base.environment().map(ReportedRun::device).orElse(""));
+                comparison.sides().base().jdk().isEmpty() || !comparison.sides().namesBindings() ? jdks(base) : "",
+                base.environment().map(ReportedRun::device).orElse(""));
         List<String> lead = new ArrayList<>();
-        lead.add("Against " + base.label() + (about.isEmpty() ? "" : " (" + about + ")") + ": "
+        lead.add(against(comparison) + (about.isEmpty() ? "" : " (" + about + ")") + ": "
                 + tally(comparison.gated())
                 + (cost.isEmpty() ? "" : " Geometric mean of the change in cost: " + cost + "."));
+        lead.addAll(Notes.oneSided(comparison.oneSided()));
+        if (!comparison.savings().isEmpty()) {
+            lead.add("A change counts beyond "
+                    + percent(comparison.policy().thresholds().overall()) + " of the time or "
+                    + percent(comparison.policy().thresholds().instructions()) + " of the instructions"
+                    + (comparison.policy().thresholds().rules().isEmpty() ? ". " : ", or its row's own threshold. ")
+                    + String.join(" ", new SavingsTable(comparison.savings()).notes()));
+            return savings(report, comparison, lead);
+        }
         lead.add(rule(comparison.policy()));
         if (comparison.choosesMeasures()) {
             lead.add("A row that was timed beside C is judged on its instructions, which count beyond "
@@ -71,7 +95,31 @@ final class ChangeSections {
         boolean named = comparison.choosesMeasures()
                 || comparison.gated().stream()
                         .anyMatch(change -> !change.metric().equals(Metric.PRIMARY));
-        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), named, "Against " + base.label(), report);
+        return section(REGRESSIONS, "Regressions", lead, comparison.gated(), named, against(comparison), report);
+    }
+
+    /** Two bindings, with the figures of {@code compare}. */
+    private static Section savings(ReportedRun report, Comparison comparison, List<String> lead) {
+        RowNames names =
+                new RowNames(comparison.gated().stream().map(Change::key).toList());
+        Grid table = names.table(
+                        comparison.savings(), saving -> saving.change().key().withoutBinding())
+                .column("Verdict", saving -> verdict(saving.change().verdict()))
+                .column(
+                        "ns saved",
+                        saving -> Cell.number(
+                                saving.savedNs().value(),
+                                SavingsTable.nanoseconds(saving.savedNs().value()),
+                                SavingsTable.interval(saving)))
+                .column(
+                        "Instructions saved",
+                        saving -> Cell.number(saving.savedInstructions(), SavingsTable.instructions(saving)))
+                .column("Base ns", saving -> HtmlNumbers.cell(saving.baseNs()))
+                .column("New ns", saving -> HtmlNumbers.cell(saving.newNs()))
+                .text("Decided on", saving -> SavingsTable.measure(saving.change()))
+                .column("Remarks", saving -> remarks(saving.change()))
+                .grid(RowNames.join("Saved per operation, with 95% intervals", report.device()));
+        return new Section(REGRESSIONS, "Verdicts", lead, List.of(), List.of(table));
     }
 
     static Section againstBaselineJdk(ReportedRun report) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param categories the names of the positions, or empty if positions are numbers
  * @param finding a sentence beneath the chart, or empty
+ * @param cutsLongBars whether the axis fits the usual bars, so that a few much longer ones end in an arrow
  */
 record Chart(
         ChartType kind,
@@ -28,7 +29,8 @@ record Chart(
         List<String> categories,
         List<Trace> series,
         List<Mark> marks,
-        String finding) {
+        String finding,
+        boolean cutsLongBars) {
 
     /** As many rows as fit on a screen. */
     static final int MAX_ROWS = 20;
@@ -100,7 +102,7 @@ record Chart(
     }
 
     static Chart of(ChartType kind, String title, String subtitle, String valueTitle, List<Trace> series) {
-        return new Chart(kind, title, subtitle, "", valueTitle, List.of(), series, List.of(), "");
+        return new Chart(kind, title, subtitle, "", valueTitle, List.of(), series, List.of(), "", false);
     }
 
     /** One chart for each screenful of rows, with titles that tell them apart. */
@@ -111,10 +113,15 @@ record Chart(
     }
 
     Chart along(String axisTitle, List<String> names) {
-        return new Chart(kind, title, subtitle, axisTitle, valueTitle, names, series, marks, finding);
+        return new Chart(kind, title, subtitle, axisTitle, valueTitle, names, series, marks, finding, cutsLongBars);
     }
 
     Chart marked(List<Mark> bands, String sentence) {
-        return new Chart(kind, title, subtitle, positionTitle, valueTitle, categories, series, bands, sentence);
+        return new Chart(
+                kind, title, subtitle, positionTitle, valueTitle, categories, series, bands, sentence, cutsLongBars);
+    }
+
+    Chart cuttingLongBars() {
+        return new Chart(kind, title, subtitle, positionTitle, valueTitle, categories, series, marks, finding, true);
     }
 }

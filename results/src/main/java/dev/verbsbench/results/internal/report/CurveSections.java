@@ -90,6 +90,7 @@ final class CurveSections {
                 .filter(row -> RoundTrip.of(row.key()).isPresent())
                 .toList();
         List<String> lead = new ArrayList<>(Notes.latency(latencies));
+        lead.addAll(Notes.ownForks(sampled));
         if (!sampled.isEmpty()) {
             lead.add("A curve ends where there are too few samples for the next percentile.");
         }
@@ -164,28 +165,29 @@ final class CurveSections {
     private Chart sweep(List<List<Row>> lines, String param, Function<Row, Metric> metric) {
         Map<String, List<Point>> points = new LinkedHashMap<>();
         lines.forEach(line -> points.put(curveName(line.getFirst()), curve(line, param, metric)));
-        Row first = lines.getFirst().getFirst();
+        List<Row> rows = lines.stream().flatMap(List::stream).toList();
+        Row first = rows.getFirst();
         boolean bytes = param.equals("size")
                 && (report.run().environment().isPresent() || first.key().isFromCTool());
         return Chart.of(
                         ChartType.LINES,
                         RowNames.join(family(first) + " by " + param, setting(first, param)),
-                        report.caption(lines.stream().flatMap(List::stream).toList()),
+                        metric.apply(first).isPrimary() ? report.costCaption(rows) : report.caption(rows),
                         ReportedRun.axisTitle(metric.apply(first).unit(), first.higherIsBetter(metric.apply(first))),
                         Trace.coloured(points, report.bindings()))
                 .along(bytes ? "size (bytes)" : param, List.of());
     }
 
     /** The rows' scores, from left to right. */
-    static List<Point> curve(List<Row> rows, String param) {
+    List<Point> curve(List<Row> rows, String param) {
         return curve(rows, param, Row::primary);
     }
 
-    private static List<Point> curve(List<Row> rows, String param, Function<Row, Metric> metric) {
+    private List<Point> curve(List<Row> rows, String param, Function<Row, Metric> metric) {
         return rows.stream()
                 .map(row -> Point.of(
                         row.key().number(param),
-                        Estimate.mean(metric.apply(row)),
+                        metric.apply(row).isPrimary() ? report.costs().score(row) : Estimate.mean(metric.apply(row)),
                         metric.apply(row).unit()))
                 .sorted(Comparator.comparingDouble(Point::at))
                 .toList();

@@ -174,7 +174,7 @@ final class EnvironmentSections {
         });
         Grid settings = table(list(Environment::rows), "Settings", EnvironmentSections::settings)
                 .grid("Settings in force");
-        return new Section("environment", "Environment", List.of(), List.of(), List.of(settings), cards);
+        return new Section("environment", "Environment", List.of(), List.of(), List.of(), List.of(settings), cards);
     }
 
     private static String settings(RowFacts row) {

@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 
 /** What each binding adds to C, by benchmark and JDK. */
 final class OverheadSection {
+    static final String AXIS = "ns/op added to C (lower is better)";
+
     private final ReportedRun report;
     private final List<Overhead> overheads;
     private final List<String> jdks;
@@ -76,9 +78,9 @@ final class OverheadSection {
                 .distinct()
                 .collect(Collectors.joining(" to "));
         String title = report.names().full(lines.getFirst().key().withJdk(""));
-        String caption = report.caption(all.stream().map(Overhead::row).toList());
+        String caption = report.costCaption(all.stream().map(Overhead::row).toList());
         String subtitle = RowNames.join(cost.isEmpty() ? "" : "C itself takes " + cost + " ns/op", caption);
-        return Chart.of(ChartType.BARS, title, subtitle, "ns/op added to C (lower is better)", traces)
+        return Chart.of(ChartType.BARS, title, subtitle, AXIS, traces)
                 .along("", bindings.stream().map(OverheadSection::heading).toList());
     }
 
@@ -91,7 +93,7 @@ final class OverheadSection {
         return new Trace(jdk.isEmpty() ? "" : "JDK " + jdk, "series-" + jdks.indexOf(jdk) % Chart.MAX_SERIES, points);
     }
 
-    private static Point point(int at, Overhead overhead) {
+    static Point point(int at, Overhead overhead) {
         Estimate added = overhead.overheadNs();
         String label = RowNames.join(
                 added(added.value()) + " ns", times(overhead.ratio().value()) + "×");

@@ -1,12 +1,13 @@
 package dev.verbsbench.results.internal.report;
 
+import dev.verbsbench.results.internal.findings.Answer;
 import dev.verbsbench.results.internal.table.Grid;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What page.mustache shows. Every string is plain text, which the template escapes. */
-record Page(String title, List<Fact> summary, List<Banner> banners, List<Section> sections) {
+record Page(String title, @Nullable Banner gate, List<Fact> summary, List<Banner> banners, List<Section> sections) {
 
     /** A named value. */
     record Fact(String name, String value) {}
@@ -35,7 +36,13 @@ record Page(String title, List<Fact> summary, List<Banner> banners, List<Section
 
     /** One question and its answer. */
     record Section(
-            String id, String title, List<String> lead, List<Figure> figures, List<Grid> tables, List<Card> cards) {
+            String id,
+            String title,
+            List<String> lead,
+            List<Answer> answers,
+            List<Figure> figures,
+            List<Grid> tables,
+            List<Card> cards) {
 
         Section {
             figures = figures.stream().filter(f -> !f.charts().isEmpty()).toList();
@@ -44,11 +51,11 @@ record Page(String title, List<Fact> summary, List<Banner> banners, List<Section
         }
 
         Section(String id, String title, List<String> lead, List<Figure> figures, List<Grid> tables) {
-            this(id, title, lead, figures, tables, List.of());
+            this(id, title, lead, List.of(), figures, tables, List.of());
         }
 
         boolean hasContent() {
-            return !(figures.isEmpty() && tables.isEmpty() && cards.isEmpty());
+            return !(answers.isEmpty() && figures.isEmpty() && tables.isEmpty() && cards.isEmpty());
         }
     }
 }

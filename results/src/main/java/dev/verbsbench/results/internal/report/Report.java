@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.findings.Findings;
 import dev.verbsbench.results.internal.history.History;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
@@ -35,37 +36,41 @@ public final class Report {
         List<Banner> banners = new ArrayList<>(EnvironmentSections.deviceBanners(
                 Stream.concat(runs.stream(), comparison.map(Comparison::base).stream())
                         .toList()));
-        comparison.map(ChangeSections::banner).ifPresent(banners::addFirst);
+
         ReportedRun report = ReportedRun.of(run);
         LinkMapSection map = new LinkMapSection(report);
         map.banner().ifPresent(banners::add);
         banners.addAll(environment.problemBanners());
         history.map(HistorySection::banner).ifPresent(banners::add);
 
-        List<Section> sections = measurements(report, comparison);
+        List<Section> sections = measurements(report);
         sections.addFirst(map.section());
+        comparison.ifPresent(judged -> sections.addFirst(ChangeSections.againstBaseline(report, judged)));
         history.map(HistorySection::of).ifPresent(sections::add);
         sections.add(environment.problems());
         sections.add(environment.environment());
         return new Page(
                 run.label(),
+                comparison.map(ChangeSections::banner).orElse(null),
                 environment.summary(),
                 banners,
                 sections.stream().filter(Section::hasContent).toList());
     }
 
-    private static List<Section> measurements(ReportedRun report, Optional<Comparison> comparison) {
+    private static List<Section> measurements(ReportedRun report) {
+        Findings findings = Findings.of(report.run(), report.costs());
         Section overhead = OverheadSection.of(report);
         CurveSections curves = new CurveSections(report);
         ScoreSections scores = new ScoreSections(report);
-        List<Section> sections = new ArrayList<>(List.of(overhead));
-        comparison.ifPresent(judged -> sections.add(ChangeSections.againstBaseline(report, judged)));
+        List<Section> sections = new ArrayList<>(List.of(OverviewSection.of(report, findings), overhead));
         sections.add(ChangeSections.againstBaselineJdk(report));
         int answers = sections.size();
         sections.addAll(List.of(
                 BandwidthSection.of(report),
                 curves.againstParameters(),
-                InlineSection.of(report),
+                CrossoverSections.inline(report),
+                CrossoverSections.registering(report),
+                OverviewSection.sweeps(report, findings),
                 curves.percentiles(),
                 scores.forks()));
         // Where nothing was paired with C and no section has the rows' own figures, the scores are the answer.

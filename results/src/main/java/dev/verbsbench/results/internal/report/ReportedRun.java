@@ -7,6 +7,8 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.RowOrder;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.output.Notes;
+import dev.verbsbench.results.internal.stats.Costs;
+import dev.verbsbench.results.internal.stats.Overhead;
 import java.util.Comparator;
 import java.util.List;
 
@@ -17,6 +19,7 @@ record ReportedRun(
         RowNames names,
         List<String> bindings,
         JdkVerdicts jdkVerdicts,
+        Costs costs,
         boolean softwareUnderTools) {
     static final String NO_INTERVALS = "no intervals: they need data from two forks";
 
@@ -33,6 +36,7 @@ record ReportedRun(
                 new RowNames(keys),
                 run.bindings(),
                 JdkVerdicts.of(run),
+                new Costs(run.rows()),
                 !Notes.devicesOfTools(rows).isEmpty());
     }
 
@@ -58,6 +62,22 @@ record ReportedRun(
             return RowNames.join("one run, no intervals", device());
         }
         return RowNames.join(intervals ? "95% intervals over " + HtmlNumbers.forks(shown) : NO_INTERVALS, device());
+    }
+
+    /** The same for a chart of their {@linkplain Costs times}. */
+    String costCaption(List<Row> shown) {
+        List<Overhead> paired =
+                shown.stream().flatMap(row -> costs.overhead(row).stream()).toList();
+        if (paired.isEmpty()) {
+            return caption(shown);
+        }
+        boolean intervals =
+                paired.stream().anyMatch(overhead -> overhead.ratio().hasInterval());
+        return RowNames.join(
+                intervals
+                        ? "timed beside C, with 95% intervals over forks"
+                        : "timed beside C, too few forks for intervals",
+                device());
     }
 
     static String axisTitle(Row row) {

@@ -15,6 +15,7 @@ import dev.verbsbench.results.internal.stats.Summary;
 import dev.verbsbench.results.internal.table.Cell;
 import dev.verbsbench.results.internal.table.Grid;
 import dev.verbsbench.results.internal.table.NumberText;
+import dev.verbsbench.results.internal.table.Table;
 import dev.verbsbench.results.internal.table.Tone;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,19 +44,55 @@ final class ScoreSections {
         List<Chart> charts = Groups.by(primaries, this::chartKey).stream()
                 .flatMap(rows -> Chart.paged(chartTitle(rows.getFirst()), rows, this::bars))
                 .toList();
+        List<Summary> paired = primaries.stream().filter(this::isPaired).toList();
+        List<Summary> unpaired =
+                primaries.stream().filter(summary -> !isPaired(summary)).toList();
         List<Summary> secondaries = report.rows().stream()
                 .flatMap(row -> row.metrics().stream()
                         .filter(metric -> !metric.isPrimary() && !metric.isPaired())
                         .map(metric -> Summary.of(row, metric)))
                 .toList();
-        List<String> lead = new ArrayList<>(List.of(meaningOfScores()));
+        List<String> lead = new ArrayList<>();
+        if (!paired.isEmpty()) {
+            lead.add(
+                    "A row that was timed beside C has the time of Binding overhead: its ratio times C's time. JMH's own score, from the few forks of that row alone, cannot rank bindings; it is in summary.csv and in the spread of forks.");
+        }
+        if (!unpaired.isEmpty()) {
+            lead.add(meaningOfScores());
+        }
         lead.addAll(Notes.otherScores(secondaries));
         return new Section(
                 "scores",
                 "Scores",
                 lead,
                 List.of(new Figure(charts)),
-                List.of(table("Primary scores", primaries), table("Secondary metrics", secondaries)));
+                List.of(
+                        pairedTable(paired),
+                        table("Primary scores", unpaired),
+                        table("Secondary metrics", secondaries)));
+    }
+
+    private boolean isPaired(Summary summary) {
+        return report.costs().overhead(summary.row()).isPresent();
+    }
+
+    private Grid pairedTable(List<Summary> rows) {
+        return withPercentiles(names.table(rows, Summary::key)
+                        .column(
+                                "Score",
+                                summary -> HtmlNumbers.cell(report.costs().score(summary.row())))
+                        .text("Unit", summary -> summary.metric().unit())
+                        .number(
+                                "Forks",
+                                summary -> NumberText.known(report.costs().forks(summary.row()))))
+                .grid("Rows timed beside C");
+    }
+
+    private static Table<Summary> withPercentiles(Table<Summary> table) {
+        return table.column("p50", summary -> HtmlNumbers.cell(summary.p50()))
+                .column("p99", summary -> HtmlNumbers.cell(summary.p99()))
+                .column("p99.9", summary -> HtmlNumbers.cell(summary.p999()))
+                .column("p99.99", summary -> HtmlNumbers.cell(summary.p9999()));
     }
 
     private String meaningOfScores() {
@@ -81,8 +118,8 @@ final class ScoreSections {
                 .column("Flag", row -> Cell.text(row.flag().label()).with(Tone.WARN))
                 .text("Meaning", row -> row.flag().meaning())
                 .grid("Rows to distrust");
-        String lead = "Each dot is one JVM. Forks that fall into two groups often mean that the JIT compiled the code"
-                + " in two ways. No fork is ever left out of a score.";
+        String lead =
+                "Each dot is JMH's score in one JVM, and none is left out. Forks that fall into two groups often mean that the JIT compiled the code in two ways.";
         Figure figure = new Figure(Chart.paged("Forks, the widest spread first", widestFirst, this::dots)
                 .toList());
         return new Section(
@@ -110,7 +147,7 @@ final class ScoreSections {
     private Chart bars(String title, List<Summary> rows) {
         List<Point> points = IntStream.range(0, rows.size())
                 .mapToObj(i -> {
-                    Estimate mean = rows.get(i).mean();
+                    Estimate mean = report.costs().score(rows.get(i).row());
                     return Point.of(
                             i,
                             mean,
@@ -125,7 +162,7 @@ final class ScoreSections {
         return Chart.of(
                         ChartType.BARS,
                         title,
-                        caption(rows),
+                        report.costCaption(rows.stream().map(Summary::row).toList()),
                         ReportedRun.axisTitle(rows.getFirst().row()),
                         List.of(new Trace("", "series-0", points)))
                 .along("", labels);
@@ -156,20 +193,21 @@ final class ScoreSections {
     }
 
     private Grid table(String caption, List<Summary> rows) {
-        return names.table(rows, Summary::key)
-                .text("Metric", summary -> Metric.label(summary.metric().name()))
-                .column(
-                        "Mean",
-                        summary ->
-                                Double.isFinite(summary.mean().value()) ? HtmlNumbers.cell(summary.mean()) : NO_SCORE)
-                .text("Unit", summary -> summary.metric().unit())
-                .number("Forks", summary -> NumberText.known(summary.forks()))
-                .column("Lowest fork", summary -> summary.forks() > 1 ? HtmlNumbers.cell(summary.min()) : Cell.EMPTY)
-                .column("Highest fork", summary -> summary.forks() > 1 ? HtmlNumbers.cell(summary.max()) : Cell.EMPTY)
-                .column("p50", summary -> HtmlNumbers.cell(summary.p50()))
-                .column("p99", summary -> HtmlNumbers.cell(summary.p99()))
-                .column("p99.9", summary -> HtmlNumbers.cell(summary.p999()))
-                .column("p99.99", summary -> HtmlNumbers.cell(summary.p9999()))
+        return withPercentiles(names.table(rows, Summary::key)
+                        .text("Metric", summary -> Metric.label(summary.metric().name()))
+                        .column(
+                                "Mean",
+                                summary -> Double.isFinite(summary.mean().value())
+                                        ? HtmlNumbers.cell(summary.mean())
+                                        : NO_SCORE)
+                        .text("Unit", summary -> summary.metric().unit())
+                        .number("Forks", summary -> NumberText.known(summary.forks()))
+                        .column(
+                                "Lowest fork",
+                                summary -> summary.forks() > 1 ? HtmlNumbers.cell(summary.min()) : Cell.EMPTY)
+                        .column(
+                                "Highest fork",
+                                summary -> summary.forks() > 1 ? HtmlNumbers.cell(summary.max()) : Cell.EMPTY))
                 .column(
                         "Flags",
                         summary -> Cell.text(Notes.labels(summary.flags()).replace(";", ", "))

@@ -15,6 +15,7 @@ const charts = (() => {
   const most = (numbers) => numbers.reduce((a, b) => Math.max(a, b), -Infinity);
   const least = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity);
   const pointsOf = (chart) => chart.series.flatMap((series) => series.points);
+  const linesOf = (text) => text.split("\n");
   const sideways = (chart) => chart.kind !== "LINES";
   const baseline = (chart) => ({ show: !sideways(chart), onZero: false, lineStyle: { color: colour("muted") } });
   const hasLegend = (chart) => chart.series.some((series) => series.name !== "");
@@ -41,10 +42,16 @@ const charts = (() => {
     return power * [1, 2, 5, 10].find((factor) => span / (power * factor) <= ticks);
   }
 
+  // One slow verb or binding would flatten all other bars.
+  function usualPoints(chart) {
+    const sizes = pointsOf(chart).map((point) => Math.abs(point.value)).sort((a, b) => a - b);
+    return pointsOf(chart).filter((point) => Math.abs(point.value) <= 5 * sizes[sizes.length >> 1]);
+  }
+
   // An interval from two forks can be many times its value. The axis makes only so much room for it,
   // and the rest is drawn as an arrow.
   function valueRange(chart, ticks) {
-    const points = pointsOf(chart);
+    const points = chart.cutsLongBars ? usualPoints(chart) : pointsOf(chart);
     const values = points.map((point) => point.value);
     const [smallest, largest] = [least(values), most(values)];
     const ends = points.flatMap((point) => (point.low === undefined ? [] : [point.low, point.high]));
@@ -87,8 +94,8 @@ const charts = (() => {
 
   function categoryAxis(chart, labelWidth) {
     const data = chart.categories.map((_, index) => String(index));
-    const formatter = (index) => shorten(chart.categories[index], labelWidth);
-    const label = sideways(chart) ? { ...font(12, "ink"), formatter, interval: 0, hideOverlap: false } : { formatter };
+    const formatter = (index) => linesOf(chart.categories[index]).map((line) => shorten(line, labelWidth)).join("\n");
+    const label = sideways(chart) ? { ...font(12, "ink"), formatter, lineHeight: 14, interval: 0, hideOverlap: false } : { formatter };
     const settings = { type: "category", data, inverse: sideways(chart), axisLine: baseline(chart) };
     return { place: (at) => at, axis: axis(chart.positionTitle, 28, settings, label) };
   }
@@ -133,9 +140,14 @@ const charts = (() => {
       const lane = Math.min(20, (api.size([0, 1])[1] - 10) / lanes);
       const shift = lanes === 1 ? 0 : (index - (lanes - 1) / 2) * lane;
       const place = (value) => [api.coord([value, point.at])[0], api.coord([value, point.at])[1] + shift];
-      const [x, y] = place(point.value);
+      const shown = Math.min(Math.max(point.value, range.min), range.max);
+      const [x, y] = place(shown);
       const children = [];
-      if (chart.kind === "BARS") {
+      if (shown !== point.value && chart.cutsLongBars) {
+        const [zero, neck, half] = [place(0)[0], x - 8 * Math.sign(point.value), lane / 2 - 1];
+        const points = [[zero, y - half], [neck, y - half], [x, y], [neck, y + half], [zero, y + half]];
+        children.push({ type: "polygon", shape: { points }, style: { fill, opacity: 0.4 } });
+      } else if (chart.kind === "BARS") {
         const zero = place(0)[0];
         const shape = { x: Math.min(x, zero), y: y - lane / 2 + 1, width: Math.max(1, Math.abs(x - zero)), height: lane - 2 };
         children.push({ type: "rect", shape, style: { fill, opacity: 0.78 } }, ...whisker(point, range, place, false, colour("ink")));
@@ -218,11 +230,19 @@ const charts = (() => {
 
   function height(chart, width) {
     const row = chart.kind === "BARS" ? 10 + 17 * chart.series.length : 22;
-    return top(chart, width) + (sideways(chart) ? chart.categories.length * row : 250) + FOOT;
+    const label = 6 + 14 * most(chart.categories.map((name) => linesOf(name).length));
+    return top(chart, width) + (sideways(chart) ? chart.categories.length * Math.max(row, label) : 250) + FOOT;
   }
 
-  function options(chart, width) {
-    const labelWidth = sideways(chart) ? Math.min(most(chart.categories.map(measure)), width * 0.42) : 110;
+  // On a phone, a label's further figures would leave no room for the bars.
+  function withShortLabels(chart) {
+    const brief = (point) => ({ ...point, label: point.label?.split(" · ")[0] });
+    return { ...chart, series: chart.series.map((series) => ({ ...series, points: series.points.map(brief) })) };
+  }
+
+  function options(whole, width) {
+    const chart = width < 500 ? withShortLabels(whole) : whole;
+    const labelWidth = sideways(chart) ? Math.min(most(chart.categories.flatMap(linesOf).map(measure)), width * 0.42) : 110;
     const labelRoom = most(pointsOf(chart).map((point) => measure(point.label ?? "")));
     const [left, right] = sideways(chart) ? [labelWidth + 22, Math.max(28, labelRoom + 8)] : [84, 36];
     const range = valueRange(chart, sideways(chart) ? Math.max(2, Math.min(10, Math.floor((width - left - right) / 70))) : 6);

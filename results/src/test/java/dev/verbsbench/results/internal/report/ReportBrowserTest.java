@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.read.Inputs;
 import dev.verbsbench.results.internal.stats.Estimate;
 import dev.verbsbench.results.internal.stats.Summary;
@@ -90,7 +91,7 @@ class ReportBrowserTest {
         Path base = folder(MadeUpRun.verbs(1, 1));
         open(base, folder(MadeUpRun.verbs(2, 2)), "--baseline", base);
 
-        assertChartsDrawn(11);
+        assertChartsDrawn(12);
         assertThat(text("#overhead svg")).contains("ns/op", "JDK 22", "ffm-critical", "not a NIC");
         assertThat(text("#inline svg")).contains("crossover", "size (bytes)");
 
@@ -99,6 +100,34 @@ class ReportBrowserTest {
                 picker.selectedIndex = [...picker.options].findIndex((option) => option.text.includes("batch=4"));
                 picker.dispatchEvent(new Event("change"))""");
         assertThat(text("#overhead svg")).contains("batch=4");
+    }
+
+    /** With {@code -Doverview.run=RUN -Doverview.svg=FILE}, saves that run's chart, as the README shows it. */
+    @Test
+    void theOverviewHasEveryVerbAndCanBeSaved() throws Exception {
+        String given = System.getProperty("overview.run");
+        Path run = given == null ? folder(MadeUpRun.verbs(1, 1)) : Path.of(given);
+        open(run);
+        browser.evaluate("document.querySelector('main').style.maxWidth = '940px'; dispatchEvent(new Event('resize'))");
+
+        String svg = savedChart("#overview");
+
+        assertThat(svg)
+                .doesNotContain("NaN")
+                .contains(Inputs.read(run).rows().stream()
+                        .filter(Row::isPaired)
+                        .map(row -> row.key().shortName())
+                        .distinct()
+                        .toList());
+        Files.writeString(dir.resolve(System.getProperty("overview.svg", "overview.svg")), svg + "\n");
+    }
+
+    private static String savedChart(String section) throws Exception {
+        return browser.evaluate("""
+                let link;
+                HTMLAnchorElement.prototype.click = function () { link = this.href; };
+                document.querySelector("%s figure button").click();
+                decodeURIComponent(link.slice(link.indexOf(",") + 1))""".formatted(section)).asText();
     }
 
     @Test
@@ -123,7 +152,7 @@ class ReportBrowserTest {
         Path base = folder(MadeUpRun.hostile(1));
         open(base, folder(MadeUpRun.hostile(2)), "--baseline", base);
 
-        assertChartsDrawn(7);
+        assertChartsDrawn(8);
         browser.evaluate("""
                 echarts.getInstanceByDom(document.querySelector("#overhead .chart"))
                   .dispatchAction({ type: "showTip", seriesIndex: 0, dataIndex: 0 })""");
@@ -132,11 +161,7 @@ class ReportBrowserTest {
                         .asInt())
                 .isZero();
 
-        String saved = browser.evaluate("""
-                let link;
-                HTMLAnchorElement.prototype.click = function () { link = this.href; };
-                document.querySelector("#overhead figure button").click();
-                decodeURIComponent(link.slice(link.indexOf(",") + 1))""").asText();
+        String saved = savedChart("#overhead");
         var svg = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(new InputSource(new StringReader(saved)));

@@ -61,11 +61,13 @@ class ReportTest {
         Document page = Jsoup.parse(run.resolve("report.html"));
         assertThat(sections(page))
                 .containsExactly(
-                        "overhead",
                         "regressions",
+                        "overview",
+                        "overhead",
                         "jdks",
                         "curves",
                         "inline",
+                        "sweeps",
                         "latency",
                         "forks",
                         "scores",
