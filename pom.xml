@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>spi</module>
     <module>bindings</module>
     <module>fixtures</module>
     <module>results</module>
@@ -30,6 +31,7 @@
     <!-- The JDK that compiles and tests. Maven itself may run on an older one. -->
     <jdk.range>[22,)</jdk.range>
     <jmh.version>1.37</jmh.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <!-- The lint profile turns the C compiler's warnings into errors. -->
     <c.werror/>
     <!-- Tests tagged "guest" need Soft-RoCE, and those tagged "deadline" have an execution of their own. -->
@@ -73,7 +75,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -177,6 +179,7 @@
               <includes>
                 <include>src/**/*.java</include>
                 <include>echo/src/**/*.java</include>
+                <include>binding/*.java</include>
               </includes>
               <excludes>
                 <exclude>src/generated/**</exclude>

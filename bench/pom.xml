@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.verbsbench</groupId>
+      <artifactId>verbsbench-spi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.verbsbench</groupId>
       <artifactId>verbsbench-fixtures</artifactId>
       <version>${project.version}</version>
     </dependency>

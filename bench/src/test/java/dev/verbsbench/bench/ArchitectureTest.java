@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules of docs/architecture.md. */
 class ArchitectureTest {
-    private static final Set<String> PUBLIC_PACKAGES =
-            Set.of("dev.verbsbench.bindings", "dev.verbsbench.fixtures", "dev.verbsbench.results");
+    private static final Set<String> PUBLIC_PACKAGES = Set.of(
+            "dev.verbsbench.bindings", "dev.verbsbench.fixtures", "dev.verbsbench.results", "dev.verbsbench.spi");
 
     private static final JavaClasses OURS = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -23,7 +23,7 @@ class ResultsIndependenceTest {
     @Test
     void resultsNameNoBinding() throws IOException {
         // A single letter is also a variable and a language, so it counts only as a whole string.
-        assertAbsent(Bindings.names().stream()
+        assertAbsent(Bindings.bundled().names().stream()
                 .map(name -> name.length() == 1 ? '"' + name + '"' : name)
                 .toList());
     }

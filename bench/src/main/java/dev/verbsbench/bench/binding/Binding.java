@@ -19,6 +19,11 @@ public interface Binding {
     /** The loops that it has. It overrides the method of each. */
     Set<LoopKind> loopKinds();
 
+    /** Whether its loops have this verb. Only a user's binding lacks some. */
+    default boolean implementsVerb(Verb verb) {
+        return true;
+    }
+
     /** Whether the suites run it on these loops. If not, it runs only where {@code -p binding=} names it. */
     default boolean inSuites(LoopKind kind) {
         return kind.isOpenTo(name());

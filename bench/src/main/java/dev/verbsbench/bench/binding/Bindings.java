@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.binding;
 
 import dev.verbsbench.fixtures.FixtureException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -9,8 +10,10 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the bindings on the class path, in the order of their service entries, and says what each can run. */
+/** The bindings of a run, and what each can do: those on the class path in the order of their service entries, then users' jars. */
 public final class Bindings {
     /** Looks once. Unlike a class initializer, it lets a failure through as it is. */
     private static final ClassValue<List<Binding>> FOUND = new ClassValue<>() {
@@ -20,10 +23,21 @@ public final class Bindings {
         }
     };
 
-    private Bindings() {}
+    private final List<Binding> all;
 
-    private static List<Binding> all() {
-        return FOUND.get(Binding.class);
+    private Bindings(List<Binding> all) {
+        this.all = all;
+    }
+
+    /** Those on the class path. A run may have more. */
+    public static Bindings bundled() {
+        return new Bindings(FOUND.get(Binding.class));
+    }
+
+    /** These and the jars'. Each call makes new class loaders. A jar's native libraries are unpacked into {@code folder}. */
+    public Bindings with(List<BindingJar> jars, @Nullable Path folder) {
+        return new Bindings(Stream.concat(all.stream(), jars.stream().map(jar -> BindingLoader.around(jar, folder)))
+                .toList());
     }
 
     private static List<Binding> load() {
@@ -45,21 +59,21 @@ public final class Bindings {
     }
 
     /** Every value that the {@code binding} parameter may have. */
-    public static List<String> names() {
+    public List<String> names() {
         return names(_ -> true);
     }
 
-    private static List<String> names(Predicate<Binding> wanted) {
-        return all().stream().filter(wanted).map(Binding::name).toList();
+    private List<String> names(Predicate<Binding> wanted) {
+        return all.stream().filter(wanted).map(Binding::name).toList();
     }
 
     /** The values of the {@code binding} parameter where the user gives none. */
-    public static List<String> inSuite(LoopKind kind, boolean quick) {
+    public List<String> inSuite(LoopKind kind, boolean quick) {
         return names(binding -> has(binding, kind) && binding.inSuites(kind) && (!quick || binding.inQuickSuite()));
     }
 
-    public static Binding named(String name) {
-        return all().stream()
+    public Binding named(String name) {
+        return all.stream()
                 .filter(binding -> binding.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new FixtureException(
@@ -67,10 +81,18 @@ public final class Bindings {
     }
 
     /** Why the binding cannot run these loops on this machine, if it cannot. {@code libraryProblem} is {@link Twins#problem}. */
-    public static Optional<String> whyNot(String name, LoopKind kind, Supplier<Optional<String>> libraryProblem) {
+    public Optional<String> whyNot(
+            String name, LoopKind kind, List<Verb> verbs, Supplier<Optional<String>> libraryProblem) {
         Binding binding = named(name);
         if (!has(binding, kind)) {
             return Optional.of(reason(binding, kind));
+        }
+        List<String> lacking = verbs.stream()
+                .filter(verb -> !binding.implementsVerb(verb))
+                .map(Verb::method)
+                .toList();
+        if (!lacking.isEmpty()) {
+            return Optional.of("the binding does not implement " + String.join(", ", lacking));
         }
         // The empty function is in that library too.
         return binding.needsBundledLibrary() || kind == LoopKind.EMPTY_CALLS ? libraryProblem.get() : Optional.empty();
@@ -78,7 +100,7 @@ public final class Bindings {
 
     /** The peer's binding, the same for every row: C, or FFM where the bundled C library does not load. */
     public static Binding ofPeer() {
-        return Twins.problem().isEmpty() ? new CBinding() : named("ffm");
+        return Twins.problem().isEmpty() ? new CBinding() : bundled().named("ffm");
     }
 
     static FixtureException missing(Binding binding, LoopKind kind) {
@@ -86,14 +108,14 @@ public final class Bindings {
                 has(binding, kind)
                         ? binding.getClass().getName() + " lists " + kind
                                 + " among its loops, but does not implement them"
-                        : reason(binding, kind));
+                        : bundled().reason(binding, kind));
     }
 
     private static boolean has(Binding binding, LoopKind kind) {
         return binding.loopKinds().contains(kind) && (binding.mayBlock() || !kind.blocksInKernel());
     }
 
-    private static String reason(Binding binding, LoopKind kind) {
+    private String reason(Binding binding, LoopKind kind) {
         String cause = !binding.mayBlock() && kind.blocksInKernel()
                 ? ": each blocks in the kernel, so it must never be a critical call"
                 : "";

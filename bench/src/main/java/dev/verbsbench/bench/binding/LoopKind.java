@@ -1,5 +1,8 @@
 package dev.verbsbench.bench.binding;
 
+import java.util.EnumSet;
+import java.util.List;
+
 /** What a benchmark needs of a binding. A binding need not have every kind. */
 public enum LoopKind {
     /** {@link Binding#queueLoops}. */
@@ -32,6 +35,16 @@ public enum LoopKind {
             case MODULE_API -> binding.equals("ffm");
             case MODULE_API_AND_TWIN -> binding.equals("ffm") || binding.equals("c");
             default -> true;
+        };
+    }
+
+    /** All that a user's binding is called for in these loops. */
+    public List<Verb> verbs() {
+        return switch (this) {
+            case QUEUES -> List.copyOf(EnumSet.range(Verb.POST_SEND, Verb.END_POLL));
+            case REGIONS -> List.of(Verb.REG_MR, Verb.DEREG_MR);
+            case EMPTY_CALLS -> List.of(Verb.EMPTY_CALL);
+            default -> List.of();
         };
     }
 

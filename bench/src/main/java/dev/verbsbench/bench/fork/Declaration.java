@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.LoopKind;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -153,7 +154,7 @@ public final class Declaration {
     private void checkValue(String name, String value) {
         DeclaredParam param = params.get(name);
         if (param != null) {
-            param.objection(value).ifPresent(objection -> {
+            param.objection(value, Bindings.bundled()).ifPresent(objection -> {
                 throw mistake(objection);
             });
         } else if (!name.equals(THREADS) || !value.matches(DeclaredParam.COUNT_FORM)) {

@@ -58,8 +58,8 @@ public final class DeclaredParam {
     }
 
     /** What to tell a user who gives this value, unless it is allowed. */
-    public Optional<String> objection(String value) {
-        List<String> words = words();
+    public Optional<String> objection(String value, Bindings bindings) {
+        List<String> words = isBinding() ? bindings.names() : words();
         Values.Numbers numbers = values.map(Values::numbers).orElse(Values.Numbers.NONE);
         if (words.contains(value)
                 || (numbers == Values.Numbers.COUNT && value.matches(COUNT_FORM))
@@ -77,9 +77,9 @@ public final class DeclaredParam {
     }
 
     /** The same for the value that JMH has given a state. */
-    public Optional<String> objectionIn(Object state) {
+    public Optional<String> objectionIn(Object state, Bindings bindings) {
         try {
-            return objection(String.valueOf(field.get(state)));
+            return objection(String.valueOf(field.get(state)), bindings);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(field + " must be public", e);
         }
@@ -98,9 +98,7 @@ public final class DeclaredParam {
     }
 
     private List<String> words() {
-        if (isBinding()) {
-            return Bindings.names();
-        }
+
         return field.getType() == boolean.class
                 ? List.of("true", "false")
                 : list(Values::oneOf).orElse(List.of());

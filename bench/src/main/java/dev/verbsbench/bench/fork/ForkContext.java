@@ -1,11 +1,15 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.BindingJar;
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.Token;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
@@ -19,6 +23,7 @@ final class ForkContext {
     static final ForkContext INSTANCE = new ForkContext();
 
     private final List<Workload> workloads = new ArrayList<>();
+    private final Map<List<BindingJar>, Bindings> bindings = new HashMap<>();
     private @Nullable BenchmarkParams row;
     private boolean profiled;
     private boolean watching;
@@ -44,6 +49,12 @@ final class ForkContext {
     /** Whether {@link ForkProfiler} takes part in this row. Under plain JMH it does not. */
     synchronized boolean isProfiled() {
         return profiled;
+    }
+
+    /** All threads share them, so that a user's jar is loaded once. */
+    synchronized Bindings bindings(ForkSettings settings) {
+        return bindings.computeIfAbsent(
+                settings.bindingJars(), jars -> Bindings.bundled().with(jars, settings.folder()));
     }
 
     synchronized void add(Workload workload) {

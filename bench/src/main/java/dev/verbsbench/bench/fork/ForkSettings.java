@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.BindingJar;
 import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.FixtureException;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param paired whether to pair the binding with its C twin
  * @param mayFillLink whether a benchmark may flood a real port. The launcher plans one only when it is named
  * @param endsWithLauncher whether standard input is a pipe from the launcher, which it is not with {@code -f 0}
+ * @param bindingJars the users' bindings
  * @param task what differs from fork to fork
  */
 public record ForkSettings(
@@ -31,6 +33,7 @@ public record ForkSettings(
         boolean paired,
         boolean mayFillLink,
         boolean endsWithLauncher,
+        List<BindingJar> bindingJars,
         ForkTask task) {
     /** Names the file. Without it a fork uses the default device and a peer of its own. */
     public static final String PROPERTY = "verbsbench.fork";
@@ -42,6 +45,7 @@ public record ForkSettings(
         device = Objects.requireNonNullElse(device, DEFAULT_DEVICE);
         cpus = Objects.requireNonNullElse(cpus, List.of());
         vectors = Objects.requireNonNullElse(vectors, Vectors.DEFAULT);
+        bindingJars = Objects.requireNonNullElse(bindingJars, List.of());
         task = Objects.requireNonNullElse(task, ForkTask.PLAIN);
     }
 
@@ -53,15 +57,28 @@ public record ForkSettings(
             List<Integer> cpus,
             Vectors vectors,
             boolean paired) {
-        this(folder, device, peer, cpus, vectors, paired, true, false, ForkTask.PLAIN);
+        this(folder, device, peer, cpus, vectors, paired, true, false, List.of(), ForkTask.PLAIN);
     }
 
     public static ForkSettings current() {
         String file = System.getProperty(PROPERTY);
         return file == null
                 ? new ForkSettings(
-                        null, DEFAULT_DEVICE, null, List.of(), Vectors.DEFAULT, false, false, false, ForkTask.PLAIN)
+                        null,
+                        DEFAULT_DEVICE,
+                        null,
+                        List.of(),
+                        Vectors.DEFAULT,
+                        false,
+                        false,
+                        false,
+                        List.of(),
+                        ForkTask.PLAIN)
                 : ForkFiles.read(Path.of(file), ForkSettings.class);
+    }
+
+    public ForkSettings with(List<BindingJar> jars) {
+        return new ForkSettings(folder, device, peer, cpus, vectors, paired, mayFillLink, endsWithLauncher, jars, task);
     }
 
     public Path privateFolder() {
@@ -78,7 +95,8 @@ public record ForkSettings(
         // For a Ctrl-C, after which nothing else may remove them.
         List.of(file(), reportFile()).forEach(path -> path.toFile().deleteOnExit());
         ForkFiles.write(
-                file(), new ForkSettings(folder, device, peer, cpus, vectors, paired, mayFillLink, forked, next));
+                file(),
+                new ForkSettings(folder, device, peer, cpus, vectors, paired, mayFillLink, forked, bindingJars, next));
         leave(ForkReport.ofThreads(List.of()));
     }
 

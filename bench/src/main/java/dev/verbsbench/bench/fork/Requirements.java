@@ -2,6 +2,8 @@ package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.Regions;
+import dev.verbsbench.bench.binding.Verb;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -11,6 +13,11 @@ import java.util.Optional;
 public interface Requirements {
     /** The loops that the binding must have. */
     LoopKind loops();
+
+    /** Those of the loops' verbs that it calls. A user's binding may lack the others. */
+    default List<Verb> verbs() {
+        return loops().verbs();
+    }
 
     /** Why no device could run these parameters, if none could. */
     default Optional<String> conflict() {

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.host.Ranges;
 import dev.verbsbench.bench.peer.Endpoint;
 import dev.verbsbench.bench.peer.Link;
@@ -41,6 +42,10 @@ public final class Trial implements AutoCloseable {
 
     ForkSettings settings() {
         return settings;
+    }
+
+    public Bindings bindings() {
+        return ForkContext.INSTANCE.bindings(settings);
     }
 
     public ThreadRole role() {

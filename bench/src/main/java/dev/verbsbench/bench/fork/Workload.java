@@ -1,7 +1,6 @@
 package dev.verbsbench.bench.fork;
 
 import dev.verbsbench.bench.binding.Binding;
-import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.CBinding;
 import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.fixtures.FixtureException;
@@ -94,8 +93,8 @@ public abstract class Workload {
     }
 
     /** On an older JDK an FFM binding would run, but through a stand-in, and give a wrong number. */
-    private static Binding runnable(String name) {
-        Binding binding = Bindings.named(name);
+    private Binding runnable(String name) {
+        Binding binding = trial.bindings().named(name);
         if (Runtime.version().feature() < binding.oldestJdk()) {
             throw new FixtureException(name + " needs JDK " + binding.oldestJdk() + " or later");
         }
@@ -113,7 +112,7 @@ public abstract class Workload {
                     side(measured, invocation),
                     side(c, invocations.apply(c)),
                     task.pairedWith().stream()
-                            .map(Workload::runnable)
+                            .map(this::runnable)
                             .map(other -> side(other, invocations.apply(other)))
                             .toList(),
                     trial,

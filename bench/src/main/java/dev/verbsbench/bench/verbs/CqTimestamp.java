@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Metrics;
 import dev.verbsbench.bench.fork.Probe;
@@ -19,6 +20,7 @@ import dev.verbsbench.bindings.DeviceAttributes;
 import dev.verbsbench.fixtures.Adapter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -104,6 +106,11 @@ public class CqTimestamp extends VerbsBenchmark {
         protected void resetMetrics() {
             Objects.requireNonNull(gaps).reset();
         }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.START_POLL, Verb.READ_COMPLETION_TS, Verb.END_POLL);
+        }
     }
 
     /** The same queue, stamping too where the device can, so that only the read differs. */
@@ -111,6 +118,11 @@ public class CqTimestamp extends VerbsBenchmark {
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
             return bursts(on, 0, _ -> {});
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.START_POLL, Verb.END_POLL);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.verbs;
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requires;
@@ -13,6 +14,7 @@ import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.verbs.state.QueueWorkload;
 import dev.verbsbench.fixtures.Adapter;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -76,6 +78,11 @@ public class InlineSend extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             return sending(on, false);
         }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POST_SEND);
+        }
     }
 
     /** Sends of which one is under way at a time. */
@@ -89,6 +96,11 @@ public class InlineSend extends VerbsBenchmark {
         @Override
         protected boolean waits(Trial on) {
             return !on.adapter().isBuiltin();
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POST_SEND, Verb.POLL_CQ);
         }
     }
 

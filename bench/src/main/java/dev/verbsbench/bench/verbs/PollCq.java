@@ -3,12 +3,14 @@ package dev.verbsbench.bench.verbs;
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
+import java.util.List;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 
@@ -27,6 +29,11 @@ public class PollCq extends VerbsBenchmark {
                         1,
                         calls -> new Invocation(Invocation.NOTHING, () -> loops.pollEmpty(calls), Invocation.NOTHING));
             };
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POLL_CQ);
         }
     }
 
@@ -51,6 +58,11 @@ public class PollCq extends VerbsBenchmark {
             link.endpoint().postSends(completions);
             link.orderCollect(completions);
             link.awaitPeer();
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POLL_CQ);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.verbs;
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requires;
@@ -11,6 +12,7 @@ import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Endpoint;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -49,6 +51,11 @@ public class PostPoll extends VerbsBenchmark {
         @Override
         protected Optional<String> cannotBuild(Probe probe, Shape shape, int threads) {
             return probe.cannotCreate(shape, threads);
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POST_SEND, Verb.POLL_CQ);
         }
     }
 

@@ -3,12 +3,14 @@ package dev.verbsbench.bench.verbs;
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
+import java.util.List;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 
@@ -38,6 +40,11 @@ public class PostRecv extends VerbsBenchmark {
             link.orderBurst(receives);
             link.endpoint().awaitReceives(receives);
             link.awaitPeer();
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POST_RECV);
         }
     }
 

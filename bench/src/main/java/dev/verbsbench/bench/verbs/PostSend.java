@@ -3,6 +3,7 @@ package dev.verbsbench.bench.verbs;
 import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.QueueLoops;
 import dev.verbsbench.bench.binding.Queues;
+import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.fork.Invocation;
 import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
@@ -10,6 +11,7 @@ import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
 import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
+import java.util.List;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -56,6 +58,11 @@ public class PostSend extends VerbsBenchmark {
                 link.endpoint().postSends(1);
                 drainSends(link, ops + 1, 1);
             }
+        }
+
+        @Override
+        public List<Verb> verbs() {
+            return List.of(Verb.POST_SEND);
         }
     }
 

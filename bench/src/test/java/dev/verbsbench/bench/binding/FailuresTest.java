@@ -24,7 +24,7 @@ class FailuresTest {
             Endpoint.selfConnected(owner, adapter, new Shape(DEPTH, 64, 0, Shape.ReceiveQueue.TIMESTAMPED));
 
     static List<String> bindings() {
-        return Bindings.inSuite(LoopKind.QUEUES, false);
+        return Bindings.bundled().inSuite(LoopKind.QUEUES, false);
     }
 
     @AfterEach
@@ -33,7 +33,7 @@ class FailuresTest {
     }
 
     private QueueLoops loops(String binding) {
-        return Bindings.named(binding).queueLoops(Queues.of(endpoint, 2, true, false));
+        return Bindings.bundled().named(binding).queueLoops(Queues.of(endpoint, 2, true, false));
     }
 
     @ParameterizedTest

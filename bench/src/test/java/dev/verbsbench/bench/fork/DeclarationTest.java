@@ -139,7 +139,7 @@ class DeclarationTest {
             assertThat(needs.validOps(ops)).as(row.toString()).isEqualTo(ops);
             assertThat(Objects.requireNonNull(declared.params().get("binding")).standard())
                     .as(row.toString())
-                    .isSubsetOf(Bindings.inSuite(needs.loops(), false));
+                    .isSubsetOf(Bindings.bundled().inSuite(needs.loops(), false));
         }
     }
 

@@ -34,7 +34,8 @@ class ForkSettingsTest {
 
         assertThat(ForkFiles.read(settings.file(), ForkSettings.class))
                 .usingRecursiveComparison()
-                .isEqualTo(new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true, true, true, task));
+                .isEqualTo(new ForkSettings(
+                        folder, device, peer, List.of(5, 4), vectors, true, true, true, List.of(), task));
         assertThat(settings.report().warnings()).isEmpty();
     }
 

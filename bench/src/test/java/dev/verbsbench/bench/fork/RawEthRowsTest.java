@@ -86,7 +86,8 @@ class RawEthRowsTest {
             receives.setBuffer(0, 0, 2048);
             receives.setBuffer(1, 2048, 2048);
             pair.post(receives);
-            RuleLoops loops = Bindings.named(binding)
+            RuleLoops loops = Bindings.bundled()
+                    .named(binding)
                     .ruleLoops(new FlowRules(owner, pair, 2, RawEthRule.Rules.steerings("udp4", 0, 3)));
 
             sendToTheLastRule(101);

@@ -55,7 +55,7 @@ class SameWorkTest {
     }
 
     static List<String> bindings() {
-        return Bindings.inSuite(LoopKind.QUEUES, false);
+        return Bindings.bundled().inSuite(LoopKind.QUEUES, false);
     }
 
     static Stream<Arguments> bindingsWithFlag() {

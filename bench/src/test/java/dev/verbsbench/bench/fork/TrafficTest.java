@@ -134,8 +134,8 @@ class TrafficTest {
     @ParameterizedTest
     @ValueSource(strings = {"SendLatency", "WriteLatency", "SendBandwidth.bothWays"})
     void thePeerCanAnswerFromJava(String benchmark) {
-        Responder java =
-                new TrafficResponder(trafficEnd -> Bindings.named("ffm").trafficLoops(trafficEnd));
+        Responder java = new TrafficResponder(
+                trafficEnd -> Bindings.bundled().named("ffm").trafficLoops(trafficEnd));
         try (LocalPeer peer = LocalPeer.offering(Map.of(TrafficResponder.NAME, java), ServerLimits.defaults())) {
             PlannedRow row =
                     TrafficRows.select(benchmark + " -p binding=c", false).getFirst();

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.launcher.cli;
 
+import dev.verbsbench.bench.binding.BindingJar;
 import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Plan;
@@ -40,6 +41,12 @@ final class RunChecks {
         if (batch != 1) {
             System.err.println(
                     "Warning: with -bs, JMH's score is for that many operations, while the paired metrics stay per operation.");
+        }
+        for (BindingJar jar : plan.jars().all()) {
+            if (plan.rows().stream().noneMatch(row -> row.binding().equals(jar.label()))) {
+                System.err.println("Warning: no selected row uses the binding " + jar.label()
+                        + ". It runs the benchmarks of single verbs, unless -p binding= leaves it out.");
+            }
         }
         // JMH ignores a pattern that matches nothing, and a gate would then judge less than was meant.
         for (String pattern : jmh.patterns()) {

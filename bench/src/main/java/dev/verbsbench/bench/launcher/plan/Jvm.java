@@ -46,11 +46,15 @@ public record Jvm(
             throw new BadInputException(java + " is Java " + plain.version + ", and the benchmarks need "
                     + InstalledJdks.OLDEST_FOR_FORKS + " or later; leave it out");
         }
-        // An agent may wait for a debugger, or write a recording.
-        List<String> tried = Stream.concat(plain.known(shared).stream(), options.stream())
+        List<String> tried = plain.withoutAgents(shared);
+        return tried.isEmpty() ? plain : describe(java, tried, options);
+    }
+
+    /** The shared options and its own, for a JVM that is no fork. An agent may wait for a debugger, or write a recording. */
+    List<String> withoutAgents(List<String> shared) {
+        return Stream.concat(known(shared).stream(), options.stream())
                 .filter(option -> !option.matches("-(agent|javaagent|Xrun|XX:StartFlight).*"))
                 .toList();
-        return tried.isEmpty() ? plain : describe(java, tried, options);
     }
 
     /** Whether this JVM is that JDK with those options, which shows that it starts. */

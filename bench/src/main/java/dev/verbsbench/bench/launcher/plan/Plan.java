@@ -17,9 +17,17 @@ import org.openjdk.jmh.runner.Defaults;
  * @param variations whether the suite's variations were asked for
  * @param rows what to run
  * @param jvms where to run it
+ * @param jars the users' bindings
  * @param seed the seed of the order of forks
  */
-public record Plan(JmhArguments jmh, Suite suite, boolean variations, List<PlannedRow> rows, Jvms jvms, long seed) {
+public record Plan(
+        JmhArguments jmh,
+        Suite suite,
+        boolean variations,
+        List<PlannedRow> rows,
+        Jvms jvms,
+        BindingJars jars,
+        long seed) {
     /** The most forks of any row. 0 runs the benchmarks inside the launcher. */
     public int forks() {
         return rows.stream().mapToInt(row -> row.effort().forks()).max().orElse(0);

@@ -51,9 +51,9 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
         return declaration().requires().peer();
     }
 
-    public JdkNeed jdkNeed() {
+    public JdkNeed jdkNeed(Bindings bindings) {
         int ofBenchmark = declaration().requires().oldestJdk();
-        int ofBinding = Bindings.named(binding()).oldestJdk();
+        int ofBinding = bindings.named(binding()).oldestJdk();
         return ofBinding > ofBenchmark
                 ? new JdkNeed(ofBinding, binding())
                 : new JdkNeed(ofBenchmark, shortName().replaceFirst("\\..*", ""));
@@ -69,11 +69,16 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
         return mode == Mode.SampleTime && !declaration().timesEveryOperation();
     }
 
-    /** Whether it can run here. An invocation that the device or the peer refuses is halved until they take it. */
+    /** For a row of a bundled binding. */
     public Fit fit(Probe probe) {
+        return fit(probe, Bindings.bundled());
+    }
+
+    /** Whether it can run here. An invocation that the device or the peer refuses is halved until they take it. */
+    public Fit fit(Probe probe, Bindings bindings) {
         Requirements needs = declaration().requirements(params);
-        Optional<String> conflict =
-                Bindings.whyNot(binding(), needs.loops(), probe::twinsProblem).or(needs::conflict);
+        Optional<String> conflict = bindings.whyNot(binding(), needs.loops(), needs.verbs(), probe::twinsProblem)
+                .or(needs::conflict);
         if (conflict.isPresent()) {
             return new Fit.Skipped(conflict.get());
         }

@@ -31,8 +31,13 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Selection {
     private Selection() {}
 
-    /** With {@code varied}, the suite's variations come too, unless they vary a parameter that the user has given. */
+    /** The rows of the bundled bindings. */
     public static List<PlannedRow> of(List<String> jmhArguments, Suite suite, boolean varied) {
+        return of(jmhArguments, suite, varied, Bindings.bundled());
+    }
+
+    /** With {@code varied}, the suite's variations come too, unless they vary a parameter that the user has given. */
+    public static List<PlannedRow> of(List<String> jmhArguments, Suite suite, boolean varied, Bindings bindings) {
         JmhArguments jmh = JmhArguments.parse(jmhArguments);
         Set<BenchmarkListEntry> entries = benchmarks(jmh, suite);
         Set<String> given = givenParameters(jmh, entries);
@@ -49,7 +54,7 @@ public final class Selection {
                 for (Map<String, String> variation : variations) {
                     int threads = Integer.parseInt(variation.getOrDefault(Declaration.THREADS, "0"));
                     PlannedRow bare = new PlannedRow(entry.getUsername(), mode, new TreeMap<>(), threads, effort);
-                    rows.addAll(combinations(bare, values(declared, jmh, suite, variation)));
+                    rows.addAll(combinations(bare, values(declared, jmh, suite, variation, bindings)));
                 }
             }
         }
@@ -177,7 +182,7 @@ public final class Selection {
 
     /** The values of each parameter: the user's, else the variation's, else the suite's. The binding comes last. */
     private static Map<String, Collection<String>> values(
-            Declaration declared, JmhArguments jmh, Suite suite, Map<String, String> variation) {
+            Declaration declared, JmhArguments jmh, Suite suite, Map<String, String> variation, Bindings bindings) {
         Map<String, Collection<String>> values =
                 new TreeMap<>(Comparator.<String, Boolean>comparing(DeclaredParam.BINDING::equals)
                         .thenComparing(Comparator.naturalOrder()));
@@ -186,7 +191,7 @@ public final class Selection {
             if (variation.containsKey(name)) {
                 usual = List.of(variation.get(name));
             } else if (param.isBinding()) {
-                usual = Bindings.inSuite(declared.loops(), suite == Suite.QUICK);
+                usual = bindings.inSuite(declared.loops(), suite == Suite.QUICK);
             } else {
                 usual = variation.isEmpty()
                         ? suite.valuesOf(param)
@@ -194,7 +199,7 @@ public final class Selection {
             }
             Collection<String> chosen = jmh.getParameter(name).orElse(usual);
             for (String value : chosen) {
-                param.objection(value).ifPresent(objection -> {
+                param.objection(value, bindings).ifPresent(objection -> {
                     throw new BadInputException(objection);
                 });
             }

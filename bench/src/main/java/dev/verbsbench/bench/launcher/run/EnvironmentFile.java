@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.run;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.bench.binding.BindingJar;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvm;
 import dev.verbsbench.bench.launcher.plan.Plan;
@@ -18,6 +19,7 @@ public final class EnvironmentFile {
     public static final String NAME = "environment.json";
 
     static final String PLAN = "plan";
+    static final String BINDING_JARS = "bindingJars";
 
     private static final int FORMAT_VERSION = 1;
 
@@ -62,6 +64,13 @@ public final class EnvironmentFile {
             entry.put("results", results.fileOf(jvm, ResultFiles.JSON).toString());
         }
         json.put("baselineJdk", plan.jvms().baseline().label());
+        for (BindingJar jar : plan.jars().all()) {
+            json.withArrayProperty(BINDING_JARS)
+                    .addObject()
+                    .put("label", jar.label())
+                    .put("path", jar.path().toString())
+                    .put("sha256", jar.sha256());
+        }
         json.put(PLAN, RecordedCommand.fingerprint(plan, options));
         List.of("rows", "skipped", "failed", "warnings").forEach(json::putArray);
         return json;

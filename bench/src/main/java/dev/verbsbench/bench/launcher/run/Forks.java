@@ -114,7 +114,10 @@ final class Forks {
             ForkProfiler.closeAfterFailure();
             throw new FixtureException(
                     inTime.getNow(true)
-                            ? log.takeFatalError().map(Forks::outOfMemory).orElseGet(() -> cause(e))
+                            ? log.takeFatalError()
+                                    .map(Forks::outOfMemory)
+                                    .or(log::takeCrash)
+                                    .orElseGet(() -> cause(e))
                             : "the fork was killed after " + limit.toSeconds() + " s without finishing; "
                                     + Deadline.VARIABLE + " scales this limit",
                     e);

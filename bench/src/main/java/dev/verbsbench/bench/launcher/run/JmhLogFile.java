@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.verbsbench.bench.launcher.plan.CrashMessage;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -16,6 +17,7 @@ final class JmhLogFile extends PrintStream {
 
     private final @Nullable PrintStream echo;
     private final boolean silent;
+    private final CrashMessage crash = new CrashMessage();
     private volatile @Nullable String fatalError;
 
     /** A silent log stays empty. JMH must still write to it, or a fork's fatal error would be lost. */
@@ -29,6 +31,9 @@ final class JmhLogFile extends PrintStream {
     public void println(@Nullable String line) {
         if (line != null && line.contains(TERMINATING)) {
             fatalError = line.substring(line.indexOf(TERMINATING) + TERMINATING.length());
+        }
+        if (line != null) {
+            crash.read(line);
         }
         // Untrue here, where the launcher holds that lock.
         if (line == null || !line.contains("JMH lock is ignored")) {
@@ -56,6 +61,11 @@ final class JmhLogFile extends PrintStream {
         Optional<String> error = Optional.ofNullable(fatalError);
         fatalError = null;
         return error;
+    }
+
+    /** How a fork's JVM has crashed since the last call, if one has. */
+    Optional<String> takeCrash() {
+        return crash.take().map(how -> "the fork " + how + "; JMH's log has more");
     }
 
     /** JMH closes its stream after each fork; {@link #end} is the real close. */

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.launcher.run;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.Twins;
 import dev.verbsbench.bench.fork.OwnPeer;
 import dev.verbsbench.bench.fork.Probe;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Preflight {
     private final Owner owner;
+    private final Bindings bindings;
     private final String runName = Token.nonce();
     private final Map<String, String> deviceFacts = new LinkedHashMap<>();
     private final Map<String, String> peerFacts = new LinkedHashMap<>();
@@ -46,7 +48,12 @@ public final class Preflight {
 
     /** The device and the peer stay open until {@code owner} closes. */
     public Preflight(Owner owner) {
+        this(owner, Bindings.bundled());
+    }
+
+    Preflight(Owner owner, Bindings bindings) {
         this.owner = owner;
+        this.bindings = bindings;
     }
 
     public void openDevice(DeviceChoice choice) {
@@ -118,7 +125,7 @@ public final class Preflight {
         Fit fit = needed > cpusOfBothEnds() || row.ownThreads() > Cpus.allowed().size()
                 ? new Fit.Skipped("its threads" + (peerIsLocal ? " and the peer's" : "") + " need " + needed
                         + " CPUs; -t runs them on fewer")
-                : row.fit(Objects.requireNonNull(probe));
+                : row.fit(Objects.requireNonNull(probe), bindings);
         // A peer that has gone is no reason to skip a row.
         control().ifPresent(Control::check);
         return fit;

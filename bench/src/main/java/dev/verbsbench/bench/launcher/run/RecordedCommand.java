@@ -39,7 +39,7 @@ public record RecordedCommand(List<String> options, List<String> jmh, List<Strin
         Stream<Path> jdks = options.namedJdks(jmh).stream()
                 .map(jdk -> Path.of(jdk.substring(jdk.indexOf('=') + 1)))
                 .filter(Files::exists);
-        boolean absolute = Stream.of(files, jdks, JmhOutputs.of(jmh).stream())
+        boolean absolute = Stream.of(files, jdks, options.bindingJarFiles(), JmhOutputs.of(jmh).stream())
                 .flatMap(paths -> paths)
                 .allMatch(Path::isAbsolute);
         return new RecordedCommand(

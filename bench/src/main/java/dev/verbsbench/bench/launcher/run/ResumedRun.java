@@ -3,6 +3,8 @@ package dev.verbsbench.bench.launcher.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.verbsbench.bench.binding.BindingJar;
+import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.results.BadInputException;
@@ -92,6 +94,13 @@ public final class ResumedRun implements AutoCloseable {
         String directory = recordedCommand().directory();
         if (!directory.isEmpty() && !directory.equals(System.getProperty("user.dir"))) {
             throw refusal("its command has relative paths; resume it from " + directory);
+        }
+        for (JsonNode jar : environment.path(EnvironmentFile.BINDING_JARS)) {
+            Path file = Path.of(jar.path("path").asText());
+            requireSame(
+                    "the checksum of " + file,
+                    jar.path("sha256").asText(),
+                    Usage.checked(() -> BindingJar.checksum(file)));
         }
     }
 

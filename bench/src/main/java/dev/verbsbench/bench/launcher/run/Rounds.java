@@ -44,6 +44,7 @@ final class Rounds {
     private final ForkSettings settings;
     private final ConnectionMonitor connection;
     private final Forks forks;
+    private final BindingProofs proofs;
     private final RunFolderWriter writer;
     private final NoiseMonitor noise;
     private final Progress progress;
@@ -68,6 +69,7 @@ final class Rounds {
         this.settings = settings;
         this.connection = connection;
         this.forks = forks;
+        this.proofs = new BindingProofs(plan, settings);
         this.writer = writer;
         this.noise = noise;
         this.progress = progress;
@@ -118,6 +120,13 @@ final class Rounds {
     private void runSubject(List<MeasuredRow> rows) {
         PlannedRow first = rows.getFirst().task().row();
         progress.begin(first.subject());
+        for (MeasuredRow row : rows) {
+            if (!stopped) {
+                proofs.refusal(row.task().row().binding(), row.task().jvm())
+                        .filter(_ -> !isStopping(row))
+                        .ifPresent(reason -> fail(row, reason));
+            }
+        }
         int rounds = first.effort().rounds();
         for (int round = 0; round < rounds; round++) {
             for (MeasuredRow row : shuffled(rows)) {
@@ -198,8 +207,13 @@ final class Rounds {
             report.warnings().forEach(warning -> writer.warn(task.row().subject() + ": " + warning));
             Optional.ofNullable(report.clockProbe()).ifPresent(noise::addClockProbe);
         } catch (FixtureException e) {
-            if (!isStopping(row) && (others.isEmpty() || !failThoseThatFailAlone(row))) {
+            if (isStopping(row)) {
+                return;
+            }
+            if (others.isEmpty()) {
                 fail(row, String.valueOf(e.getMessage()));
+            } else {
+                failThoseThatBroke(row, String.valueOf(e.getMessage()));
             }
         }
     }
@@ -217,12 +231,27 @@ final class Rounds {
     }
 
     /**
-     * Any binding of a shared fork may have broken it, so each runs once without the others. Returns false if none fails then.
-     * A row that is cleared gets its fork again.
+     * Any binding of a shared fork may have broken it, so each runs once without the others, the users' first. If none fails
+     * then, the users' rows fail, or without any the fork's own. A row that is cleared gets its fork again.
      */
-    private boolean failThoseThatFailAlone(MeasuredRow shared) {
-        List<MeasuredRow> group = shared.group();
-        for (MeasuredRow row : group) {
+    private void failThoseThatBroke(MeasuredRow shared, String cause) {
+        List<MeasuredRow> users = shared.group().stream()
+                .filter(row -> plan.jars().has(row.task().row().binding()))
+                .toList();
+        List<MeasuredRow> bundled =
+                shared.group().stream().filter(row -> !users.contains(row)).toList();
+        if (!failThoseThatFailAlone(users) && !failThoseThatFailAlone(bundled) && !stopped) {
+            (users.isEmpty() ? List.of(shared) : users)
+                    .forEach(row -> fail(row, cause + " (in a fork with other bindings; each then ran alone)"));
+        }
+        if (!stopped && !shared.hasFailed()) {
+            fork(shared);
+        }
+    }
+
+    /** Returns whether any did. */
+    private boolean failThoseThatFailAlone(List<MeasuredRow> rows) {
+        for (MeasuredRow row : rows) {
             try {
                 if (!stopped) {
                     run(row, ForkTask.PLAIN);
@@ -233,11 +262,7 @@ final class Rounds {
                 }
             }
         }
-        boolean found = group.stream().anyMatch(MeasuredRow::hasFailed);
-        if (found && !stopped && !shared.hasFailed()) {
-            fork(shared);
-        }
-        return found || stopped;
+        return rows.stream().anyMatch(MeasuredRow::hasFailed);
     }
 
     /**

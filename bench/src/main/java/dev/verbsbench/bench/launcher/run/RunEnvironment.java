@@ -36,7 +36,7 @@ final class RunEnvironment {
 
     /** Only a run that {@code measures} takes JMH's lock, so that {@code -l} works beside a run. */
     RunEnvironment(Owner owner, Plan plan, RunOptions options, RunTarget target, boolean measures) {
-        preflight = new Preflight(owner);
+        preflight = new Preflight(owner, plan.jars().bindings());
         warnings = new ArrayList<>(target.warnings());
         Usage.check(() -> preflight.openDevice(options.device()));
         Adapter adapter = preflight.adapter();
@@ -73,7 +73,8 @@ final class RunEnvironment {
         boolean paired = options.paired() && canPair(plan);
         warnOfSharedCpus(cpus, plan.threads());
         settings = new ForkSettings(
-                privateFolder(owner), adapter.choice(), preflight.peer(), cpus, options.vectors(), paired);
+                        privateFolder(owner), adapter.choice(), preflight.peer(), cpus, options.vectors(), paired)
+                .with(plan.jars().all());
     }
 
     /** A suite's rows with more threads get cores as far as there are any, without unpinning the other rows. */

@@ -138,7 +138,7 @@ final class RunFolderWriter {
     synchronized void skippedOn(Jvm tooOld, PlannedRow row) {
         entry("skipped", row)
                 .put("jdk", tooOld.label())
-                .put("reason", row.jdkNeed().reason());
+                .put("reason", row.jdkNeed(plan.jars().bindings()).reason());
     }
 
     /** If an extra fork fails, the row's earlier forks go too. */

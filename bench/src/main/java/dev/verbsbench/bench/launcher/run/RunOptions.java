@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.Vectors;
+import dev.verbsbench.bench.launcher.plan.BindingJars;
 import dev.verbsbench.bench.launcher.plan.JmhArguments;
 import dev.verbsbench.bench.launcher.plan.Jvms;
 import dev.verbsbench.bench.launcher.plan.Plan;
@@ -42,6 +43,12 @@ public final class RunOptions {
 
     @Mixin
     private ConnectionOptions connection;
+
+    @Option(
+            names = "--binding-jar",
+            paramLabel = "[LABEL=]FILE",
+            description = "A jar with a binding of your own, to run beside the bundled ones. Repeatable.")
+    private List<String> bindingJars = new ArrayList<>();
 
     @Option(
             names = "--jdk",
@@ -108,12 +115,22 @@ public final class RunOptions {
         precision.check(jmh);
         vectors = vectorOptions.vectors(label);
         Suite chosen = suite != null ? suite : jmh.patterns().isEmpty() ? Suite.QUICK : Suite.STANDARD;
+        Usage.require(
+                bindingJars.isEmpty() || jmh.getForkCount().orElse(1) != 0,
+                "-f 0 runs inside this JVM, which a crash of --binding-jar's code would end; use at least one fork");
+        Jvms jvms = Jvms.of(jdks, variants, baselineJdk, jmh);
+        BindingJars jars = BindingJars.of(bindingJars, jvms, jmh);
+        // Said now, since an option that uses the binding's own name is about to be refused.
+        jars.unloadable()
+                .forEach((name, cause) ->
+                        System.err.println("Warning: the binding " + name + " will not run, because " + cause));
         Plan plan = new Plan(
                 jmh,
                 chosen,
                 suite != null,
-                Selection.of(jmhArguments, chosen, suite != null),
-                Jvms.of(jdks, variants, baselineJdk, jmh),
+                Selection.of(jmhArguments, chosen, suite != null, jars.bindings()),
+                jvms,
+                jars,
                 seed);
         Usage.require(
                 plan.forks() > 0 || (variants.isEmpty() && namedJdks(jmh).isEmpty()),
@@ -126,6 +143,11 @@ public final class RunOptions {
         return Stream.concat(jdks.stream(), Stream.of(baselineJdk, jmh.getJvm().orElse(null)))
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** As they were typed. */
+    Stream<Path> bindingJarFiles() {
+        return bindingJars.stream().map(jar -> BindingJars.Argument.parse(jar).file());
     }
 
     public DeviceChoice device() {

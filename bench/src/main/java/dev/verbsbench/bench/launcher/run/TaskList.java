@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.launcher.run;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.JdkNeed;
 import dev.verbsbench.bench.launcher.plan.Jvm;
@@ -26,13 +27,16 @@ public final class TaskList {
 
     private final Map<Jvm, List<PlannedRow>> tooNew = new LinkedHashMap<>();
 
-    /** One row on one JVM, with its operations per invocation. */
+    private final Bindings bindings;
+
+ /** One row on one JVM, with its operations per invocation. */
     record Task(PlannedRow row, int ops, Jvm jvm) {}
 
     TaskList(Plan plan, RunEnvironment environment, BiPredicate<PlannedRow, Jvm> finished) {
-        for (PlannedRow row : environment.rows()) {
+        bindings = plan.jars().bindings();
+ for (PlannedRow row : environment.rows()) {
             List<Jvm> jvms = new ArrayList<>();
-            JdkNeed need = row.jdkNeed();
+            JdkNeed need = row.jdkNeed(bindings);
             for (Jvm jvm : plan.jvms().all()) {
                 if (!need.isMetBy(jvm)) {
                     tooNew.computeIfAbsent(jvm, _ -> new ArrayList<>()).add(row);
@@ -75,7 +79,7 @@ public final class TaskList {
     public List<String> tooNewLines() {
         List<String> lines = new ArrayList<>();
         tooNew.forEach((jvm, rows) -> rows.stream()
-                .map(PlannedRow::jdkNeed)
+                .map(row -> row.jdkNeed(bindings))
                 .collect(Collectors.groupingBy(
                         JdkNeed::feature,
                         TreeMap::new,

@@ -25,9 +25,9 @@ public abstract class CheckedWorkload extends Workload implements Requirements {
     @Override
     protected final Function<Binding, Invocation> build(Trial on) {
         refuse(DeclaredParam.allOf(getClass()).values().stream()
-                .flatMap(param -> param.objectionIn(this).stream())
+                .flatMap(param -> param.objectionIn(this, on.bindings()).stream())
                 .findFirst()
-                .or(() -> Bindings.whyNot(binding, loops(), Twins::problem))
+                .or(() -> on.bindings().whyNot(binding, loops(), verbs(), Twins::problem))
                 .or(this::conflict));
         int valid = validOps(on.ops());
         if (valid != on.ops()) {

@@ -1,0 +1,218 @@
+package dev.verbsbench.bench.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds examples/binding with its own script, as it is and with faults put in, and runs the jars. */
+class OwnBindingIT extends WithJar {
+    private static final Path BENCHMARKS = Path.of(System.getProperty("test.jar"));
+    private static final Path EXAMPLE =
+            BENCHMARKS.resolveSibling("../../examples/binding").normalize();
+    private static final String JAVA = "ExampleBinding.java";
+    private static final String C = "example.c";
+    private static final String POST = "return ibv_post_send(";
+    private static final String POLL = "return ibv_poll_cq(";
+    private static final String LOAD = "System.loadLibrary(\"example\");";
+    private static final String POST_POLL = "PostPoll -p batch=1 -f 1 --out run" + Jar.BRIEFLY;
+
+    @TempDir
+    private static Path builds;
+
+    private static Path example;
+
+    @BeforeAll
+    static void buildExample() throws Exception {
+        example = build("example", C, POST, POST);
+    }
+
+    @Test
+    void theExampleIsUnderAHundredLines() throws IOException {
+        assertThat(Files.readAllLines(EXAMPLE.resolve(JAVA)).size()
+                        + Files.readAllLines(EXAMPLE.resolve(C)).size())
+                .isLessThan(100);
+    }
+
+    @Test
+    void theExampleRunsTheVerbsThatItHasAndIsRecorded() throws Exception {
+        Path mine = Files.copy(example, jar.folder.resolve("mine.jar"));
+        assertThat(jar.start("PostPoll -lp --device builtin --binding-jar mine.jar")
+                        .exits(0)
+                        .out())
+                .contains("ffm-critical, example");
+
+        Jar.Launch run = jar.start("PostRecv MrRegistration.register NativeCall CqTimestamp.withRead -p binding=example"
+                        + " -p batch=16 -p size=4096 -p pages=touched -f 1 --out run --binding-jar mine.jar"
+                        + Jar.BRIEFLY)
+                .exits(0);
+
+        assertThat(run.err()).contains("does not implement startPoll, readCompletionTs, endPoll");
+        assertThat(Jar.names(jar.json("run/results.json")))
+                .containsExactlyInAnyOrder(
+                        "PostRecv.post example", "MrRegistration.register example", "NativeCall.empty example");
+        JsonNode recorded = jar.json("run/environment.json").at("/bindingJars/0");
+        assertThat(recorded.path("label").asText()).isEqualTo("example");
+        assertThat(recorded.path("path").asText()).isEqualTo(mine.toRealPath().toString());
+        assertThat(mine).hasDigest("SHA-256", recorded.path("sha256").asText());
+        assertThat(jar.folder.resolve("tmp"))
+                .isDirectoryNotContaining("glob:**/verbsbench-binding*")
+                .isDirectoryNotContaining("glob:**example.so");
+
+        change(mine, "note", _ -> new byte[1]);
+        assertThat(jar.start("--resume run").exits(2).err()).contains("the checksum of " + mine.toRealPath());
+    }
+
+    /** Instruction counts decide, which a busy machine does not move. They also show that each build calls its own library. */
+    @Test
+    void oneFenceFailsTheGateAgainstTheBuildWithout() throws Exception {
+        String empty = "jlong unused)\n{";
+        Path fenced = build("fenced", C, empty, empty + "__atomic_thread_fence(__ATOMIC_SEQ_CST);");
+        jar.startQuickly = false;
+
+        Jar.Launch run = jar.start(
+                "NativeCall -p binding=jni,old,new -f 2 -wi 1 -w 10ms -i 1 -r 10ms --device builtin --out run"
+                        + " --base-binding old --new-binding new -jvmArgsAppend -Xbatch",
+                "--binding-jar=old=" + example,
+                "--binding-jar=new=" + fenced);
+
+        assertThat(run.exits(1).out()).contains("instructions");
+        Map<String, Double> counts = jar.csv("run/overhead.csv").stream()
+                .collect(Collectors.toMap(
+                        line -> line.get("binding"), line -> Double.parseDouble(line.get("instructions"))));
+        assertThat(counts.get("new")).isEqualTo(counts.get("old") + 1);
+        assertThat(counts.get("old")).isBetween(counts.get("jni") - 3, counts.get("jni") + 3);
+    }
+
+    /** The proof makes far fewer calls, so this crash comes in a fork that the other bindings share. */
+    @Test
+    void aCrashInASharedForkFailsOnlyItsOwnRow() throws Exception {
+        Path late = build("late", C, POST, "static int calls; if (++calls > 1500) *(volatile int *)8 = 0; " + POST);
+
+        jar.start(
+                        POST_POLL + " -p binding=jni,late -jvmArgsAppend -XX:-CreateCoredumpOnCrash",
+                        "--binding-jar=late=" + late)
+                .exits(3);
+
+        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostPoll.postAndPoll jni");
+        assertThat(failures()).containsOnlyKeys("late");
+        assertThat(failures().get("late")).contains("crashed with SIGSEGV", "libexample.so", "postSend");
+    }
+
+    @Test
+    void jarsThatCheatCrashOrDoNotLoadAreNamedAndTheOtherRowsGoOn() throws Exception {
+        Path empty = Files.copy(example, builds.resolve("empty.jar"));
+        change(empty, "META-INF/services/dev.verbsbench.spi.VerbsBinding", _ -> new byte[0]);
+        Path newer = Files.copy(example, builds.resolve("newer.jar"));
+        change(newer, "com/example/ExampleBinding.class", code -> {
+            code[7] = 99;
+            return code;
+        });
+        String first = "struct ibv_send_wr one = *(struct ibv_send_wr *)wr; one.next = NULL; wr = (jlong)&one; ";
+
+        jar.start(
+                        POST_POLL + " -p binding=c,drops,invents,crashes,empty,newer,text",
+                        "--binding-jar=drops=" + build("drops", C, POST, first + POST),
+                        "--binding-jar=invents=" + build("invents", C, POLL, "return 1; " + POLL),
+                        "--binding-jar=crashes=" + build("crashes", C, POLL, "*(volatile int *)8 = 0; " + POLL),
+                        "--binding-jar=" + empty,
+                        "--binding-jar=" + newer,
+                        "--binding-jar=" + Files.writeString(builds.resolve("text.jar"), "text"))
+                .exits(3);
+
+        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostPoll.postAndPoll c");
+        Map<String, String> failures = failures();
+        assertThat(failures.get("drops")).contains("postSend", "dropped work: 1 of a list of 2");
+        assertThat(failures.get("invents")).contains("pollCq", "never had");
+        assertThat(failures.get("crashes")).contains("pollCq failed", "SIGSEGV");
+        assertThat(failures.get("empty")).contains(empty.toString(), "no implementation");
+        assertThat(failures.get("newer")).contains("needs a newer JDK");
+        assertThat(failures.get("text")).contains("is no jar");
+    }
+
+    @Test
+    void aJarThatHangsIsNamed() throws Exception {
+        Path hangs = build("hangs", JAVA, LOAD, "while (System.nanoTime() != 0) { Thread.onSpinWait(); }");
+        jar.environment.put("VERBSBENCH_TIMEOUT", "3");
+
+        assertThat(jar.start("NativeCall -l --device builtin --binding-jar", hangs)
+                        .exits(0)
+                        .err())
+                .contains("the binding hangs will not run", "did not finish within 3 s");
+    }
+
+    @Test
+    void badUsageIsRefusedBeforeAnythingRuns() throws IOException {
+        Map<String, String> causes = Map.of(
+                "--binding-jar missing.jar",
+                "is no file",
+                "--binding-jar <b>,x=" + example,
+                "a label has",
+                "--binding-jar jni=" + example,
+                "named 'jni' already",
+                "-f 0 --binding-jar " + example,
+                "at least one fork",
+                "--base-binding jni --new-binding mine",
+                "'mine'");
+        for (Map.Entry<String, String> bad : causes.entrySet()) {
+            assertThat(jar.start("NativeCall --device builtin " + bad.getKey())
+                            .exits(2)
+                            .err())
+                    .contains(bad.getValue());
+        }
+    }
+
+    private Map<String, String> failures() throws IOException {
+        return jar.json("run/environment.json")
+                .path("failed")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        row -> row.at("/params/binding").asText(),
+                        row -> row.path("reason").asText()));
+    }
+
+    /** Builds a copy of the example with one text replaced. */
+    private static Path build(String name, String file, String text, String replacement) throws Exception {
+        Path copy = Files.createDirectory(builds.resolve(name));
+        for (String each : List.of("build", JAVA, C)) {
+            Files.copy(EXAMPLE.resolve(each), copy.resolve(each), StandardCopyOption.COPY_ATTRIBUTES);
+        }
+        String source = Files.readString(copy.resolve(file));
+        assertThat(source).contains(text);
+        Files.writeString(copy.resolve(file), source.replace(text, replacement));
+        Path log = copy.resolve("log");
+        ProcessBuilder builder = new ProcessBuilder(copy.resolve("build").toString(), BENCHMARKS.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().put("JAVA_HOME", Jar.JDK.toString());
+        Process process = builder.start();
+        try {
+            assertThat(process.waitFor(2, TimeUnit.MINUTES) && process.exitValue() == 0)
+                    .as(() -> Jar.read(log))
+                    .isTrue();
+        } finally {
+            process.destroyForcibly();
+        }
+        return Files.move(copy.resolve("example.jar"), builds.resolve(name + ".jar"));
+    }
+
+    private static void change(Path archive, String entry, UnaryOperator<byte[]> edit) throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(archive)) {
+            Path file = zip.getPath(entry);
+            Files.write(file, edit.apply(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]));
+        }
+    }
+}
