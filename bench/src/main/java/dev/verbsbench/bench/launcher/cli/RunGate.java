@@ -14,12 +14,13 @@ import dev.verbsbench.results.internal.report.DerivedFiles;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Judges a finished run against {@code --baseline} and the limits, and gives its exit status. */
+/** Judges a finished run against {@code --baseline} and the limits, and gives its exit status. With two bindings named and no baseline, the run is its own base. */
 final class RunGate {
     @Option(
             names = "--baseline",
@@ -38,36 +39,49 @@ final class RunGate {
     /** Refuses options that fit neither the baseline nor the plan. The baseline is read now, since a link to it may change. */
     void prepare(Plan plan) {
         limits.limits();
-        if (baseline == null) {
-            options.requireUnused();
-            return;
-        }
-        base = Inputs.read(baseline);
         List<RowKey> planned = plan.jvms().all().stream()
                 .flatMap(jvm -> plan.rows().stream().map(row -> plan.key(row, jvm)))
                 .toList();
-        options.requireFit(base, planned);
+        if (baseline != null) {
+            base = Inputs.read(baseline);
+            options.requireFit(base, planned);
+        } else if (options.namesBindings()) {
+            options.requireFit(planned);
+        } else {
+            options.requireUnused();
+        }
+    }
+
+    private boolean compares() {
+        return base != null || options.namesBindings();
+    }
+
+    private Comparison comparison(Run run) {
+        return options.compare(Objects.requireNonNullElse(base, run), run);
     }
 
     /** The rows of a run under way that more forks could decide. */
     Collection<RowKey> undecided(Run soFar) {
-        return base == null ? List.of() : options.compare(base, soFar).rowsNeedingForks();
+        return compares() ? comparison(soFar).rowsNeedingForks() : List.of();
     }
 
     int exitStatus(RunOutcome outcome) {
         if (!outcome.measured()) {
             return ExitStatus.FAILED;
         }
-        int compared = base == null ? ExitStatus.DONE : compare(base, outcome.folder());
+        int compared = compares() ? compare(outcome.folder()) : ExitStatus.DONE;
         int status = limits.judge(outcome.folder(), compared);
-        // A comparison has taken the failed rows into account already.
-        return outcome.failures().isEmpty() || (base != null && status == compared) ? status : ExitStatus.FAILED;
+        // A comparison takes failed rows into account, but only those of its own sides.
+        boolean judged = compares()
+                && status == compared
+                && (status != ExitStatus.DONE || options.policy().allowPartial());
+        return outcome.failures().isEmpty() || judged ? status : ExitStatus.FAILED;
     }
 
     /** Prints the comparison, and keeps it in the run folder. */
-    private int compare(Run before, Path folder) {
+    private int compare(Path folder) {
         Run run = Inputs.read(folder);
-        Comparison comparison = options.compare(before, run);
+        Comparison comparison = comparison(run);
         System.out.print("\n" + new ComparisonOutput(comparison).table());
         DerivedFiles.write(folder, run, Optional.of(comparison));
         return comparison.outcome().exitStatus();

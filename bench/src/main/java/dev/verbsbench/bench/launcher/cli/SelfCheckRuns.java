@@ -101,8 +101,14 @@ final class SelfCheckRuns {
         }
         Plan plain = options.plan(JmhArguments.parse(row), row);
         Jvm jvm = plain.jvms().baseline().with(cost);
-        Plan plan =
-                new Plan(plain.jmh(), plain.suite(), false, plain.rows(), new Jvms(List.of(jvm), jvm), plain.jars(), plain.seed());
+        Plan plan = new Plan(
+                plain.jmh(),
+                plain.suite(),
+                false,
+                plain.rows(),
+                new Jvms(List.of(jvm), jvm),
+                plain.jars(),
+                plain.seed());
         RunOutcome outcome = BenchmarkRun.start(plan, options, gate.apply(RunTarget.of(options)), null, System.err);
         outcome.notes().forEach(System.err::println);
         if (!outcome.measured() || !outcome.failures().isEmpty()) {
