@@ -48,16 +48,19 @@ class OwnBindingIT extends WithJar {
     }
 
     @Test
-    void theExampleRunsTheVerbsThatItHasAndIsRecorded() throws Exception {
+    void theExampleRunsTheVerbsThatItHasOnJdk17AndIsRecorded() throws Exception {
         Path mine = Files.copy(example, jar.folder.resolve("mine.jar"));
         assertThat(jar.start("PostPoll -lp --device builtin --binding-jar mine.jar")
                         .exits(0)
                         .out())
                 .contains("ffm-critical, example");
 
-        Jar.Launch run = jar.start("PostRecv MrRegistration.register NativeCall CqTimestamp.withRead -p binding=example"
-                        + " -p batch=16 -p size=4096 -p pages=touched -f 1 --out run --binding-jar mine.jar"
-                        + Jar.BRIEFLY)
+        jar.startQuickly = false;
+        Jar.Launch run = jar.start(
+                        "PostRecv MrRegistration.register NativeCall CqTimestamp.withRead -p binding=example"
+                                + " -p batch=16 -p size=4096 -p pages=touched -f 1 --out run --binding-jar mine.jar"
+                                + Jar.BRIEFLY,
+                        "--jdk=" + Jar.olderJdk(17))
                 .exits(0);
 
         assertThat(run.err()).contains("does not implement startPoll, readCompletionTs, endPoll");
@@ -76,7 +79,10 @@ class OwnBindingIT extends WithJar {
         assertThat(jar.start("--resume run").exits(2).err()).contains("the checksum of " + mine.toRealPath());
     }
 
-    /** Instruction counts decide, which a busy machine does not move. They also show that each build calls its own library. */
+    /**
+     * Instruction counts decide, which a busy machine does not move. They also show that each build calls its own library.
+     * The fence is one instruction in about fifty, so the threshold is lowered.
+     */
     @Test
     void oneFenceFailsTheGateAgainstTheBuildWithout() throws Exception {
         String empty = "jlong unused)\n{";
@@ -85,11 +91,10 @@ class OwnBindingIT extends WithJar {
 
         Jar.Launch run = jar.start(
                 "NativeCall -p binding=jni,old,new -f 2 -wi 1 -w 10ms -i 1 -r 10ms --device builtin --out run"
-                        + " --base-binding old --new-binding new -jvmArgsAppend -Xbatch",
-                "--binding-jar=old=" + example,
-                "--binding-jar=new=" + fenced);
+                        + " --base-binding old --new-binding new --threshold 1% -jvmArgsAppend -Xbatch",
+                "--binding-jar=old=" + example, "--binding-jar=new=" + fenced);
 
-        assertThat(run.exits(1).out()).contains("instructions");
+        assertThat(run.exits(1).out()).containsPattern("new +paired.instructions .*REGRESSED");
         Map<String, Double> counts = jar.csv("run/overhead.csv").stream()
                 .collect(Collectors.toMap(
                         line -> line.get("binding"), line -> Double.parseDouble(line.get("instructions"))));
@@ -103,7 +108,8 @@ class OwnBindingIT extends WithJar {
         Path late = build("late", C, POST, "static int calls; if (++calls > 1500) *(volatile int *)8 = 0; " + POST);
 
         jar.start(
-                        POST_POLL + " -p binding=jni,late -jvmArgsAppend -XX:-CreateCoredumpOnCrash",
+                        POST_POLL + " -p binding=jni,late --base-binding jni --new-binding late"
+                                + " -jvmArgsAppend -XX:-CreateCoredumpOnCrash",
                         "--binding-jar=late=" + late)
                 .exits(3);
 
@@ -141,6 +147,21 @@ class OwnBindingIT extends WithJar {
         assertThat(failures.get("empty")).contains(empty.toString(), "no implementation");
         assertThat(failures.get("newer")).contains("needs a newer JDK");
         assertThat(failures.get("text")).contains("is no jar");
+    }
+
+    @Test
+    void twoJarsThatLoadOneFileCannotShareAFork() throws Exception {
+        Path library = builds.resolve("libexample.so");
+        try (FileSystem zip = FileSystems.newFileSystem(example)) {
+            Files.copy(zip.getPath("libexample.so"), library);
+        }
+        Path outside = build("outside", JAVA, LOAD, "System.load(\"" + library + "\");");
+
+        jar.start(POST_POLL + " -p binding=a,b", "--binding-jar=a=" + outside, "--binding-jar=b=" + outside)
+                .exits(3);
+
+        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostPoll.postAndPoll a");
+        assertThat(failures().get("b")).contains("cannot share a JVM with a", "already loaded");
     }
 
     @Test

@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.launcher.plan;
 
-import dev.verbsbench.bench.olderjdk.ConvertedJar;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.verbsbench.bench.fork.BindingCheck;
+import dev.verbsbench.bench.olderjdk.ConvertedJar;
 import dev.verbsbench.bench.process.ShutdownHook;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
@@ -70,12 +70,13 @@ public final class CheckJvm {
         command.addAll(Jvm.quietFlags(jvm.feature()));
         command.addAll(jvm.withoutAgents(Jvms.sharedOptions(jmh)));
         command.addAll(flags);
- String classPath = System.getProperty("java.class.path");
+        String classPath = System.getProperty("java.class.path");
         command.addAll(List.of(
                 "-Djava.io.tmpdir=" + folder,
                 "-XX:ErrorFile=" + folder.resolve("crash.log"),
                 "-XX:-CreateCoredumpOnCrash",
-                "-cp", jvm.hasFfm() ? classPath : ConvertedJar.prependTo(classPath, folder.resolve("older-jdk.jar")),
+                "-cp",
+                jvm.hasFfm() ? classPath : ConvertedJar.prependTo(classPath, folder.resolve("older-jdk.jar")),
                 BindingCheck.class.getName(),
                 folder.toString()));
         command.addAll(arguments);

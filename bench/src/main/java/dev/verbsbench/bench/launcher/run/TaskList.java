@@ -29,12 +29,12 @@ public final class TaskList {
 
     private final Bindings bindings;
 
- /** One row on one JVM, with its operations per invocation. */
+    /** One row on one JVM, with its operations per invocation. */
     record Task(PlannedRow row, int ops, Jvm jvm) {}
 
     TaskList(Plan plan, RunEnvironment environment, BiPredicate<PlannedRow, Jvm> finished) {
         bindings = plan.jars().bindings();
- for (PlannedRow row : environment.rows()) {
+        for (PlannedRow row : environment.rows()) {
             List<Jvm> jvms = new ArrayList<>();
             JdkNeed need = row.jdkNeed(bindings);
             for (Jvm jvm : plan.jvms().all()) {
