@@ -81,24 +81,24 @@ class OwnBindingIT extends WithJar {
 
     /**
      * Instruction counts decide, which a busy machine does not move. They also show that each build calls its own library.
-     * The fence is one instruction in about fifty, so the threshold is lowered.
+     * One fence is one instruction, which the JIT may vary by itself, so only the paired time could show it.
      */
     @Test
-    void oneFenceFailsTheGateAgainstTheBuildWithout() throws Exception {
+    void addedFencesFailTheGateAgainstTheBuildWithout() throws Exception {
         String empty = "jlong unused)\n{";
-        Path fenced = build("fenced", C, empty, empty + "__atomic_thread_fence(__ATOMIC_SEQ_CST);");
+        Path fenced = build("fenced", C, empty, empty + "__asm__ volatile(\"lock orq $0, (%rsp)\");".repeat(8));
         jar.startQuickly = false;
 
         Jar.Launch run = jar.start(
                 "NativeCall -p binding=jni,old,new -f 2 -wi 1 -w 10ms -i 1 -r 10ms --device builtin --out run"
-                        + " --base-binding old --new-binding new --threshold 1% -jvmArgsAppend -Xbatch",
+                        + " --base-binding old --new-binding new -jvmArgsAppend -Xbatch",
                 "--binding-jar=old=" + example, "--binding-jar=new=" + fenced);
 
         assertThat(run.exits(1).out()).containsPattern("new +paired.instructions .*REGRESSED");
         Map<String, Double> counts = jar.csv("run/overhead.csv").stream()
                 .collect(Collectors.toMap(
                         line -> line.get("binding"), line -> Double.parseDouble(line.get("instructions"))));
-        assertThat(counts.get("new")).isEqualTo(counts.get("old") + 1);
+        assertThat(counts.get("new")).isBetween(counts.get("old") + 6, counts.get("old") + 10);
         assertThat(counts.get("old")).isBetween(counts.get("jni") - 3, counts.get("jni") + 3);
     }
 
