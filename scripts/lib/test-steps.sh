@@ -64,7 +64,7 @@ lint_scripts() {
         if [[ $file == *.sh || $(head -n 1 "$file") == '#!'*sh ]]; then
             scripts+=("$file")
         fi
-    done < <(git ls-files -z scripts .ci '*.sh')
+    done < <(git ls-files -z scripts .ci examples '*.sh')
     shellcheck -x "${scripts[@]}"
 }
 
