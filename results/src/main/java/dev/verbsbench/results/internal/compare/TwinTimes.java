@@ -41,17 +41,17 @@ record TwinTimes(double shift, double spread) {
         Row next = pair.next().orElseThrow();
         double twin = Math.log(StatUtils.geometricMean(forks(next)) / StatUtils.geometricMean(forks(base)));
         // From method 3 on, paired times leave out the machine's slow state, and scores do not.
-double disturbance = scoreOverPairedTime(next) - scoreOverPairedTime(base);
-return pair.differsInPairing() && next.sharesForks() && disturbance > 0 ? twin + disturbance : twin;
+        double disturbance = scoreOverPairedTime(next) - scoreOverPairedTime(base);
+        return pair.differsInPairing() && next.sharesForks() && disturbance > 0 ? twin + disturbance : twin;
     }
 
     /** As a logarithm; NaN if the score is no time. */
-private static double scoreOverPairedTime(Row row) {
-    double score = row.primary().in("ns/op").map(Metric::mean).orElse(Double.NaN);
-    return Math.log(score / row.mean(Metric.PAIRED_BINDING));
-}
+    private static double scoreOverPairedTime(Row row) {
+        double score = row.primary().in("ns/op").map(Metric::mean).orElse(Double.NaN);
+        return Math.log(score / row.mean(Metric.PAIRED_BINDING));
+    }
 
-/** In nanoseconds; empty for a row without a twin. */
+    /** In nanoseconds; empty for a row without a twin. */
     static double[] forks(Row row) {
         return row.metric(Metric.PAIRED_C)
                 .flatMap(twin -> twin.in("ns/op"))

@@ -15,19 +15,22 @@ import org.apache.commons.math3.stat.StatUtils;
 record UsualMode(double width) {
     private static final int RESAMPLES = 200;
     private static final double QUARTILE = 0.25;
-private static final Map<Integer, double[]> WEIGHTS = new ConcurrentHashMap<>();
+    private static final Map<Integer, double[]> WEIGHTS = new ConcurrentHashMap<>();
 
-double centre(double[] values) {
-    double quartile = lowerQuartile(values);
-    return Arrays.stream(values).filter(value -> Math.abs(value - quartile) <= width).average().orElse(quartile);
-}
+    double centre(double[] values) {
+        double quartile = lowerQuartile(values);
+        return Arrays.stream(values)
+                .filter(value -> Math.abs(value - quartile) <= width)
+                .average()
+                .orElse(quartile);
+    }
 
-/** Values above this are in a slow mode. */
-double limit(double[] values) {
-    return lowerQuartile(values) + width;
-}
+    /** Values above this are in a slow mode. */
+    double limit(double[] values) {
+        return lowerQuartile(values) + width;
+    }
 
-/** By the bootstrap, with a fixed seed, so that the same values always give the same error. */
+    /** By the bootstrap, with a fixed seed, so that the same values always give the same error. */
     double standardError(double[] values) {
         double[] sorted = Arrays.stream(values).sorted().toArray();
         int n = sorted.length;
