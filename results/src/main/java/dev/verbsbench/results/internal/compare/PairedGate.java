@@ -135,8 +135,7 @@ final class PairedGate {
     private Change twin(Change tested, boolean countRose) {
         PairedSides sides = sides(tested);
         Metric metric = new Metric(Metric.PAIRED_C, "ns/op", sides.base().twinNs(), List.of());
-        return new TwinRule(sides, rules.twins().spread())
-                .judge(Change.blank(tested.rows(), metric, true, tested.threshold()), countRose);
+        return new TwinRule(sides).judge(Change.blank(tested.rows(), metric, true, tested.threshold()), countRose);
     }
 
     private Optional<Change> fastestScore(Change tested) {

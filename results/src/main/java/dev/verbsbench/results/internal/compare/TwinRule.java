@@ -9,12 +9,8 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.apache.commons.math3.stat.StatUtils;
 
-/**
- * Judges C's own time, to find a slowdown that C shares and that the ratio to C therefore hides.
- *
- * @param spread how large a change the machine makes by itself, as a logarithm
- */
-record TwinRule(PairedSides sides, double spread) {
+/** Judges C's own time, to find a slowdown that C shares and that the ratio to C therefore hides. */
+record TwinRule(PairedSides sides) {
     /** The binding calls the same driver. If it shows less of C's slowdown than this, only the twin's loop is slower. */
     private static final double SHARED = 0.5;
 
@@ -58,10 +54,11 @@ record TwinRule(PairedSides sides, double spread) {
                     new Reason(Cause.REGRESSION, "slower driver or device library: C runs more instructions"));
         }
         String what = otherDriver ? "slower driver" : "slower machine or driver";
-        boolean clear = change.verdict() == Verdict.REGRESSED
+        // A shared machine can be in its slow state for a whole run, so time alone never blames an unchanged driver.
+        boolean clear = otherDriver
+                && change.verdict() == Verdict.REGRESSED
                 && isInEveryFork(limit)
-                && sides.sharedPart() > CLEARLY_SHARED
-                && (otherDriver || sides.twinShift() > spread);
+                && sides.sharedPart() > CLEARLY_SHARED;
         return clear
                 ? change.heldFor(new Reason(Cause.REGRESSION, what + ": C itself is slower in every fork"))
                 : change.heldFor(new Reason(Cause.SHARED_WITH_C, what + ": C itself looks slower"))

@@ -101,7 +101,7 @@ class PairedGateTest {
         "10, 2, 530, 630, 0, 20, REGRESSED, paired.instructions, slower driver or device library",
         "10, 2.2, 500, 601, 0, 22, REGRESSED, paired.ratio, slower code",
         "10, 2, 500, 600, 24, 20, REGRESSED, paired.alloc, ''",
-        "14, 2, 500, 600, 0, 28, REGRESSED, paired.c, slower machine or driver",
+        "14, 2, 500, 600, 0, 28, UNDECIDED, paired.c, slower machine or driver",
         "12, 2, 500, 600, 0, 24, PASSED, paired.ratio, ''",
         "10, 2, 500, 600, 0, 27, PASSED, paired.ratio, ''",
         "10, 2, 500, 600, 0, 40, UNDECIDED, primary, fastest iteration"
@@ -230,15 +230,6 @@ class PairedGateTest {
     }
 
     @Test
-    void aSlowdownOfCThatTheMachineAlsoMakesByItselfIsUndecided() {
-        ObjectNode unsteady = secondary(
-                timed("other", 10, 2, FORKS), "paired.c", "ns/op", 10, 10, 10, 10, 10, 19, 10, 10, 10, 10, 10, 10);
-        Path base = run(jni(10, 2), unsteady);
-        expect(compare(base, run(jni(16, 2), unsteady)), Outcome.UNDECIDED, "slower machine or driver");
-        expect(compare(base, run(jni(22, 2), unsteady)), Outcome.REGRESSED, "slower machine or driver");
-    }
-
-    @Test
     void aScoreFromForksThatWereSlowBesideCTooStopsNothing() {
         double[] slowFirst = FORKS.clone();
         Arrays.fill(slowFirst, 0, 2, 1.7);
@@ -273,8 +264,11 @@ class PairedGateTest {
     }
 
     @Test
-    void aSlowdownThatCSharesFailsOnlyIfItIsClearAndTheMachineWasQuiet() {
+    void aSlowdownThatCSharesNeverPassesButTimeAloneDoesNotFailIt() {
         Path base = run(jni(10, 2));
+        Path slowThroughout = run(jni(16.3, 2));
+        expect(compare(base, slowThroughout), Outcome.UNDECIDED, "C itself looks slower");
+        assertThat(needingForks(base, slowThroughout)).containsExactly("jni");
         Path busy = run(BUSY, jni(20, 2));
         expect(compare(base, busy), Outcome.UNDECIDED, "C itself is slower, but the new run's machine was busy");
         assertThat(needingForks(base, busy)).isEmpty();
@@ -307,8 +301,7 @@ class PairedGateTest {
                         .getLast())
                 .containsEntry("binding", "c")
                 .containsEntry("metric", "paired.c")
-                .containsEntry("ratio", "2")
-                .containsEntry("verdict", "REGRESSED");
+                .containsEntry("ratio", "2") .containsEntry("verdict", "INCONCLUSIVE");
         assertThat(compare(base, run(jni(10, 2, 550, 650), c(10, 10.1)), "--format", "csv")
                         .column("metric"))
                 .containsExactly("paired.instructions", "paired.instructions.c");

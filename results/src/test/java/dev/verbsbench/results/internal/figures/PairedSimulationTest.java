@@ -30,7 +30,7 @@ class PairedSimulationTest {
 
     @ParameterizedTest
     @CsvSource({
-        "DRIVER, false, REGRESSED",
+        "DRIVER, false, UNDECIDED",
         "DRIVER, true, UNDECIDED",
         "SCORES, false, UNDECIDED",
         "SCORES, true, UNDECIDED"
