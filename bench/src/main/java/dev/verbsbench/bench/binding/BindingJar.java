@@ -20,8 +20,9 @@ import java.util.List;
  * @param path its jar
  * @param sha256 the jar's checksum when the run began
  * @param verbs those that it implements
+ * @param oldestJdk the feature release that it was compiled for, or 17 if that is older
  */
-public record BindingJar(String label, Path path, String sha256, List<Verb> verbs) {
+public record BindingJar(String label, Path path, String sha256, List<Verb> verbs, int oldestJdk) {
     public static String checksum(Path jar) {
         try (InputStream file = Files.newInputStream(jar);
                 DigestInputStream in = new DigestInputStream(file, MessageDigest.getInstance("SHA-256"))) {

@@ -4,17 +4,19 @@ import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.spi.VerbsBinding;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,22 +26,55 @@ import org.jspecify.annotations.Nullable;
 public final class BindingJarLoader extends URLClassLoader {
     private static final String SERVICE = "META-INF/services/" + VerbsBinding.class.getName();
 
-    private final Path folder;
-    private final Map<String, String> libraries = new HashMap<>();
+    private static final int OLDEST_JDK = 17;
+    private static final int MAJOR_VERSION_OFFSET = 6;
+    private static final int MAJOR_VERSION_OF_JDK_0 = 44;
 
-    private BindingJarLoader(Path jar, Path folder) throws IOException {
+    private final Path libraries;
+
+    private BindingJarLoader(Path jar, Path libraries) throws IOException {
         super(new URL[] {jar.toUri().toURL()}, getPlatformClassLoader());
-        this.folder = folder;
+        this.libraries = libraries;
+    }
+
+    /** The JDK that the binding's class was compiled for, and at least 17. Runs none of its code. */
+    public static int oldestJdk(Path jar) {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            return new String(bytes(zip, SERVICE), StandardCharsets.UTF_8)
+                    .lines()
+                    .map(line -> line.replaceFirst("#.*", "").strip())
+                    .map(name -> bytes(zip, name.replace('.', '/') + ".class"))
+                    .filter(code -> code.length >= MAJOR_VERSION_OFFSET + Short.BYTES)
+                    .mapToInt(code -> ByteBuffer.wrap(code).getShort(MAJOR_VERSION_OFFSET) - MAJOR_VERSION_OF_JDK_0)
+                    .reduce(OLDEST_JDK, Math::max);
+        } catch (IOException | UncheckedIOException e) {
+            // Loading it names the cause.
+            return OLDEST_JDK;
+        }
+    }
+
+    /** Empty if there is no such entry. */
+    private static byte[] bytes(ZipFile zip, String name) {
+        ZipEntry entry = zip.getEntry(name);
+        try (InputStream in = entry == null ? InputStream.nullInputStream() : zip.getInputStream(entry)) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether that is the file name of a native library, with or without a version. */
+    public static boolean isLibrary(String name) {
+        return name.matches("[^/]+\\.so[.\\d]*");
     }
 
     /** Constructs the jar's binding, which runs the user's code. Native libraries are unpacked into {@code folder}. */
     public static VerbsBinding load(Path jar, Path folder) {
         Thread thread = Thread.currentThread();
         ClassLoader ours = thread.getContextClassLoader();
-        try {
-            // A class loader would pass over a damaged jar without a word.
-            new JarFile(jar.toFile()).close();
-            ClassLoader loader = new BindingJarLoader(jar, folder);
+        // A class loader alone would pass over a damaged jar without a word.
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            ClassLoader loader = new BindingJarLoader(jar, unpackLibraries(zip, folder));
             thread.setContextClassLoader(loader);
             return onlyBinding(loader);
         } catch (IOException e) {
@@ -48,6 +83,24 @@ public final class BindingJarLoader extends URLClassLoader {
             throw new FixtureException(explain(e), e);
         } finally {
             thread.setContextClassLoader(ours);
+        }
+    }
+
+    /** Each load gets its own copies, as a JVM loads a file only once. They keep their names, so that {@code $ORIGIN} finds them. */
+    private static Path unpackLibraries(ZipFile zip, Path folder) {
+        try {
+            Path libraries = Files.createTempDirectory(folder, "binding").toAbsolutePath();
+            libraries.toFile().deleteOnExit();
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                if (isLibrary(entry.getName())) {
+                    Path copy = libraries.resolve(entry.getName());
+                    copy.toFile().deleteOnExit();
+                    Files.write(copy, bytes(zip, entry.getName()));
+                }
+            }
+            return libraries;
+        } catch (IOException | UncheckedIOException e) {
+            throw new FixtureException("cannot unpack its libraries into " + folder + ": " + e.getMessage(), e);
         }
     }
 
@@ -78,25 +131,9 @@ public final class BindingJarLoader extends URLClassLoader {
         return name.equals(VerbsBinding.class.getName()) ? VerbsBinding.class : super.loadClass(name, resolve);
     }
 
-    /** Gives {@code System.loadLibrary} a copy of the library at the top of the jar. A JVM loads one file only once. */
     @Override
-    protected synchronized @Nullable String findLibrary(String name) {
-        String file = System.mapLibraryName(name);
-        if (!libraries.containsKey(file)) {
-            try (InputStream in = getResourceAsStream(file)) {
-                if (in == null) {
-                    return null;
-                }
-                Path copy = Files.createTempFile(folder, "", "-" + file).toAbsolutePath();
-                copy.toFile().deleteOnExit();
-                try (OutputStream out = Files.newOutputStream(copy)) {
-                    in.transferTo(out);
-                }
-                libraries.put(file, copy.toString());
-            } catch (IOException e) {
-                throw new FixtureException("cannot unpack " + file + " into " + folder + ": " + e.getMessage());
-            }
-        }
-        return libraries.get(file);
+    protected @Nullable String findLibrary(String name) {
+        Path copy = libraries.resolve(System.mapLibraryName(name));
+        return Files.exists(copy) ? copy.toString() : null;
     }
 }

@@ -67,7 +67,7 @@ public final class CBinding implements Binding {
             regions.function("ibv_dereg_mr"),
             regions.domain().nativeHandle(),
             regions.start(0),
-            Regions.stride(regions.size()),
+            regions.stride(),
             regions.size(),
             regions.accessFlags()
         };

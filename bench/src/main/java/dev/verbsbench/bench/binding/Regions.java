@@ -14,14 +14,18 @@ import dev.verbsbench.fixtures.Owner;
  * @param domain where they are registered
  * @param memory the allocation
  * @param size bytes in a part
+ * @param stride bytes from the start of one part to the next, kept so that no timed loop computes it
  * @param count the number of parts
  * @param onDemand whether they are paged on demand, and not pinned
  */
-public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, long size, int count, boolean onDemand) {
+public record Regions(
+        Owner owner, ProtectionDomain domain, HostMemory memory, long size, long stride, int count, boolean onDemand) {
     public static final long PAGE = 4096;
 
     public static Regions allocate(Owner owner, ProtectionDomain domain, long size, int count, boolean onDemand) {
-        return new Regions(owner, domain, owner.own(HostMemory.allocate(stride(size) * count)), size, count, onDemand);
+        long stride = stride(size);
+        return new Regions(
+                owner, domain, owner.own(HostMemory.allocate(stride * count)), size, stride, count, onDemand);
     }
 
     public static Access[] access(boolean onDemand) {
@@ -38,7 +42,7 @@ public record Regions(Owner owner, ProtectionDomain domain, HostMemory memory, l
     }
 
     public long offset(int index) {
-        return index * stride(size);
+        return index * stride;
     }
 
     public long start(int index) {

@@ -126,7 +126,7 @@ class DeclarationTest {
     /** Plain JMH has only the annotations, and no launcher to skip a row or to size its invocation. */
     @Test
     void everyRowOfTheAnnotationsIsValidAsItStands() throws ClassNotFoundException {
-        List<PlannedRow> rows = Selection.of(List.of(".", "RawEth"), Suite.STANDARD, false);
+        List<PlannedRow> rows = Selection.of(List.of(".", "RawEth"), Suite.STANDARD, false, Bindings.bundled());
         assertThat(rows).hasSizeGreaterThan(300);
         for (PlannedRow row : rows) {
             Declaration declared = Declaration.of(row.benchmark());

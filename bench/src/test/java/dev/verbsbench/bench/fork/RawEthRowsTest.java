@@ -135,7 +135,7 @@ class RawEthRowsTest {
         try (Adapter adapter = Adapter.open(DeviceChoice.builtin())) {
             Fit fit = TrafficRows.select(arguments, false)
                     .getFirst()
-                    .fit(new Probe(adapter, null, adapter.maxDepth(), 1, null, Optional.empty()));
+                    .fit(new Probe(adapter, null, adapter.maxDepth(), 1, null, Optional.empty()), Bindings.bundled());
             assertThat(fit.toString()).contains(outcome);
         }
     }

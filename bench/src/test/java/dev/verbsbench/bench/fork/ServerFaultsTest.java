@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.peer.Peer;
@@ -229,7 +230,7 @@ class ServerFaultsTest {
         Probe probe = new Probe(adapter, server(new ServerLimits(MIB, 8, 2)), 1024, threads, null, Optional.empty());
         assertThat(TrafficRows.select(arguments + " -p binding=ffm", false)
                         .getFirst()
-                        .fit(probe))
+                        .fit(probe, Bindings.bundled()))
                 .isInstanceOfSatisfying(
                         Fit.Skipped.class,
                         skipped -> assertThat(skipped.reason()).contains("at the peer, the run needs", option));
@@ -256,7 +257,7 @@ class ServerFaultsTest {
         Probe probe = new Probe(adapter, server(small), adapter.maxDepth(), 1, null, Optional.empty());
         List<Fit> fits = TrafficRows.select("-e MrRegistration -e RawEth -p binding=ffm", true).stream()
                 .filter(PlannedRow::needsPeer)
-                .map(row -> row.fit(probe))
+                .map(row -> row.fit(probe, Bindings.bundled()))
                 .toList();
         assertThat(fits).hasSizeGreaterThan(100).noneMatch(fit -> fit.toString().contains("the server allows"));
     }

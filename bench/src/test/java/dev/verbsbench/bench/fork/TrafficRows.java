@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.launcher.plan.Selection;
@@ -29,7 +30,7 @@ public final class TrafficRows {
             rows.addAll(select(TRAFFIC + " -p size=100 -p memory=odp -p binding=ffm", false));
             rows.addAll(select(TRAFFIC + " -e Atomic -p size=300000 -p binding=ffm", false));
             for (PlannedRow row : rows) {
-                switch (row.fit(probe)) {
+                switch (row.fit(probe, Bindings.bundled())) {
                     case Fit.Skipped(String reason) -> skipped.put(row.toString(), reason);
                     case Fit.Runs(int ops) -> run(settings, row, ops);
                 }
@@ -39,7 +40,7 @@ public final class TrafficRows {
     }
 
     static List<PlannedRow> select(String arguments, boolean varied) {
-        return Selection.of(List.of(arguments.split(" ")), Suite.FULL, varied);
+        return Selection.of(List.of(arguments.split(" ")), Suite.FULL, varied, Bindings.bundled());
     }
 
     private static void run(ForkSettings settings, PlannedRow row, int ops) {

@@ -233,7 +233,9 @@ class TrafficTest {
         try (Adapter adapter = Adapter.open(DeviceChoice.builtin())) {
             return TrafficRows.select(arguments, false)
                     .getFirst()
-                    .fit(new Probe(adapter, with.peer(), adapter.maxDepth(), 1, null, Optional.empty()));
+                    .fit(
+                            new Probe(adapter, with.peer(), adapter.maxDepth(), 1, null, Optional.empty()),
+                            Bindings.bundled());
         }
     }
 }

@@ -92,7 +92,8 @@ class OwnBindingIT extends WithJar {
         Jar.Launch run = jar.start(
                 "NativeCall -p binding=jni,old,new -f 2 -wi 1 -w 10ms -i 1 -r 10ms --device builtin --out run"
                         + " --base-binding old --new-binding new -jvmArgsAppend -Xbatch",
-                "--binding-jar=old=" + example, "--binding-jar=new=" + fenced);
+                "--binding-jar=old=" + example,
+                "--binding-jar=new=" + fenced);
 
         assertThat(run.exits(1).out()).containsPattern("new +paired.instructions .*REGRESSED");
         Map<String, Double> counts = jar.csv("run/overhead.csv").stream()
@@ -122,20 +123,14 @@ class OwnBindingIT extends WithJar {
     void jarsThatCheatCrashOrDoNotLoadAreNamedAndTheOtherRowsGoOn() throws Exception {
         Path empty = Files.copy(example, builds.resolve("empty.jar"));
         change(empty, "META-INF/services/dev.verbsbench.spi.VerbsBinding", _ -> new byte[0]);
-        Path newer = Files.copy(example, builds.resolve("newer.jar"));
-        change(newer, "com/example/ExampleBinding.class", code -> {
-            code[7] = 99;
-            return code;
-        });
         String first = "struct ibv_send_wr one = *(struct ibv_send_wr *)wr; one.next = NULL; wr = (jlong)&one; ";
 
         jar.start(
-                        POST_POLL + " -p binding=c,drops,invents,crashes,empty,newer,text",
+                        POST_POLL + " -p binding=c,drops,invents,crashes,empty,text",
                         "--binding-jar=drops=" + build("drops", C, POST, first + POST),
                         "--binding-jar=invents=" + build("invents", C, POLL, "return 1; " + POLL),
                         "--binding-jar=crashes=" + build("crashes", C, POLL, "*(volatile int *)8 = 0; " + POLL),
                         "--binding-jar=" + empty,
-                        "--binding-jar=" + newer,
                         "--binding-jar=" + Files.writeString(builds.resolve("text.jar"), "text"))
                 .exits(3);
 
@@ -145,7 +140,7 @@ class OwnBindingIT extends WithJar {
         assertThat(failures.get("invents")).contains("pollCq", "never had");
         assertThat(failures.get("crashes")).contains("pollCq failed", "SIGSEGV");
         assertThat(failures.get("empty")).contains(empty.toString(), "no implementation");
-        assertThat(failures.get("newer")).contains("needs a newer JDK");
+
         assertThat(failures.get("text")).contains("is no jar");
     }
 
@@ -162,6 +157,92 @@ class OwnBindingIT extends WithJar {
 
         assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostPoll.postAndPoll a");
         assertThat(failures().get("b")).contains("cannot share a JVM with a", "already loaded");
+    }
+
+    @Test
+    void aJarIsSkippedOnAJdkThatIsTooOldForIt() throws Exception {
+        Path newer = Files.copy(example, builds.resolve("newer.jar"));
+        change(newer, "com/example/ExampleBinding.class", code -> {
+            code[7] = 65;
+            return code;
+        });
+        String rows = "NativeCall -p binding=jni,mine -f 1 --out run" + Jar.BRIEFLY;
+        Object[] options = {"--binding-jar=mine=" + newer, "--jdk=17=" + Jar.olderJdk(17), "--jdk=new=" + Jar.JDK};
+        jar.startQuickly = false;
+
+        assertThat(jar.start(rows + " --base-binding jni --new-binding mine --new-jdk 17", options)
+                        .exits(2)
+                        .err())
+                .contains("no rows of the binding 'mine' on JDK 17");
+        Jar.Launch run = jar.start(rows, options).exits(0);
+
+        assertThat(run.out() + run.err()).contains("Skipped on JDK 17: mine needs JDK 21 or later");
+        assertThat(Jar.names(jar.json("run/results-17.json"))).containsExactly("NativeCall.empty jni");
+        assertThat(Jar.names(jar.json("run/results-new.json"))).contains("NativeCall.empty mine");
+    }
+
+    @Test
+    void aJarThatLoadsOnlyOnTheOlderJdkRunsThere() throws Exception {
+        Path old = build(
+                "old",
+                JAVA,
+                LOAD,
+                "if (Runtime.version().feature() == 17) " + LOAD + " else throw new Error(\"only 17\");");
+        jar.startQuickly = false;
+
+        jar.start(
+                        "NativeCall -p binding=example -f 1 --out run" + Jar.BRIEFLY,
+                        "--binding-jar=" + old,
+                        "--jdk=17=" + Jar.olderJdk(17),
+                        "--jdk=new=" + Jar.JDK)
+                .exits(3);
+
+        assertThat(Jar.names(jar.json("run/results-17.json"))).containsExactly("NativeCall.empty example");
+        assertThat(failures().get("example")).contains("only 17");
+    }
+
+    @Test
+    void oneStrayFailureOfASharedForkFailsNoRow() throws Exception {
+        String firstTime = "mkdir(\"" + builds.resolve("crashed") + "\", 0700) == 0";
+        Path once = build(
+                "once",
+                C,
+                POST,
+                "extern int mkdir(const char *, unsigned); static int calls;" + " if (++calls == 1500 && " + firstTime
+                        + ") *(volatile int *)8 = 0; " + POST);
+
+        jar.start(
+                        POST_POLL + " -p binding=jni,once -jvmArgsAppend -XX:-CreateCoredumpOnCrash",
+                        "--binding-jar=once=" + once)
+                .exits(0);
+
+        assertThat(Jar.names(jar.json("run/results.json"))).hasSize(2);
+        assertThat(jar.json("run/environment.json").path("warnings").toString()).contains("was run again", "SIGSEGV");
+        assertThat(jar.folder.resolve("tmp")).isDirectoryNotContaining("glob:**/verbsbench-run*");
+    }
+
+    /** The first finds its library beside it in the jar, and the second in a folder outside. */
+    @Test
+    void aLibraryFindsItsSiblingAndTwoBuildsOfThatCannotShareAFork() throws Exception {
+        Path inside = buildWithCore("inside", 1, "$out", "'$ORIGIN'");
+        Path apart = buildWithCore("apart", 2, "$here", "\"$here\"");
+
+        jar.start(POST_POLL + " -p binding=a,b", "--binding-jar=a=" + inside, "--binding-jar=b=" + apart)
+                .exits(3);
+
+        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PostPoll.postAndPoll a");
+        assertThat(failures().get("b")).contains("cannot share a JVM with a", "apart/libcore.so");
+    }
+
+    /** Links the example to a libcore.so, which its script builds in {@code folder}. */
+    private static Path buildWithCore(String name, int version, String folder, String runPath) throws Exception {
+        String core = "\"" + folder + "/libcore.so\"";
+        return build(
+                name,
+                "build",
+                "gcc -O2",
+                "echo 'int version = " + version + ";' | gcc -shared -fPIC -Wl,-soname,libcore.so -x c -o " + core
+                        + " -\n" + "gcc -O2 -Wl,--no-as-needed " + core + " -Wl,-rpath," + runPath);
     }
 
     @Test
@@ -186,6 +267,8 @@ class OwnBindingIT extends WithJar {
                 "named 'jni' already",
                 "-f 0 --binding-jar " + example,
                 "at least one fork",
+                "--base-binding jni --new-binding jni",
+                "the same rows",
                 "--base-binding jni --new-binding mine",
                 "'mine'");
         for (Map.Entry<String, String> bad : causes.entrySet()) {

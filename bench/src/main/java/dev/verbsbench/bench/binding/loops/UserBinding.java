@@ -53,7 +53,7 @@ public final class UserBinding implements Binding {
 
     @Override
     public int oldestJdk() {
-        return 17;
+        return jar.oldestJdk();
     }
 
     @Override

@@ -40,7 +40,9 @@ final class RunGate {
     void prepare(Plan plan) {
         limits.limits();
         List<RowKey> planned = plan.jvms().all().stream()
-                .flatMap(jvm -> plan.rows().stream().map(row -> plan.key(row, jvm)))
+                .flatMap(jvm -> plan.rows().stream()
+                        .filter(row -> row.jdkNeed(plan.jars().bindings()).isMetBy(jvm))
+                        .map(row -> plan.key(row, jvm)))
                 .toList();
         if (baseline != null) {
             base = Inputs.read(baseline);

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.launcher.plan;
 
 import dev.verbsbench.bench.binding.BindingJar;
+import dev.verbsbench.bench.binding.BindingJarLoader;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.Verb;
 import dev.verbsbench.bench.command.Usage;
@@ -10,7 +11,6 @@ import dev.verbsbench.fixtures.FixtureException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code --binding-jar} adds to a run. None of the users' code runs in this JVM.
  *
- * @param all in the order given. One that does not load claims every verb, so that its rows fail and are not skipped
+ * @param all in the order given. One that does not load claims every verb, so that its rows are not skipped for lack of one
  * @param unloadable why those that do not load do not, by label
  * @param bindings the bundled bindings and these
  */
@@ -50,10 +50,10 @@ public record BindingJars(List<BindingJar> all, Map<String, String> unloadable, 
         }
     }
 
-    /** Asks each jar for its name and verbs, on the newest of the JDKs. */
+    /** Asks each jar for its name and verbs. */
     public static BindingJars of(List<String> typed, Jvms jvms, JmhArguments jmh) {
         List<Argument> arguments = typed.stream().map(Argument::parse).toList();
-        Jvm newest = Collections.max(jvms.all(), Comparator.comparingInt(Jvm::feature));
+
         List<String> taken = new ArrayList<>(Bindings.bundled().names());
         List<BindingJar> all = new ArrayList<>();
         Map<String, String> unloadable = new LinkedHashMap<>();
@@ -62,9 +62,9 @@ public record BindingJars(List<BindingJar> all, Map<String, String> unloadable, 
             String checksum = Usage.checked(() -> BindingJar.checksum(path));
             String label = argument.label();
             List<Verb> verbs = List.of(Verb.values());
+            int oldestJdk = BindingJarLoader.oldestJdk(path);
             try {
-                BindingCheck.Report report = new CheckJvm(newest, jmh, Deadline.limit())
-                        .run(List.of(), List.of(BindingCheck.DESCRIBE, path.toString()));
+                BindingCheck.Report report = describe(path, oldestJdk, jvms, jmh);
                 label = label == null ? report.name() : label;
                 verbs = report.verbs();
             } catch (FixtureException e) {
@@ -77,9 +77,30 @@ public record BindingJars(List<BindingJar> all, Map<String, String> unloadable, 
                     path + " calls itself '" + CheckJvm.oneLine(label) + "', and a name has " + LABEL_RULE + advice);
             Usage.require(!taken.contains(label), "another binding is named '" + label + "' already" + advice);
             taken.add(label);
-            all.add(new BindingJar(label, path, checksum, verbs));
+            all.add(new BindingJar(label, path, checksum, verbs, oldestJdk));
         }
         return new BindingJars(List.copyOf(all), unloadable, Bindings.bundled().with(all, null));
+    }
+
+    /** Tries the JVMs from the newest on, since a jar may load on only some. Throws the first failure if it loads on none. */
+    private static BindingCheck.Report describe(Path jar, int oldestJdk, Jvms jvms, JmhArguments jmh) {
+        List<Jvm> newEnough = jvms.all().stream()
+                .filter(jvm -> jvm.feature() >= oldestJdk)
+                .sorted(Comparator.comparingInt(Jvm::feature).reversed())
+                .toList();
+        List<FixtureException> failures = new ArrayList<>();
+        for (Jvm jvm : newEnough) {
+            try {
+                return new CheckJvm(jvm, jmh, Deadline.limit())
+                        .run(List.of(), List.of(BindingCheck.DESCRIBE, jar.toString()));
+            } catch (FixtureException e) {
+                failures.add(e);
+            }
+        }
+        throw failures.isEmpty()
+                ? new FixtureException("it needs JDK " + oldestJdk
+                        + " or later; name one with --jdk, or compile it with an older --release")
+                : failures.getFirst();
     }
 
     /** A name for a jar that could not give its own. */

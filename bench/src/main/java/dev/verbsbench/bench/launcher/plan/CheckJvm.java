@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.verbsbench.bench.fork.BindingCheck;
 import dev.verbsbench.bench.olderjdk.ConvertedJar;
+import dev.verbsbench.bench.process.Folders;
 import dev.verbsbench.bench.process.ShutdownHook;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
@@ -13,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -37,7 +37,7 @@ public final class CheckJvm {
         try (Owner owner = new Owner();
                 ShutdownHook _ = new ShutdownHook(owner::close)) {
             Path folder = Files.createTempDirectory("verbsbench-binding");
-            owner.own(() -> delete(folder));
+            owner.own(() -> Folders.delete(folder));
             Path log = folder.resolve("output");
             Process process = new ProcessBuilder(command(folder, flags, arguments))
                     .redirectErrorStream(true)
@@ -102,13 +102,5 @@ public final class CheckJvm {
     private static void kill(Process process) throws InterruptedException {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         boolean _ = process.destroyForcibly().waitFor(Deadline.limit().toNanos(), TimeUnit.NANOSECONDS);
-    }
-
-    private static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
-        }
     }
 }

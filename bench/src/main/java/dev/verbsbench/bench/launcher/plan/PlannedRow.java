@@ -69,11 +69,6 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
         return mode == Mode.SampleTime && !declaration().timesEveryOperation();
     }
 
-    /** For a row of a bundled binding. */
-    public Fit fit(Probe probe) {
-        return fit(probe, Bindings.bundled());
-    }
-
     /** Whether it can run here. An invocation that the device or the peer refuses is halved until they take it. */
     public Fit fit(Probe probe, Bindings bindings) {
         Requirements needs = declaration().requirements(params);

@@ -31,11 +31,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Selection {
     private Selection() {}
 
-    /** The rows of the bundled bindings. */
-    public static List<PlannedRow> of(List<String> jmhArguments, Suite suite, boolean varied) {
-        return of(jmhArguments, suite, varied, Bindings.bundled());
-    }
-
     /** With {@code varied}, the suite's variations come too, unless they vary a parameter that the user has given. */
     public static List<PlannedRow> of(List<String> jmhArguments, Suite suite, boolean varied, Bindings bindings) {
         JmhArguments jmh = JmhArguments.parse(jmhArguments);
@@ -70,7 +65,8 @@ public final class Selection {
                         ? List.of()
                         : Stream.concat(Stream.of("."), names).toList(),
                 suite,
-                true);
+                true,
+                Bindings.bundled());
     }
 
     private static Set<BenchmarkListEntry> benchmarks(JmhArguments jmh, Suite suite) {

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.run;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.verbsbench.bench.binding.BindingJar;
+import dev.verbsbench.bench.binding.BindingJarLoader;
 import dev.verbsbench.bench.fork.BindingCheck;
 import dev.verbsbench.bench.fork.ForkSettings;
 import dev.verbsbench.bench.fork.ForkTask;
@@ -30,7 +31,10 @@ final class BindingProofs {
     private final Plan plan;
     private final ForkSettings settings;
     private final Map<List<Object>, Optional<String>> refusals = new HashMap<>();
-    private final Map<Jvm, List<BindingJar>> accepted = new HashMap<>();
+    private final Map<Jvm, List<Proved>> accepted = new HashMap<>();
+
+    /** A jar, and the paths of the native libraries that it runs with when it is alone, by checksum. */
+    private record Proved(BindingJar jar, Map<String, String> libraries) {}
 
     BindingProofs(Plan plan, ForkSettings settings) {
         this.plan = plan;
@@ -47,43 +51,61 @@ final class BindingProofs {
     }
 
     private Optional<String> admit(BindingJar jar, Jvm jvm) {
-        List<BindingJar> others = accepted.computeIfAbsent(jvm, _ -> new ArrayList<>());
-        Optional<String> cause = Optional.ofNullable(plan.jars().unloadable().get(jar.label()))
-                .or(() -> prove(List.of(jar), jvm))
-                .or(() -> others.isEmpty() || !settings.paired() ? Optional.empty() : conflict(jar, others, jvm));
-        if (cause.isEmpty()) {
-            others.add(jar);
+        String unloadable = plan.jars().unloadable().get(jar.label());
+        if (unloadable != null) {
+            return Optional.of(unloadable);
         }
-        return cause;
-    }
-
-    private Optional<String> conflict(BindingJar jar, List<BindingJar> others, Jvm jvm) {
-        return others.stream()
-                .flatMap(other -> commonDependency(jar.path(), other.path()).stream())
-                .findFirst()
-                .map(library -> "the dynamic linker would give both the same " + library
-                        + "; link that statically into the library that needs it")
-                .or(() -> prove(Stream.concat(others.stream(), Stream.of(jar)).toList(), jvm))
-                .map(cause -> "it cannot share a JVM with "
-                        + String.join(
-                                ", ", others.stream().map(BindingJar::label).toList()) + ": " + cause);
-    }
-
-    private Optional<String> prove(List<BindingJar> jars, Jvm jvm) {
-        settings.publish(true, ForkTask.PLAIN);
+        List<Proved> others = accepted.computeIfAbsent(jvm, _ -> new ArrayList<>());
         try {
-            // A wait for a completion must run out first, since it tells more.
-            new CheckJvm(jvm, plan.jmh(), Deadline.limit().multipliedBy(2L + jars.size()))
-                    .run(
-                            List.of("-D" + ForkSettings.PROPERTY + "=" + settings.file()),
-                            Stream.concat(
-                                            Stream.of(BindingCheck.PROVE),
-                                            jars.stream().map(BindingJar::label))
-                                    .toList());
+            Proved alone = new Proved(jar, prove(List.of(jar), jvm));
+            if (!others.isEmpty() && settings.paired()) {
+                requireNoConflict(alone, others, jvm);
+            }
+            others.add(alone);
             return Optional.empty();
         } catch (FixtureException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
+    }
+
+    private void requireNoConflict(Proved next, List<Proved> others, Jvm jvm) {
+        List<Proved> all = Stream.concat(others.stream(), Stream.of(next)).toList();
+        try {
+            for (Proved other : others) {
+                commonDependency(next.jar().path(), other.jar().path()).ifPresent(BindingProofs::refuseLibrary);
+            }
+            Map<String, String> together = prove(all.stream().map(Proved::jar).toList(), jvm);
+            all.stream()
+                    .flatMap(each -> each.libraries().entrySet().stream())
+                    .filter(library -> !together.containsKey(library.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .ifPresent(BindingProofs::refuseLibrary);
+        } catch (FixtureException e) {
+            List<String> labels =
+                    others.stream().map(other -> other.jar().label()).toList();
+            throw new FixtureException(
+                    "it cannot share a JVM with " + String.join(", ", labels) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static void refuseLibrary(String library) {
+        throw new FixtureException("the dynamic linker would load only one of their builds of " + library
+                + "; link that statically into the library that needs it");
+    }
+
+    /** Returns the libraries that the JVM had loaded by the end. */
+    private Map<String, String> prove(List<BindingJar> jars, Jvm jvm) {
+        settings.publish(true, ForkTask.PLAIN);
+        // A wait for a completion must run out first, since it tells more.
+        return new CheckJvm(jvm, plan.jmh(), Deadline.limit().multipliedBy(2L + jars.size()))
+                .run(
+                        List.of("-D" + ForkSettings.PROPERTY + "=" + settings.file()),
+                        Stream.concat(
+                                        Stream.of(BindingCheck.PROVE),
+                                        jars.stream().map(BindingJar::label))
+                                .toList())
+                .libraries();
     }
 
     /**
@@ -107,7 +129,7 @@ final class BindingProofs {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 String name = entry.getName().substring(entry.getName().lastIndexOf('/') + 1);
-                if (name.matches(".+\\.so[.\\d]*")) {
+                if (BindingJarLoader.isLibrary(name)) {
                     try (InputStream in = zip.getInputStream(entry)) {
                         found.merge(name, new String(in.readAllBytes(), ISO_8859_1), String::concat);
                     }

@@ -187,6 +187,10 @@ final class Rounds {
     }
 
     private void fork(MeasuredRow row) {
+        fork(row, false);
+    }
+
+    private void fork(MeasuredRow row, boolean isRetry) {
         Task task = row.task();
         List<String> others = row.group().stream()
                 .filter(other -> other != row && settings.paired())
@@ -213,7 +217,7 @@ final class Rounds {
             if (others.isEmpty()) {
                 fail(row, String.valueOf(e.getMessage()));
             } else {
-                failThoseThatBroke(row, String.valueOf(e.getMessage()));
+                failThoseThatBroke(row, String.valueOf(e.getMessage()), isRetry);
             }
         }
     }
@@ -232,15 +236,22 @@ final class Rounds {
 
     /**
      * Any binding of a shared fork may have broken it, so each runs once without the others, the users' first. If none fails
-     * then, the users' rows fail, or without any the fork's own. A row that is cleared gets its fork again.
+     * then, the users' rows fail once the shared fork has failed twice; without any, the fork's own row fails. A row that is
+     * cleared gets its fork again.
      */
-    private void failThoseThatBroke(MeasuredRow shared, String cause) {
+    private void failThoseThatBroke(MeasuredRow shared, String cause, boolean wasRetry) {
         List<MeasuredRow> users = shared.group().stream()
                 .filter(row -> plan.jars().has(row.task().row().binding()))
                 .toList();
         List<MeasuredRow> bundled =
                 shared.group().stream().filter(row -> !users.contains(row)).toList();
         if (!failThoseThatFailAlone(users) && !failThoseThatFailAlone(bundled) && !stopped) {
+            if (!users.isEmpty() && !wasRetry) {
+                writer.warn(shared.task().row().subject() + ": a fork with several bindings failed and was run again: "
+                        + cause);
+                fork(shared, true);
+                return;
+            }
             (users.isEmpty() ? List.of(shared) : users)
                     .forEach(row -> fail(row, cause + " (in a fork with other bindings; each then ran alone)"));
         }

@@ -9,12 +9,12 @@ import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.process.Folders;
 import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PeerAddress;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -118,14 +118,7 @@ final class RunEnvironment {
                     "verbsbench-run",
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             folder.toFile().deleteOnExit();
-            owner.own(() -> {
-                try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-                    for (Path file : files) {
-                        Files.delete(file);
-                    }
-                }
-                Files.delete(folder);
-            });
+            owner.own(() -> Folders.delete(folder));
             return folder;
         } catch (IOException e) {
             throw new FixtureException(

@@ -59,14 +59,14 @@ class BadUsageTest {
 
     @Test
     void aJdkThatIsTooOldIsNamed() throws IOException {
-        Path java = Files.writeString(folder.resolve("java21"), """
+        Path java = Files.writeString(folder.resolve("java16"), """
                 #!/bin/sh
-                printf '    java.specification.version = 21\\n    java.version = 21.0.4\\n'
+                printf '    java.specification.version = 16\\n    java.version = 16.0.2\\n'
                 """);
         assertThat(java.toFile().setExecutable(true)).isTrue();
         InProcess run = InProcess.start(
                 "PostPoll --jdk", System.getProperty("java.home"), "--jdk", java, "--out", folder.resolve("run"));
-        assertThat(run.exits(2).err()).contains("java21", "21.0.4", "22 or later");
+        assertThat(run.exits(2).err()).contains("java16", "16.0.2", "17 or later");
         assertThat(folder.resolve("run")).doesNotExist();
     }
 

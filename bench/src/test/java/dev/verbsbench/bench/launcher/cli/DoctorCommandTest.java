@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.fork.PeerServer;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
@@ -44,7 +45,8 @@ class DoctorCommandTest {
         assertThat(json.at("/attempt/benchmarks").findValues("runnable").stream()
                         .mapToInt(JsonNode::asInt)
                         .sum())
-                .isEqualTo(Selection.of(List.of(), Suite.QUICK, true).size());
+                .isEqualTo(Selection.of(List.of(), Suite.QUICK, true, Bindings.bundled())
+                        .size());
         assertThat(json.at("/host/devices").findValuesAsText("why")).contains("its index was asked for");
         assertThat(json.path("findings").findValuesAsText("topic"))
                 .contains("library", "memlock", "jdk", "governor", "numa");

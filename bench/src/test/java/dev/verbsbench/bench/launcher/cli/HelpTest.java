@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Selection;
 import dev.verbsbench.bench.launcher.plan.Suite;
 import dev.verbsbench.bench.launcher.run.Build;
@@ -57,7 +58,8 @@ class HelpTest {
         CommandLine line = Main.commands();
         List<CommandLine> reached = line.parseArgs(Main.ours(line, words(start.find() ? start.group(1) : example)))
                 .asCommandLineList();
-        assertThat(Selection.of(line.<RunCommand>getCommand().jmhArguments(), Suite.STANDARD, false))
+        assertThat(Selection.of(
+                        line.<RunCommand>getCommand().jmhArguments(), Suite.STANDARD, false, Bindings.bundled()))
                 .isNotEmpty();
         return reached.stream().skip(1).map(CommandLine::getCommandName).collect(Collectors.joining(" "));
     }

@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.CPeerLoops;
 import dev.verbsbench.bench.fork.LocalPeer;
 import dev.verbsbench.bench.fork.Probe;
@@ -40,7 +41,8 @@ class ProbeTest {
     }
 
     private static PlannedRow row(String arguments) {
-        return Selection.of(List.of(arguments.split(" ")), Suite.QUICK, false).getFirst();
+        return Selection.of(List.of(arguments.split(" ")), Suite.QUICK, false, Bindings.bundled())
+                .getFirst();
     }
 
     @ParameterizedTest
@@ -53,7 +55,7 @@ class ProbeTest {
         "128, 4096, 1, 127"
     })
     void anInvocationHoldsWholeBatchesAndFitsTheQueues(int maxDepth, @Nullable Integer wanted, int batch, int ops) {
-        assertThat(row("PostSend -p batch=" + batch).fit(probe(maxDepth, wanted)))
+        assertThat(row("PostSend -p batch=" + batch).fit(probe(maxDepth, wanted), Bindings.bundled()))
                 .isEqualTo(new Fit.Runs(ops));
     }
 
@@ -67,7 +69,7 @@ class ProbeTest {
         "MrRegistration -p size=999999999999999, half of the available memory"
     })
     void whatCannotRunIsSkippedWithItsReason(String arguments, String reason) {
-        assertThat(row(arguments).fit(probe(128, null)))
+        assertThat(row(arguments).fit(probe(128, null), Bindings.bundled()))
                 .isInstanceOfSatisfying(
                         Fit.Skipped.class,
                         skipped -> assertThat(skipped.reason()).contains(reason));
@@ -94,15 +96,16 @@ class ProbeTest {
             Probe refused = probeOf(owner, ServerLimits.defaults(), _ -> {
                 throw new FixtureException("no room");
             });
-            assertThat(row.fit(refused))
+            assertThat(row.fit(refused, Bindings.bundled()))
                     .isInstanceOfSatisfying(
                             Fit.Skipped.class,
                             skipped -> assertThat(skipped.reason()).contains("no room"));
             Probe lost = probeOf(owner, ServerLimits.defaults(), LocalPeer::close);
-            assertThatThrownBy(() -> row.fit(lost))
+            assertThatThrownBy(() -> row.fit(lost, Bindings.bundled()))
                     .isInstanceOf(FixtureException.class)
                     .hasMessageContaining("the peer at");
-            assertThatThrownBy(() -> row("PostSend").fit(lost)).hasMessageContaining("the peer at");
+            assertThatThrownBy(() -> row("PostSend").fit(lost, Bindings.bundled()))
+                    .hasMessageContaining("the peer at");
         }
     }
 
@@ -114,23 +117,25 @@ class ProbeTest {
                 throw new FixtureException("no route");
             });
             assertThatThrownBy(() ->
-                            row("RsocketLatency -p binding=ffm -p stack=tcp").fit(broken))
+                            row("RsocketLatency -p binding=ffm -p stack=tcp").fit(broken, Bindings.bundled()))
                     .hasMessageContaining("2 queue pairs");
         }
     }
 
     @Test
     void theLargestInlineSizeStillRuns() {
-        assertThat(row("InlineSend -p size=512").fit(probe(128, null))).isEqualTo(new Fit.Runs(127));
+        assertThat(row("InlineSend -p size=512").fit(probe(128, null), Bindings.bundled()))
+                .isEqualTo(new Fit.Runs(127));
     }
 
     @Test
     void withoutTheBundledCOnlyItsOwnRowsAreSkipped() {
         Probe probe = new Probe(adapter, null, 128, 1, null, Optional.of("no C"));
-        List<PlannedRow> rows = Selection.of(List.of("PostPoll|NativeCall", "-p", "batch=1"), Suite.STANDARD, false);
+        List<PlannedRow> rows = Selection.of(
+                List.of("PostPoll|NativeCall", "-p", "batch=1"), Suite.STANDARD, false, Bindings.bundled());
         assertThat(rows).hasSize(12);
         assertThat(rows)
-                .filteredOn(row -> !row.fit(probe).equals(new Fit.Skipped("no C")))
+                .filteredOn(row -> !row.fit(probe, Bindings.bundled()).equals(new Fit.Skipped("no C")))
                 .extracting(row -> row.shortName().split("\\.", -1)[0] + " " + row.binding())
                 .containsExactly("PostPoll jextract", "PostPoll ffm", "PostPoll ffm-critical");
     }

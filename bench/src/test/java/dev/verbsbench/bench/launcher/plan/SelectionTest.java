@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.verbs.PostPoll;
 import dev.verbsbench.results.BadInputException;
 import java.util.List;
@@ -23,7 +24,8 @@ class SelectionTest {
     }
 
     private static List<PlannedRow> select(String arguments, Suite suite) {
-        return Selection.of(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")), suite, true);
+        return Selection.of(
+                arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")), suite, true, Bindings.bundled());
     }
 
     @ParameterizedTest
@@ -68,7 +70,7 @@ class SelectionTest {
         assertThat(select(arguments, Suite.STANDARD))
                 .map(row -> row.params().get("size") + " " + row.params().get("wait"))
                 .containsExactly("2 poll", "4096 poll", "2 event");
-        assertThat(Selection.of(List.of(arguments.split(" ")), Suite.STANDARD, false))
+        assertThat(Selection.of(List.of(arguments.split(" ")), Suite.STANDARD, false, Bindings.bundled()))
                 .hasSize(2);
     }
 

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.launcher.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.verbsbench.bench.binding.Bindings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -18,8 +19,8 @@ class SuggestedSweepsTest {
         try (InputStream in = Selection.class.getResourceAsStream("/META-INF/verbsbench/sweeps.properties")) {
             sweeps.load(in);
         }
-        List<PlannedRow> rows =
-                Selection.of(List.of(sweeps.getProperty(question).split(" ")), Suite.STANDARD, false);
+        List<PlannedRow> rows = Selection.of(
+                List.of(sweeps.getProperty(question).split(" ")), Suite.STANDARD, false, Bindings.bundled());
 
         assertThat(rows.stream().map(row -> row.params().get(param)).distinct()).hasSizeGreaterThan(3);
     }
