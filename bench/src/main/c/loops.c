@@ -166,15 +166,19 @@ int64_t twin_deregister(struct regions *r, int64_t count)
 }
 
 struct copy {
-    const void *from;
+    const char *from;
     void *to;
     size_t size;
+    size_t stride;
+    size_t end;
 };
 
 int64_t twin_copy(const struct copy *c, int64_t count)
 {
+    size_t offset = 0;
     for (int64_t i = 0; i < count; i++) {
-        memcpy(c->to, c->from, c->size);
+        memcpy(c->to, c->from + offset, c->size);
+        offset = offset + c->stride == c->end ? 0 : offset + c->stride;
         /* Or the compiler could drop all copies but one. */
         __asm__ volatile("" ::: "memory");
     }

@@ -59,18 +59,21 @@ public final class Gate {
         return new Gate(thresholds, List.of(names), strict, allowMissing, sides);
     }
 
-    /** Judges one value of the parameter {@code binding} against another. Both inputs may then be the same run. */
+    /**
+     * Judges one value of the parameter {@code binding} against another. Both inputs may then be the same run. Instructions
+     * count only if the two are the same, or both are users' jars.
+     */
     public Gate withBindings(String base, String next) {
         return with(
-                new Sides.Side(sides.base().jdk(), base),
-                new Sides.Side(sides.next().jdk(), next));
+                new Sides.Side(sides.base().jdk(), Sides.requireName("withBindings", base)),
+                new Sides.Side(sides.next().jdk(), Sides.requireName("withBindings", next)));
     }
 
     /** Takes only the rows of one JDK from each side, by its label. */
     public Gate withJdks(String base, String next) {
         return with(
-                new Sides.Side(base, sides.base().binding()),
-                new Sides.Side(next, sides.next().binding()));
+                new Sides.Side(Sides.requireName("withJdks", base), sides.base().binding()),
+                new Sides.Side(Sides.requireName("withJdks", next), sides.next().binding()));
     }
 
     private Gate with(Sides.Side base, Sides.Side next) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
@@ -25,17 +26,19 @@ class FindingsTest {
     @TempDir
     Path dir;
 
+    private Consumer<ObjectNode> recorded = _ -> {};
+
     private RunFolder run(String kind) {
         return RunFolder.open(TestRuns.folder(
                 dir,
-                environment ->
-                        environment.putObject("device").put("name", "dev0").put("kind", kind),
+                recorded.andThen(environment ->
+                        environment.putObject("device").put("name", "dev0").put("kind", kind)),
                 rows.toArray(ObjectNode[]::new)));
     }
 
     /** The first paragraph, on one line. */
     private String findings(String kind) {
-        return run(kind).briefTable().split("\n\n", 2)[0].replace("\n  ", " ");
+        return run(kind).briefTable().split("\n\n", 2)[0].replace(" \\\n", "\n").replace("\n  ", " ");
     }
 
     private void sweep(String method, String param, Map<String, String> fixed, int first, double... times) {
@@ -55,7 +58,10 @@ class FindingsTest {
                 .startsWith("Findings on device dev0.\n")
                 .containsPattern(
                         "one is the cheapest binding in 1 of 2 rows, by (10|9\\.\\d+) ns \\(17%\\) over the next")
-                .contains("Against slow, next improved in 1 of 1 row; one improved in 1 of 1 row.");
+                .containsPattern("largest in Bench.a, over next: [\\d.]+ against [\\d.]+ ns \\(95% interval -1[67]")
+                .contains(
+                        "Against slow, next improved in 1 of 1 row; one improved in 1 of 1 row.",
+                        "--base-binding slow --new-binding next");
     }
 
     @Test
@@ -67,6 +73,82 @@ class FindingsTest {
                         "No binding is shown to be the cheapest",
                         "scripts/bench 'Bench.a$' -p binding=",
                         "-p 'note=it'\\''s' -f 10 --device dev0");
+    }
+
+    @Test
+    void aCommandKeepsTheRunsJdkOptionsJarAndDevice() {
+        rows.addAll(SharedRuns.line(random, "a", Map.of(), 40, new Way("two", 1.25, 50), ONE));
+        recorded = environment -> {
+            ((ObjectNode) environment.at("/jdks/0"))
+                    .put("java", "/opt/jdk/bin/java")
+                    .putArray("options")
+                    .add("-Xa")
+                    .add("-Xb");
+            environment.putArray("bindingJars").addObject().put("label", "two").put("path", "/jars/two.jar");
+            ObjectNode command = environment.putObject("command");
+            command.putArray("options").add("--jdk=jdk").add("--out").add("run");
+            command.putArray("jmh").add("-jvmArgsAppend").add("-Da=b");
+        };
+
+        assertThat(findings("builtin"))
+                .contains(
+                        "--binding-jar two=/jars/two.jar --jdk /opt/jdk --jvm-variant '25=-Xa -Xb' -jvmArgsAppend -Da=b -f 10 --device dev0");
+    }
+
+    @Test
+    void sweepsWithoutAMajorityAreSaidToDiffer() {
+        for (String depth : List.of("flat", "steep")) {
+            sweep("post", "batch", Map.of("depth", depth), 1, 100, depth.equals("flat") ? 100 : 50);
+        }
+
+        assertThat(findings("hardware"))
+                .contains("The 2 sweeps differ", "For Bench.post depth=")
+                .doesNotContain("agree");
+    }
+
+    @Test
+    void registeringThatNeverPaysAsksForLargerSizes() {
+        sweep("copy", "size", Map.of(), 1024, 20, 80);
+        sweep("register", "size", Map.of(), 1024, 9000, 9500);
+
+        assertThat(findings("hardware"))
+                .contains(
+                        "a warm message, registering is dearer from 1 KiB to 4 KiB",
+                        "'Bench.copy$' 'Bench.register$'",
+                        "-p size=4096,8192,16384");
+    }
+
+    @Test
+    void anEmulatedDeviceGetsCurvesButNoCrossover() throws IOException {
+        sweep("send", "size", Map.of("inline", "false"), 16, 100, 100);
+        sweep("send", "size", Map.of("inline", "true"), 16, 50, 300);
+        run("emulated").writeDerivedFiles();
+        Document page = Jsoup.parse(dir.resolve("report.html"));
+
+        assertThat(page.select("#inline figure")).isNotEmpty();
+        assertThat(page.select("#inline table")).isEmpty();
+        assertThat(page.expectFirst("#figures").data()).doesNotContainIgnoringCase("crossover");
+    }
+
+    @Test
+    void aBandwidthRowIsJudgedOnItsScoreAsInItsTable() {
+        for (String every : List.of("1", "4")) {
+            // The paired time halves, and the score stays.
+            for (ObjectNode row : SharedRuns.line(
+                    random,
+                    "write",
+                    Map.of("signalEvery", every),
+                    every.equals("1") ? 80 : 40,
+                    ONE,
+                    new Way("two", 2, 90))) {
+                row.set("primaryMetric", TestRuns.row("write", TestRuns.TIGHT).get("primaryMetric"));
+                rows.add(TestRuns.secondary(row, "bandwidth", "Gbit/s", TestRuns.TIGHT));
+            }
+        }
+
+        assertThat(findings("hardware"))
+                .contains("From signalEvery=1 up to 4", "100 against 100 ns")
+                .doesNotContain("cheapest");
     }
 
     @Test
@@ -102,7 +184,9 @@ class FindingsTest {
         sweep("write", "signalEvery", Map.of(), 1, 100, 99, 70, 69.5);
 
         assertThat(findings("hardware"))
-                .contains("From batch=16 on, more gains under 5%", "From signalEvery=16 on, more gains under 5%");
+                .contains(
+                        "From batch=16 up to 256, more gains under 5%",
+                        "From signalEvery=16 up to 64, more gains under 5%");
     }
 
     @Test

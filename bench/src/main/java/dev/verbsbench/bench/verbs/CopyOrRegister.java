@@ -38,9 +38,10 @@ public class CopyOrRegister extends VerbsBenchmark {
     /** The launcher puts several small messages in an invocation, to make the clock's own cost small. */
     private static final long INVOCATION_BYTES = 1 << 20;
 
+    /** Both ways take the same number of messages in turn. */
     private static final int MOST_REGIONS = 32;
 
-    /** A message, and a buffer that stays registered. A copy calls no verb, so all Java bindings would make the same one. */
+    /** Messages, and a buffer that stays registered. A copy calls no verb, so all Java bindings would make the same one. */
     public static class Copied extends FfmAndTwinWorkload {
         @Param({"4096", "65536", "262144", "1048576", "16777216"})
         @Values(numbers = Values.Numbers.BYTES, full = FULL_SIZES)
@@ -48,27 +49,35 @@ public class CopyOrRegister extends VerbsBenchmark {
 
         @Override
         protected Function<Binding, Invocation> setUp(Trial on) {
-            MemorySegment message = on.owner().own(HostMemory.allocate(size)).segment();
+            int ops = on.ops();
+            Regions messages =
+                    Regions.allocate(on.owner(), on.adapter().domain(), size, Math.min(ops, MOST_REGIONS), false);
+            MemorySegment all = messages.memory().segment();
+            for (int i = 0; i < messages.count(); i++) {
+                all.asSlice(messages.offset(i), size).fill((byte) (i + 1));
+            }
             HostMemory buffer = on.owner().own(HostMemory.allocate(size));
             on.owner().own(on.adapter().domain().register(buffer, Access.LOCAL_WRITE));
             MemorySegment registered = buffer.segment();
-            message.fill((byte) 1);
-            int ops = on.ops();
+            MemorySegment lastByte = all.asSlice(messages.offset((ops - 1) % messages.count()) + size - 1, 1);
+            long stride = Regions.stride(size);
             return way -> new Invocation(
                     // Every invocation must prove its own copy.
                     () -> registered.asSlice(size - 1).fill((byte) 0),
                     way instanceof CBinding
-                            ? new CCopyLoop(message, registered, ops)
-                            : () -> copyRepeatedly(message, registered, ops),
+                            ? new CCopyLoop(all, stride, registered, ops)
+                            : () -> copyInTurn(all, stride, registered, ops),
                     () -> refuse(when(
-                            message.asSlice(size - 1).mismatch(registered.asSlice(size - 1)) >= 0,
-                            "the message's last byte did not reach the registered buffer")));
+                            lastByte.mismatch(registered.asSlice(size - 1)) >= 0,
+                            "the last message's last byte did not reach the registered buffer")));
         }
 
         @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-        private static void copyRepeatedly(MemorySegment message, MemorySegment registered, int count) {
+        private static void copyInTurn(MemorySegment messages, long stride, MemorySegment registered, int count) {
+            long offset = 0;
             for (int i = 0; i < count; i++) {
-                registered.copyFrom(message);
+                MemorySegment.copy(messages, offset, registered, 0, registered.byteSize());
+                offset = offset + stride == messages.byteSize() ? 0 : offset + stride;
             }
         }
 

@@ -10,6 +10,7 @@ import dev.verbsbench.results.internal.model.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -53,28 +54,28 @@ public final class GateOptions {
             paramLabel = "LABEL",
             order = 22,
             description = "Take only this JDK's rows from the base.")
-    private String baseJdk = "";
+    private @Nullable String baseJdk;
 
     @Option(
             names = "--new-jdk",
             paramLabel = "LABEL",
             order = 23,
             description = "Take only this JDK's rows from the new side.")
-    private String newJdk = "";
+    private @Nullable String newJdk;
 
     @Option(
             names = "--base-binding",
             paramLabel = "NAME",
             order = 24,
             description = "Take only this binding's rows from the base, and judge --new-binding against them.")
-    private String baseBinding = "";
+    private @Nullable String baseBinding;
 
     @Option(
             names = "--new-binding",
             paramLabel = "NAME",
             order = 25,
             description = "Take only this binding's rows from the new side. Both sides may be one run.")
-    private String newBinding = "";
+    private @Nullable String newBinding;
 
     @Option(
             names = "--allow-missing",
@@ -106,7 +107,13 @@ public final class GateOptions {
     }
 
     private Sides sides() {
-        return new Sides(new Sides.Side(baseJdk, baseBinding), new Sides.Side(newJdk, newBinding));
+        return new Sides(
+                new Sides.Side(name("--base-jdk", baseJdk), name("--base-binding", baseBinding)),
+                new Sides.Side(name("--new-jdk", newJdk), name("--new-binding", newBinding)));
+    }
+
+    private static String name(String option, @Nullable String given) {
+        return given == null ? "" : Sides.requireName(option, given);
     }
 
     /** For a command that was given no baseline. */
@@ -135,6 +142,7 @@ public final class GateOptions {
     public void requireFit(List<RowKey> planned) {
         sides().base().requireIn("this run", planned);
         sides().next().requireIn("this run", planned);
+        sides().requireApartIn("this run", planned);
         policy().thresholds().requireUsed(planned);
     }
 

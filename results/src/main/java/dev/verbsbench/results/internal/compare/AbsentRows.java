@@ -9,10 +9,11 @@ import dev.verbsbench.results.internal.model.Run;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Says why the new run lacks a row of the base, from what its run folder records. */
-record AbsentRows(Run base, Run next, Sides sides) {
+/** Says why the new run lacks a row of the base, from what its run folder records. {@code wholeNext} has that run's other bindings too. */
+record AbsentRows(Run base, Run next, Run wholeNext, Sides sides) {
 
     /** Whether the new run was never asked for the row, so that it does not miss it. */
     boolean isUnselected(Row row) {
@@ -40,7 +41,18 @@ record AbsentRows(Run base, Run next, Sides sides) {
         }
         return sides.namesBindings()
                 && !sides.base().binding().equals(sides.next().binding())
-                && next.failures().isEmpty();
+                && wasNeverPlanned(row);
+    }
+
+    /** Only a run folder can tell that from a crash: it is whole, and has the benchmark for other bindings alone. */
+    private boolean wasNeverPlanned(Row row) {
+        Predicate<Row> sameBenchmark =
+                other -> other.key().benchmark().equals(row.key().benchmark());
+        return !next.environments().isEmpty()
+                && next.failures().isEmpty()
+                && entry(Environment::rows, row).isEmpty()
+                && next.rows().stream().noneMatch(sameBenchmark)
+                && wholeNext.rows().stream().anyMatch(sameBenchmark);
     }
 
     Reason why(Row row) {

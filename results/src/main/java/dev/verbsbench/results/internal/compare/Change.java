@@ -141,6 +141,16 @@ public record Change(
         };
     }
 
+    /** On either side. */
+    boolean hasTooManyDisturbedForks() {
+        return judged() && cause.equals(Optional.of(Cause.UNREPLICATED));
+    }
+
+    /** Whether C's own time decided, and not the binding's. */
+    public boolean isOfTwinTime() {
+        return metric.equals(Metric.PAIRED_C);
+    }
+
     /** Whether there were forks enough for a test. */
     public boolean judged() {
         return effect.test().isPresent();

@@ -47,7 +47,7 @@ public record Comparison(
     public static Comparison of(Run wholeBase, Run wholeNext, Policy policy, Sides sides) {
         Run base = sides.base().select(wholeBase);
         Run next = sides.next().select(wholeNext);
-        AbsentRows absent = new AbsentRows(base, next, sides);
+        AbsentRows absent = new AbsentRows(base, next, wholeNext, sides);
         List<RowPair> all = RowPair.match(base, next, sides);
         List<RowPair> selected = all.stream()
                 .filter(pair -> pair.next().isPresent() || !absent.isUnselected(pair.any()))
@@ -55,7 +55,7 @@ public record Comparison(
         List<RowPair> pairs =
                 selected.stream().filter(pair -> !absent.isOneSided(pair)).toList();
         GateRules rules = new GateRules(pairs, absent, policy);
-        PairedGate paired = new PairedGate(base, next, pairs, policy, rules);
+        PairedGate paired = new PairedGate(base, next, pairs, policy, rules, sides.judgeInstructions(base, next));
         List<Change> tested = new Judge(policy, true)
                 .judge(pairs.stream()
                         .flatMap(pair -> cases(pair, paired.testedMetrics(pair)::contains))
@@ -151,16 +151,24 @@ public record Comparison(
         return policy.isDefaultGate() && next.rows().stream().anyMatch(Row::sharesForks);
     }
 
+    /** Whether the default gate holds more instructions against a row. */
+    public boolean judgesInstructions() {
+        return sides.judgeInstructions(base, next);
+    }
+
     /** How many gated changes have the verdict. */
     public long count(Verdict verdict) {
         return gated().stream().filter(change -> change.verdict() == verdict).count();
     }
 
-    /** The new side's rows that are undecided for a reason that more of their forks could cure. */
+    /** The rows that are undecided for a reason that more of their forks could cure: the base's too, if it is the same run. */
     public List<RowKey> rowsNeedingForks() {
+        boolean oneRun = Sides.isOneRun(base, next);
         return changes.stream()
-                .filter(Change::needsForks)
-                .map(Change::key)
+                .filter(change -> change.needsForks() || (oneRun && change.hasTooManyDisturbedForks()))
+                .flatMap(
+                        change -> Stream.concat(Stream.of(change.row()), change.baseRow().filter(_ -> oneRun).stream()))
+                .map(Row::key)
                 .distinct()
                 .toList();
     }

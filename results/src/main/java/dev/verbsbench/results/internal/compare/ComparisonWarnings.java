@@ -32,7 +32,7 @@ record ComparisonWarnings(Run base, Run next, Policy policy, Sides sides) {
         long halfCounted = pairs.stream()
                 .filter(pair -> pair.isWhole() && isCounted(pair.base()) != isCounted(pair.next()))
                 .count();
-        if (policy.isDefaultGate() && halfCounted > 0) {
+        if (policy.isDefaultGate() && sides.judgeInstructions(base, next) && halfCounted > 0) {
             warnings.add(
                     "rows with instruction counts on one side only, which are judged without them: " + halfCounted);
         }

@@ -32,11 +32,11 @@ public record CostVerdicts(Costs costs) {
     private Change measure(RowPair rows) {
         Row base = rows.base().orElseThrow();
         Row other = rows.next().orElseThrow();
-        Optional<Welch> test =
-                base.key().withoutBinding().equals(other.key().withoutBinding()) && base.isPaired() && other.isPaired()
-                        ? ofRatios(rows)
-                        : costs.logTime(base)
-                                .flatMap(first -> costs.logTime(other).map(second -> Welch.test(first, second)));
+        Optional<Welch> test = base.key().withoutBinding().equals(other.key().withoutBinding())
+                        && costs.overhead(base).isPresent()
+                        && costs.overhead(other).isPresent()
+                ? ofRatios(rows)
+                : costs.logTime(base).flatMap(first -> costs.logTime(other).map(second -> Welch.test(first, second)));
         Change change = Change.blank(rows, TIME, false, THRESHOLD)
                 .withEffect(new Effect(
                         costs.nanoseconds(base),

@@ -25,14 +25,16 @@ final class PairedGate {
 
     private final Policy policy;
     private final GateRules rules;
+    private final boolean judgesInstructions;
 
     /** For a row of the binding {@code c}, the times are a sibling's. */
     private final IdentityHashMap<RowPair, PairedSides> times = new IdentityHashMap<>();
 
     private final IdentityHashMap<RowPair, Change> allocations = new IdentityHashMap<>();
 
-    PairedGate(Run base, Run next, List<RowPair> pairs, Policy policy, GateRules rules) {
+    PairedGate(Run base, Run next, List<RowPair> pairs, Policy policy, GateRules rules, boolean judgesInstructions) {
         this.policy = policy;
+        this.judgesInstructions = judgesInstructions;
         this.rules = rules;
         List<RowPair> candidates = pairs.stream()
                 .filter(pair ->
@@ -101,6 +103,7 @@ final class PairedGate {
         boolean ofC = covers(rows) && rows.isOfC();
         Optional<InstructionRule> counts = InstructionRule.of(
                         ofC ? sides(tested).rows() : rows)
+                .filter(_ -> judgesInstructions)
                 .filter(rule -> !rule.rows().differsInPairing() && !(ofC && rows.differsInCpu()));
         String countName = ofC ? Metric.PAIRED_C_INSTRUCTIONS : Metric.PAIRED_INSTRUCTIONS;
         double countThreshold = policy.thresholds().ofInstructions(rows.any().key());

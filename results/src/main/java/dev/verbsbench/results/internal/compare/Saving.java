@@ -17,9 +17,11 @@ import java.util.stream.Collectors;
  * What one operation saves through another binding. A loss is negative, and what was not measured is NaN.
  *
  * @param baseNs the base's time: that of its overhead table, or else its score
+ * @param newNs the new side's; NaN if its ratio to C has another time of C than the base's
  * @param sameForks whether both bindings were timed in the same forks
  */
-public record Saving(Change change, double baseNs, Estimate savedNs, double savedInstructions, boolean sameForks) {
+public record Saving(
+        Change change, double baseNs, double newNs, Estimate savedNs, double savedInstructions, boolean sameForks) {
     /** One for each change. Takes all rows of the base's run, whose bindings share one time of C. */
     static List<Saving> of(List<Change> changes, List<Row> baseRows) {
         Map<Row.Identity, Double> twins = Overhead.of(baseRows).stream()
@@ -27,14 +29,10 @@ public record Saving(Change change, double baseNs, Estimate savedNs, double save
         return changes.stream().map(change -> of(change, twins)).toList();
     }
 
-    public double newNs() {
-        return baseNs - savedNs.value();
-    }
-
     private static Saving of(Change change, Map<Row.Identity, Double> twins) {
         RowPair rows = change.rows();
         if (!rows.isWhole() || change.verdict() == Verdict.INCOMPARABLE) {
-            return new Saving(change, Double.NaN, Estimate.NONE, Double.NaN, false);
+            return new Saving(change, Double.NaN, Double.NaN, Estimate.NONE, Double.NaN, false);
         }
         Row base = rows.base().orElseThrow();
         Row next = rows.next().orElseThrow();
@@ -60,12 +58,14 @@ public record Saving(Change change, double baseNs, Estimate savedNs, double save
                     .orElse(Double.NaN);
             ratio = effect.map(Effect::ratio).orElse(Estimate.NONE);
         }
+        boolean sameForks = paired.isPresent() && SameForks.inCommon(base, next);
         return new Saving(
                 change,
                 baseNs,
+                paired.isEmpty() || sameForks ? baseNs * ratio.value() : Double.NaN,
                 new Estimate(baseNs * (1 - ratio.value()), baseNs * (1 - ratio.high()), baseNs * (1 - ratio.low())),
                 count(base, rows) - count(next, rows),
-                paired.isPresent() && SameForks.inCommon(base, next));
+                sameForks);
     }
 
     /** Between CPU models only what is added to C compares. */

@@ -8,6 +8,10 @@ import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.SharedForks;
 import dev.verbsbench.results.internal.table.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Which rows each side of a comparison takes from its run. Both sides name a binding, or neither does. */
@@ -42,15 +46,21 @@ public record Sides(Side base, Side next) {
             }
         }
 
+        private boolean takes(RowKey key) {
+            return admits(jdk, key.jdk()) && admits(binding, key.binding());
+        }
+
+        private boolean isUsersJar(Run run) {
+            return run.environments().stream()
+                    .anyMatch(each -> each.bindingJars().containsKey(binding));
+        }
+
         Run select(Run run) {
             List<Row> rows = Metric.isTwin(binding) ? SharedForks.withTwinsFromAllForks(run.rows()) : run.rows();
             return new Run(
                     run.source(),
                     run.label(),
-                    rows.stream()
-                            .filter(row -> admits(jdk, row.key().jdk())
-                                    && admits(binding, row.key().binding()))
-                            .toList(),
+                    rows.stream().filter(row -> takes(row.key())).toList(),
                     run.environments(),
                     failedOnlyElsewhere(run) ? List.of() : run.failures());
         }
@@ -93,9 +103,43 @@ public record Sides(Side base, Side next) {
         return !base.binding().isEmpty();
     }
 
-    /** Refuses a name that its side's run does not have. */
+    /** Refuses an empty name, as an unset shell variable gives, since it would select every row. */
+    public static String requireName(String option, String name) {
+        if (name.isBlank()) {
+            throw new BadInputException(option + " has an empty name; give one, or leave it out");
+        }
+        return name;
+    }
+
+    /** More instructions count against a change of code. Another binding is judged on its time, unless both are users' jars. */
+    boolean judgeInstructions(Run before, Run after) {
+        return base.binding().equals(next.binding()) || (base.isUsersJar(before) && next.isUsersJar(after));
+    }
+
+    /** Takes the rows of a run that is both sides. A row that is judged against itself would always pass. */
+    public void requireApartIn(String source, List<RowKey> keys) {
+        if (!equals(ALL) && keys.stream().anyMatch(key -> base.takes(key) && next.takes(key))) {
+            throw new BadInputException("both sides take the same rows of " + source
+                    + "; name another binding or JDK for each side, or another run");
+        }
+    }
+
+    static boolean isOneRun(Run before, Run after) {
+        try {
+            return Files.isSameFile(Path.of(before.source()), Path.of(after.source()));
+        } catch (IOException | InvalidPathException _) {
+            // The source of several inputs is no path.
+            return before.source().equals(after.source());
+        }
+    }
+
+    /** Refuses a name that its side's run does not have, and sides that share a row. */
     public void requireIn(Run before, Run after) {
         base.requireIn(before.source(), before.rows().stream().map(Row::key).toList());
-        next.requireIn(after.source(), after.rows().stream().map(Row::key).toList());
+        List<RowKey> keys = after.rows().stream().map(Row::key).toList();
+        next.requireIn(after.source(), keys);
+        if (isOneRun(before, after)) {
+            requireApartIn(after.source(), keys);
+        }
     }
 }

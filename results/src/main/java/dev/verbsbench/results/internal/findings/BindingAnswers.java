@@ -31,7 +31,7 @@ record BindingAnswers(Run run, Environment environment, CostVerdicts verdicts, C
     /** In each line of the overhead table, tests the cheapest binding against the next. */
     private Optional<Answer> cheapest(String jdk) {
         List<Row> timed = rowsOn(jdk).stream()
-                .filter(row -> row.isPaired() && verdicts.costs().nanoseconds(row) > 0)
+                .filter(row -> verdicts.costs().overhead(row).isPresent())
                 .toList();
         List<Change> lines = verdicts.of(Groups.by(timed, row -> row.key().withoutBinding()).stream()
                 .filter(line -> line.size() > 1)
@@ -72,13 +72,26 @@ record BindingAnswers(Run run, Environment environment, CostVerdicts verdicts, C
         String statement = most.getFirst().key().binding() + " is the cheapest binding" + where + " in " + most.size()
                 + " of " + NumberText.counted(lines.size(), "row") + ", by " + margin + " ns (" + share
                 + ") over the next" + others;
-        return Optional.of(new Answer(Question.CHEAPEST_BINDING, statement, "", "", ""));
+        return Optional.of(new Answer(Question.CHEAPEST_BINDING, statement + ". " + clearest(most), "", "", ""));
+    }
+
+    private static String clearest(List<Change> wins) {
+        Change win = widest(wins);
+        return "Its lead is largest in "
+                + Text.join(" ", win.key().shortName(), win.key().paramsText()) + ", over "
+                + win.baseRow().orElseThrow().key().binding() + ": " + Words.times(win) + " (95% interval "
+                + NumberText.percentChange(win.ratio().low()) + " to "
+                + NumberText.percentChange(win.ratio().high()) + ")";
+    }
+
+    private static Change widest(List<Change> lines) {
+        return lines.stream()
+                .min(Comparator.comparingDouble(line -> line.ratio().value()))
+                .orElseThrow();
     }
 
     private Answer noWinner(List<Change> lines, String where) {
-        Change widest = lines.stream()
-                .min(Comparator.comparingDouble(line -> line.ratio().value()))
-                .orElseThrow();
+        Change widest = widest(lines);
         Row next = widest.baseRow().orElseThrow();
         String evidence = widest.key().shortName() + ": " + widest.key().binding() + " and "
                 + next.key().binding() + " take " + Words.times(widest);
@@ -121,27 +134,39 @@ record BindingAnswers(Run run, Environment environment, CostVerdicts verdicts, C
                         commands.compare(example)));
     }
 
-    /** Such as {@code regressed in 6 of 10 rows}, or empty if no row could be judged. */
+    /**
+     * Such as {@code regressed in 6 of 10 rows}, or empty if no row could be judged. Improved and regressed are said only of
+     * the binding's time, by which the cheapest is chosen too.
+     */
     private static String tally(Comparison comparison) {
         List<Change> judged = comparison.gated().stream().filter(Change::judged).toList();
         if (judged.isEmpty()) {
             return "";
         }
-        String ofAll = " of " + NumberText.counted(judged.size(), "row");
-        List<Change> worse = judged.stream()
-                .filter(change -> change.verdict() == Verdict.REGRESSED)
+        List<Change> moved = judged.stream()
+                .filter(change -> change.verdict() == Verdict.IMPROVED || change.verdict() == Verdict.REGRESSED)
+                .sorted(Comparator.comparing(change -> change.verdict() == Verdict.REGRESSED))
                 .toList();
-        long better = comparison.count(Verdict.IMPROVED);
         long same = comparison.count(Verdict.EQUIVALENT);
-        if (better == 0 && worse.isEmpty()) {
-            return same == 0 ? "is undecided" : "is equivalent in " + same + ofAll;
+        List<String> parts = new ArrayList<>();
+        Groups.by(moved, BindingAnswers::movement)
+                .forEach(alike -> parts.add(movement(alike.getFirst()) + " in " + alike.size()));
+        if (same > 0) {
+            parts.add("is equivalent in " + same);
         }
-        return Text.join(
-                        " and ",
-                        better == 0 ? "" : "improved in " + better,
-                        worse.isEmpty() ? "" : "regressed in " + worse.size())
-                + ofAll
-                + (!worse.isEmpty() && worse.stream().allMatch(Change::isCount) ? " (instructions)" : "");
+        return parts.isEmpty()
+                ? "is undecided"
+                : String.join(" and ", parts) + " of " + NumberText.counted(judged.size(), "row");
+    }
+
+    private static String movement(Change change) {
+        boolean worse = change.verdict() == Verdict.REGRESSED;
+        return switch (change.metric()) {
+            case Metric.PAIRED_INSTRUCTIONS -> worse ? "runs more instructions" : "runs fewer instructions";
+            case Metric.PAIRED_ALLOC -> "allocates more";
+            case Metric.PAIRED_C -> "ran beside a slower C";
+            default -> worse ? "regressed" : "improved";
+        };
     }
 
     private List<Row> rowsOn(String jdk) {

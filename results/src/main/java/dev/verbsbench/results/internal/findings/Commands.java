@@ -26,7 +26,10 @@ record Commands(Run run, Environment environment) {
     private static final String LAUNCHER = "scripts/bench";
     private static final int FEWEST_FORKS = 10;
 
-    /** Empty if no benchmark is known to answer the question. */
+    /** The sweeps' arguments name an FFM binding. */
+    private static final int OLDEST_JDK_FOR_SWEEPS = 22;
+
+    /** Empty if no benchmark is known to answer the question. It leaves out a software device, so that the launcher takes a NIC. */
     String sweep(Question question) {
         Properties sweeps = new Properties();
         try (InputStream in = Commands.class.getResourceAsStream(SWEEPS)) {
@@ -37,7 +40,15 @@ record Commands(Run run, Environment environment) {
             throw new UncheckedIOException(e);
         }
         String arguments = sweeps.getProperty(question.key(), "");
-        return arguments.isEmpty() ? "" : onDevice(List.of(arguments.split(" ")));
+        if (arguments.isEmpty()) {
+            return "";
+        }
+        List<String> words = new ArrayList<>(List.of(arguments.split(" ")));
+        run.jdksFromBaseline().stream()
+                .filter(jdk -> environment.featureVersion(jdk) >= OLDEST_JDK_FOR_SWEEPS)
+                .findFirst()
+                .ifPresent(jdk -> words.addAll(jvm(jdk)));
+        return environment.isSoftware() ? line(words.stream()) : onDevice(words);
     }
 
     /** Measures these rows again, with twice their forks. They share a mode, threads and a JDK. */
@@ -53,10 +64,14 @@ record Commands(Run run, Environment environment) {
 
     /** Measures a sweep's largest value again, beside twice and four times as much. */
     String largerValues(Sweep sweep) {
-        String param = sweep.question().key();
-        RowKey last = sweep.rows().getLast().key();
+        String param = sweep.param();
+        double largest = sweep.rows().stream()
+                .mapToDouble(row -> row.key().number(param))
+                .max()
+                .orElseThrow();
         return onDevice(selecting(Stream.of(1, 2, 4)
-                .map(factor -> last.with(param, NumberText.fixed(factor * last.number(param), 0)))
+                .flatMap(factor ->
+                        sweep.rows().stream().map(row -> row.key().with(param, NumberText.fixed(factor * largest, 0))))
                 .toList()));
     }
 
@@ -75,11 +90,45 @@ record Commands(Run run, Environment environment) {
         if (first.threads() > 1) {
             words.addAll(List.of("-t", String.valueOf(first.threads())));
         }
+        environment.bindingJars().forEach((name, path) -> {
+            if (keys.stream().anyMatch(key -> key.binding().equals(name))) {
+                words.addAll(List.of("--binding-jar", name + "=" + path));
+            }
+        });
+        words.addAll(jvm(first.jdk()));
+        return words;
+    }
+
+    /** The arguments that give the JVM with this label again. */
+    private List<String> jvm(String label) {
+        boolean chosen = run.jdks().size() > 1 || !given("--jdk", "-jvm").isEmpty();
+        List<String> words = new ArrayList<>();
         environment.jdks().stream()
-                .filter(jdk -> run.jdks().size() > 1
-                        && jdk.label().equals(first.jdk())
-                        && jdk.java().endsWith("/bin/java"))
-                .forEach(jdk -> words.addAll(List.of("--jdk", jdk.java().replaceFirst("/bin/java$", ""))));
+                .filter(jdk -> jdk.label().equals(label))
+                .findFirst()
+                .ifPresent(jdk -> {
+                    if (chosen && !jdk.java().isEmpty()) {
+                        words.addAll(List.of("--jdk", jdk.java().replaceFirst("/bin/java$", "")));
+                    }
+                    if (!jdk.options().isEmpty()) {
+                        String variant = label.substring(label.lastIndexOf('+') + 1);
+                        words.addAll(List.of("--jvm-variant", variant + "=" + String.join(" ", jdk.options())));
+                    }
+                });
+        words.addAll(given("-jvmArgsPrepend", "-jvmArgs", "-jvmArgsAppend"));
+        return words;
+    }
+
+    /** These options with their values, as the run's own command had them. */
+    private List<String> given(String... options) {
+        List<String> arguments = environment.arguments();
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i < arguments.size(); i++) {
+            String word = arguments.get(i);
+            if (List.of(options).contains(word.split("=", 2)[0])) {
+                words.addAll(arguments.subList(i, Math.min(arguments.size(), i + (word.contains("=") ? 1 : 2))));
+            }
+        }
         return words;
     }
 
@@ -105,12 +154,15 @@ record Commands(Run run, Environment environment) {
                 .collect(Collectors.joining(","));
     }
 
-    /** Without a name the launcher takes a NIC, if there is one. */
+    /** The hosts of a job may each have another name for their device. */
     private String onDevice(List<String> words) {
-        boolean named = environment.deviceKind().equals("hardware")
-                && environment.pairs().isEmpty();
-        return line(Stream.concat(
-                words.stream(), named ? Stream.of("--device", environment.deviceName()) : Stream.empty()));
+        boolean named =
+                !environment.deviceName().isEmpty() && environment.pairs().isEmpty();
+        return line(Stream.of(
+                        words,
+                        named ? List.of("--device", environment.deviceName()) : List.<String>of(),
+                        given("--ib-port", "--gid-index"))
+                .flatMap(List::stream));
     }
 
     private static String line(Stream<String> words) {

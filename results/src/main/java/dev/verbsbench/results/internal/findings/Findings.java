@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 public record Findings(String heading, List<Answer> answers, List<Sweep> sweeps) {
     private static final Findings NONE = new Findings("", List.of(), List.of());
 
+    private static final String ON_A_NIC = "On a NIC, run";
+
     private static final List<Question> OF_SWEEPS =
             List.of(Question.INLINE, Question.COPY_OR_REGISTER, Question.BATCH, Question.SIGNALLING);
 
@@ -37,7 +39,7 @@ public record Findings(String heading, List<Answer> answers, List<Sweep> sweeps)
         CostVerdicts verdicts = new CostVerdicts(costs);
         List<Answer> answers = new ArrayList<>();
         List<Sweep> sweeps = new ArrayList<>();
-        if (!isEmulated(environment)) {
+        if (!environment.isEmulated()) {
             BindingAnswers bindings = new BindingAnswers(run, environment, verdicts, commands);
             answers.addAll(bindings.cheapest());
             bindings.againstFirst().ifPresent(answers::add);
@@ -72,23 +74,15 @@ public record Findings(String heading, List<Answer> answers, List<Sweep> sweeps)
                 .toList();
     }
 
-    private static boolean isEmulated(Environment environment) {
-        return environment.deviceKind().equals("emulated");
-    }
-
-    private static boolean isSoftware(Environment environment) {
-        return !List.of("hardware", "").contains(environment.deviceKind());
-    }
-
     private static String heading(Environment environment) {
-        String caveat = isEmulated(environment)
+        String caveat = environment.isEmulated()
                 ? " (emulated: its times decide nothing, so measure on a NIC)"
                 : " (software: it can rank bindings, but only a NIC can decide the rest)";
-        return "Findings on device " + environment.deviceName() + (isSoftware(environment) ? caveat : "")
+        return "Findings on device " + environment.deviceName() + (environment.isSoftware() ? caveat : "")
                 + (environment.busy().isEmpty() ? "." : ". The machine was busy.");
     }
 
-    /** Takes one benchmark's sweeps, and gives the statement that most of them make. C's count only where it is alone. */
+    /** Takes one benchmark's sweeps, and gives the statement that over half of them make, or else one's. C's count only where it is alone. */
     private static Answer answer(List<Sweep> all, Commands commands) {
         List<Sweep> java = all.stream()
                 .filter(sweep -> !Metric.isTwin(sweep.key().binding()))
@@ -106,27 +100,40 @@ public record Findings(String heading, List<Answer> answers, List<Sweep> sweeps)
                 key.paramsText(),
                 key.binding(),
                 commands.run().hasOneJdk() ? "" : "on JDK " + key.jdk());
+        boolean majority = 2 * agreeing.size() > counted.size();
         String agreement =
                 agreeing.size() < counted.size() ? agreeing.size() + " of " + counted.size() + " sweeps agree" : "";
-        String evidence = Text.join("; ", name + ": " + sweep.figures(), agreement);
+        String statement = majority
+                ? sweep.statement()
+                : "The " + counted.size() + " sweeps differ, and the report has each. For " + name + ": "
+                        + sweep.statement();
+        String evidence = majority ? Text.join("; ", name + ": " + sweep.figures(), agreement) : sweep.figures();
         String advice = "";
         String command = "";
-        if (isSoftware(commands.environment())) {
-            advice = "On a NIC, run";
+        if (commands.environment().isSoftware()) {
+            advice = ON_A_NIC;
             command = commands.sweep(sweep.question());
         } else if (sweep.lack() == Sweep.Lack.FORKS) {
             advice = "More forks may decide";
             command = commands.moreForks(sweep.rows());
         } else if (sweep.lack() == Sweep.Lack.VALUES) {
             advice = "For more values";
-            command = sweep instanceof GainSweep ? commands.largerValues(sweep) : commands.sweep(sweep.question());
+            command = commands.sweep(sweep.question());
+        } else if (sweep.lack() == Sweep.Lack.LARGER_VALUES) {
+            advice = "For larger values";
+            command = commands.largerValues(sweep);
         }
-        return new Answer(sweep.question(), sweep.statement(), evidence, command.isEmpty() ? "" : advice, command);
+        return new Answer(sweep.question(), statement, evidence, command.isEmpty() ? "" : advice, command);
     }
 
     private static Optional<Answer> unmeasured(Question question, Commands commands) {
         return Optional.of(commands.sweep(question))
                 .filter(command -> !command.isEmpty())
-                .map(command -> new Answer(question, question.title() + " not compared", "", "", command));
+                .map(command -> new Answer(
+                        question,
+                        question.title() + " not compared",
+                        "",
+                        commands.environment().isSoftware() ? ON_A_NIC : "",
+                        command));
     }
 }

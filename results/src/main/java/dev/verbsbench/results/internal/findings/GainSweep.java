@@ -53,7 +53,8 @@ record GainSweep(Question question, RowKey key, List<Row> rows, String statement
                                 question,
                                 key,
                                 rows,
-                                "From " + from + " on, more gains under " + limit,
+                                "From " + from + " up to " + value(rows.getLast(), param) + ", more gains under "
+                                        + limit,
                                 figures,
                                 Lack.NOTHING)
                         : new GainSweep(
@@ -67,9 +68,14 @@ record GainSweep(Question question, RowKey key, List<Row> rows, String statement
             if (larger.size() == 1) {
                 String statement = "The largest " + param + " measured, " + value(rows.getLast(), param)
                         + ", still gains over " + limit;
-                return new GainSweep(question, key, rows, statement, figures, Lack.VALUES);
+                return new GainSweep(question, key, rows, statement, figures, Lack.LARGER_VALUES);
             }
         }
+    }
+
+    @Override
+    public String param() {
+        return question.key();
     }
 
     private static String value(Row row, String param) {

@@ -109,6 +109,11 @@ public record SizeSweep(Question question, RowKey key, List<Row> usual, List<Row
         return Stream.concat(usual.stream(), other.stream()).toList();
     }
 
+    @Override
+    public String param() {
+        return SIZE;
+    }
+
     /** Such as {@code Inline is cheaper up to 64 B, undecided at 128 B, dearer from 256 B}. */
     @Override
     public String statement() {
@@ -121,7 +126,7 @@ public record SizeSweep(Question question, RowKey key, List<Row> usual, List<Row
                 from = to + 1;
             }
         }
-        return (question == Question.INLINE ? "Inline is " : "Against copying, registering is ")
+        return (question == Question.INLINE ? "Inline is " : "Against copying a warm message, registering is ")
                 + String.join(", ", parts);
     }
 
@@ -162,6 +167,12 @@ public record SizeSweep(Question question, RowKey key, List<Row> usual, List<Row
         if (changes.size() == 1) {
             return Lack.VALUES;
         }
-        return sizes(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED).isEmpty() ? Lack.NOTHING : Lack.FORKS;
+        if (!sizes(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED).isEmpty()) {
+            return Lack.FORKS;
+        }
+        // The device limits the size of an inline send, but registering may yet pay for larger messages.
+        return question == Question.COPY_OR_REGISTER && sizes(Verdict.IMPROVED).isEmpty()
+                ? Lack.LARGER_VALUES
+                : Lack.NOTHING;
     }
 }

@@ -10,7 +10,8 @@ public sealed interface Sweep permits SizeSweep, GainSweep {
     enum Lack {
         NOTHING,
         FORKS,
-        VALUES
+        VALUES,
+        LARGER_VALUES
     }
 
     Question question();
@@ -19,6 +20,9 @@ public sealed interface Sweep permits SizeSweep, GainSweep {
     RowKey key();
 
     List<Row> rows();
+
+    /** The numeric parameter that they differ in. */
+    String param();
 
     /** The answer, without figures that would differ between bindings. */
     String statement();

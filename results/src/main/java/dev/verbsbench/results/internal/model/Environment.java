@@ -19,6 +19,8 @@ import java.util.Optional;
  * @param pairs the pairs of such a job; empty for an ordinary run
  * @param selection which rows the run was asked for, if it says
  * @param busy how the machine was busy with other work, or empty
+ * @param bindingJars the path of each user's binding, by its name
+ * @param arguments those of the command that made the run, if it says
  */
 public record Environment(
         String tool,
@@ -40,7 +42,9 @@ public record Environment(
         List<String> hosts,
         List<PairStatus> pairs,
         Optional<RowFilter> selection,
-        String busy) {
+        String busy,
+        Map<String, String> bindingJars,
+        List<String> arguments) {
 
     /**
      * A pair's round and status in its job.
@@ -101,6 +105,15 @@ public record Environment(
 
     public String deviceKind() {
         return device.getOrDefault("kind", "");
+    }
+
+    public boolean isEmulated() {
+        return deviceKind().equals("emulated");
+    }
+
+    /** Whether the device is known to be no NIC. */
+    public boolean isSoftware() {
+        return !List.of("hardware", "").contains(deviceKind());
     }
 
     /** Such as 25 for the JDK with this label, or 0 if that is not recorded. */

@@ -245,8 +245,8 @@ public final class ComparisonOutput {
 
     private String instructionThreshold() {
         Thresholds thresholds = comparison.policy().thresholds();
-        boolean counted =
-                comparison.choosesMeasures() || comparison.gated().stream().anyMatch(Change::isCount);
+        boolean counted = (comparison.choosesMeasures() && comparison.judgesInstructions())
+                || comparison.gated().stream().anyMatch(Change::isCount);
         return counted && thresholds.instructions() != thresholds.overall()
                 ? " (instructions " + NumberText.exact(100 * thresholds.instructions()) + "%)"
                 : "";
@@ -271,7 +271,7 @@ public final class ComparisonOutput {
     private List<String> notes() {
         List<String> notes = new ArrayList<>(Notes.devices(List.of(comparison.base(), comparison.next())));
         if (showsSavings()) {
-            notes.addAll(0, new SavingsTable(comparison.savings()).notes());
+            notes.addAll(0, SavingsTable.notes(comparison));
         }
         notes.addAll(Notes.oneSided(comparison.oneSided()));
         if (comparison.unselected() > 0) {

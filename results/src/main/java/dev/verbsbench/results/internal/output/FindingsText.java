@@ -2,7 +2,6 @@ package dev.verbsbench.results.internal.output;
 
 import dev.verbsbench.results.internal.findings.Answer;
 import dev.verbsbench.results.internal.findings.Findings;
-import dev.verbsbench.results.internal.findings.Question;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Run;
 import dev.verbsbench.results.internal.stats.Costs;
@@ -43,10 +42,6 @@ final class FindingsText {
     }
 
     private String lines(Answer answer) {
-        if (answer.question() == Question.BINDING_VERDICTS && run.hasOneJdk()) {
-            // The overhead table that follows has each verb.
-            return Text.wrapped(List.of("- " + answer.statement() + "."));
-        }
         String sentence = Text.wrapped(List.of("- " + answer.sentence())).stripTrailing();
         String command = Text.printable(answer.command());
         String together = Text.join(" ", sentence, command);

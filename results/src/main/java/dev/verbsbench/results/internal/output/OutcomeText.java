@@ -76,13 +76,26 @@ public final class OutcomeText {
                 .toList();
     }
 
-    private static String betweenBindings(Cause cause) {
+    private String betweenBindings(Cause cause) {
         return switch (cause) {
-            case REGRESSION -> "The new binding costs more. If that is acceptable, raise --threshold.";
+            case REGRESSION -> afterRegression();
             case SKIPPED ->
                 "Remove the cause of the skip or, if the new binding is not meant to have these verbs, pass --allow-partial.";
             default -> cause.nextStep();
         };
+    }
+
+    private String afterRegression() {
+        List<Change> worse = comparison.gated().stream()
+                .filter(change -> change.verdict() == Verdict.REGRESSED)
+                .toList();
+        boolean ofC = worse.stream().anyMatch(Change::isOfTwinTime);
+        boolean ofBinding = !worse.stream().allMatch(Change::isOfTwinTime)
+                || comparison.reasons().stream().anyMatch(reason -> reason.cause() == Cause.REGRESSION);
+        return Text.join(
+                " ",
+                ofBinding ? "The new binding costs more. If that is acceptable, raise --threshold." : "",
+                ofC ? "C itself is slower on the new side, so look at the machine and the driver." : "");
     }
 
     /** For a terminal. */
@@ -90,13 +103,13 @@ public final class OutcomeText {
         return Text.lines(lines(reasons()));
     }
 
-    /** The same above a table of savings, which says all there is to say of a row that regressed. */
+    /** The same above a table of savings, which explains a row that regressed unless C's time decided. */
     String besideSavings() {
         return Text.wrapped(lines(reasonsBesideSavings()));
     }
 
     public List<String> reasonsBesideSavings() {
-        return reasons(change -> change.verdict() != Verdict.REGRESSED);
+        return reasons(change -> change.verdict() != Verdict.REGRESSED || change.isOfTwinTime());
     }
 
     private List<String> lines(List<String> reasons) {

@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.output;
 
 import dev.verbsbench.results.internal.compare.Change;
+import dev.verbsbench.results.internal.compare.Comparison;
 import dev.verbsbench.results.internal.compare.Saving;
 import dev.verbsbench.results.internal.model.Metric;
 import dev.verbsbench.results.internal.model.RowKey;
@@ -52,14 +53,18 @@ public record SavingsTable(List<Saving> savings) {
     }
 
     /** How to read the table. */
-    public List<String> notes() {
+    public static List<String> notes(Comparison comparison) {
+        List<Saving> savings = comparison.savings();
         long together = savings.stream().filter(Saving::sameForks).count();
         String forks = together == savings.size()
                 ? "Both bindings ran in the same forks, and are compared fork by fork."
                 : "In " + together + " of " + savings.size()
                         + " rows both bindings ran in the same forks; the others come from separate forks.";
         return List.of(
-                "Savings are per op, and a minus is a cost. The verdict is that of the worst measure.",
+                "Savings are per op, and a minus is a cost. "
+                        + (comparison.judgesInstructions()
+                                ? "The verdict is that of the worst measure."
+                                : "Instructions play no part in the verdict."),
                 together == 0 ? "The bindings ran in separate forks." : forks);
     }
 

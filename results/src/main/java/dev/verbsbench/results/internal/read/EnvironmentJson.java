@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** Reads a run folder's environment.json. Keys that it does not know are ignored. */
 final class EnvironmentJson {
@@ -75,7 +76,17 @@ final class EnvironmentJson {
                 hosts,
                 pairs,
                 Optional.ofNullable(root.get("selection")).map(selection -> selection(selection, location)),
-                busy(root));
+                busy(root),
+                bindingJars(root),
+                Stream.of("options", "jmh")
+                        .flatMap(part -> texts(root.path("command").path(part)).stream())
+                        .toList());
+    }
+
+    private static Map<String, String> bindingJars(JsonNode root) {
+        Map<String, String> paths = new LinkedHashMap<>();
+        root.path("bindingJars").forEach(jar -> paths.put(text(jar, "label"), text(jar, "path")));
+        return Collections.unmodifiableMap(paths);
     }
 
     private static RowFilter selection(JsonNode selection, Location location) {

@@ -124,7 +124,9 @@ final class JobFolder {
                 job.hosts(),
                 job.pairs(),
                 parts.stream().flatMap(part -> part.selection().stream()).findFirst(),
-                ofParts(Environment::busy));
+                ofParts(Environment::busy),
+                parts.isEmpty() ? Map.of() : parts.getFirst().bindingJars(),
+                job.arguments());
     }
 
     private String ofParts(Function<Environment, String> fact) {

@@ -80,10 +80,12 @@ final class ChangeSections {
         lead.addAll(Notes.oneSided(comparison.oneSided()));
         if (!comparison.savings().isEmpty()) {
             lead.add("A change counts beyond "
-                    + percent(comparison.policy().thresholds().overall()) + " of the time or "
-                    + percent(comparison.policy().thresholds().instructions()) + " of the instructions"
+                    + percent(comparison.policy().thresholds().overall()) + " of the time"
+                    + (comparison.judgesInstructions()
+                            ? " or " + percent(comparison.policy().thresholds().instructions()) + " of the instructions"
+                            : "")
                     + (comparison.policy().thresholds().rules().isEmpty() ? ". " : ", or its row's own threshold. ")
-                    + String.join(" ", new SavingsTable(comparison.savings()).notes()));
+                    + String.join(" ", SavingsTable.notes(comparison)));
             return savings(report, comparison, lead);
         }
         lead.add(rule(comparison.policy()));

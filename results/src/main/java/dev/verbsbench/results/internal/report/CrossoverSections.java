@@ -4,6 +4,7 @@ import dev.verbsbench.results.Verdict;
 import dev.verbsbench.results.internal.compare.Change;
 import dev.verbsbench.results.internal.compare.CostVerdicts;
 import dev.verbsbench.results.internal.findings.SizeSweep;
+import dev.verbsbench.results.internal.model.Environment;
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.report.Chart.ChartType;
 import dev.verbsbench.results.internal.report.Chart.Mark;
@@ -41,6 +42,14 @@ record CrossoverSections(ReportedRun report, String usual, String other) {
                         .map(this::chart)
                         .toList())
                 .toList();
+        if (isEmulated()) {
+            return new Section(
+                    id,
+                    other + " against " + usual,
+                    List.of("The times of an emulated device decide nothing, so no crossover is named."),
+                    CurveSections.figures(frames),
+                    List.of());
+        }
         Grid table = report.names()
                 .table(sweeps, SizeSweep::key)
                 .text("Crossover", CrossoverSections::finding)
@@ -48,7 +57,7 @@ record CrossoverSections(ReportedRun report, String usual, String other) {
                 .text(other + " dearer at", sweep -> bytes(sweep.sizes(Verdict.REGRESSED)))
                 .text("Equivalent at", sweep -> bytes(sweep.sizes(Verdict.EQUIVALENT)))
                 .text("Undecided at", sweep -> bytes(sweep.sizes(Verdict.INCONCLUSIVE, Verdict.UNREPLICATED)))
-                .grid("Where " + other.toLowerCase(Locale.ROOT) + " pays");
+                .grid(RowNames.join("Where " + other.toLowerCase(Locale.ROOT) + " pays", report.device()));
         return new Section(
                 id,
                 other + " against " + usual,
@@ -56,6 +65,10 @@ record CrossoverSections(ReportedRun report, String usual, String other) {
                         + " one of them is significantly cheaper below it, and the other above it."),
                 CurveSections.figures(frames),
                 List.of(table));
+    }
+
+    private boolean isEmulated() {
+        return report.run().environments().stream().anyMatch(Environment::isEmulated);
     }
 
     /** Two noisy curves cross anywhere, so this needs a significant win for each, on either side of the band. */
@@ -93,14 +106,16 @@ record CrossoverSections(ReportedRun report, String usual, String other) {
         List<Trace> traces = List.of(
                 new Trace(other.toLowerCase(Locale.ROOT), "series-6", curves.curve(sweep.other(), SizeSweep.SIZE)),
                 new Trace(usual, "muted", curves.curve(sweep.usual(), SizeSweep.SIZE)));
-        return Chart.of(
+        Chart chart = Chart.of(
                         ChartType.LINES,
                         report.names().full(sweep.key()),
                         report.costCaption(sweep.rows()),
                         ReportedRun.axisTitle(sweep.usual().getFirst()),
                         traces)
-                .along("size (bytes)", List.of())
-                .marked(crossover(sweep).stream().toList(), "Crossover: " + finding(sweep) + ".");
+                .along("size (bytes)", List.of());
+        return isEmulated()
+                ? chart
+                : chart.marked(crossover(sweep).stream().toList(), "Crossover: " + finding(sweep) + ".");
     }
 
     private static String bytes(List<Double> sizes) {

@@ -2,6 +2,7 @@ package dev.verbsbench.results.internal.report;
 
 import dev.verbsbench.results.internal.model.Groups;
 import dev.verbsbench.results.internal.model.Metric;
+import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.RowKey;
 import dev.verbsbench.results.internal.output.Notes;
 import dev.verbsbench.results.internal.report.Chart.ChartType;
@@ -60,6 +61,11 @@ final class ScoreSections {
         if (!unpaired.isEmpty()) {
             lead.add(meaningOfScores());
         }
+        List<Row> traffic = unpaired.stream()
+                .map(Summary::row)
+                .filter(Row::isLatencyOrBandwidth)
+                .toList();
+        Notes.ownForks(traffic).forEach(note -> lead.add("A latency or bandwidth row has JMH's own score. " + note));
         lead.addAll(Notes.otherScores(secondaries));
         return new Section(
                 "scores",

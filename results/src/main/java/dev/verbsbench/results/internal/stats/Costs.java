@@ -12,7 +12,8 @@ import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * The one time per operation that findings and the report give a row. For a paired row it is that of the overhead table,
- * since JMH's score comes from a few forks of the row's own and can rank the bindings differently. Otherwise it is the score.
+ * since JMH's score comes from a few forks of the row's own and can rank the bindings differently. Otherwise it is the score,
+ * and so it is for a latency or bandwidth row, as in its own table and in the gate.
  */
 public final class Costs {
     private static final String NANOSECONDS = "ns/op";
@@ -22,7 +23,8 @@ public final class Costs {
     /** Takes all rows of a run. */
     public Costs(List<Row> rows) {
         Overhead.of(rows).stream()
-                .filter(overhead -> overhead.nsPerOp().value() > 0)
+                .filter(overhead ->
+                        overhead.nsPerOp().value() > 0 && !overhead.row().isLatencyOrBandwidth())
                 .forEach(overhead -> overheads.put(overhead.row().identity(), overhead));
     }
 

@@ -14,6 +14,11 @@ import dev.verbsbench.results.RunFolder;
 import dev.verbsbench.results.SharedRuns;
 import dev.verbsbench.results.SharedRuns.Way;
 import dev.verbsbench.results.TestRuns;
+import dev.verbsbench.results.internal.compare.Comparison;
+import dev.verbsbench.results.internal.compare.Policy;
+import dev.verbsbench.results.internal.compare.Sides;
+import dev.verbsbench.results.internal.model.RowKey;
+import dev.verbsbench.results.internal.read.Inputs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -179,11 +184,134 @@ class BindingComparisonTest {
         assertThat(skipped.out()).contains("skipped: because");
     }
 
+    private static Consumer<ObjectNode> jars(String... names) {
+        return run -> Stream.of(names)
+                .forEach(name -> run.withArrayProperty("bindingJars")
+                        .addObject()
+                        .put("label", name)
+                        .put("path", name + ".jar"));
+    }
+
     @Test
-    void moreInstructionsFailTheGateThoughTheTimeIsTheSame() {
-        Cli result = compare(folder(line("post", OLD, new Way("new", 1.5, 120)), _ -> {}), BINDINGS);
+    void anotherBindingGetsTheVerdictOfItsTime() {
+        List<ObjectNode> rows = new ArrayList<>(line("same", OLD, new Way("new", 1.5, 120)));
+        rows.addAll(line("faster", OLD, new Way("new", 1.1, 120)));
+        rows.addAll(line("shorter", OLD, new Way("new", 1.5, 60)));
+        for (Consumer<ObjectNode> recorded : List.of(jars(), jars("old"), jars("new"))) {
+            Path run = folder(rows, recorded);
+            Cli result = compare(run, BINDINGS);
+
+            assertThat(result.status()).isZero();
+            assertThat(result.out())
+                    .containsPattern("same .* -20 +EQUIVALENT +time")
+                    .containsPattern("faster .* -20 +IMPROVED +time")
+                    .containsPattern("shorter .* \\+40 +EQUIVALENT +time")
+                    .doesNotContain("instructions 2%");
+            assertThat(RunFolder.open(run).briefTable()).contains("new improved in 1 and is equivalent in 2 of 3 rows");
+        }
+        assertThat(compare(folder(rows, jars()), BINDINGS, "--gate-on", "paired.instructions")
+                        .status())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void moreInstructionsFailOneJarAgainstAnotherThoughItIsFaster() {
+        Path run = folder(line("post", OLD, new Way("new", 1.1, 120)), jars("old", "new"));
+        Cli result = compare(run, BINDINGS);
+
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.out()).containsPattern("-20 +REGRESSED +instr");
+        assertThat(RunFolder.open(run).briefTable())
+                .contains("new is the cheapest", "new runs more instructions in 1 of 1 row")
+                .doesNotContain("regressed");
+    }
+
+    private static Path twoJdks(Path dir, List<ObjectNode> on25, List<ObjectNode> on26) {
+        return TestRuns.twoJdks(dir.resolve("jdks"), on25, on26);
+    }
+
+    private static String[] from25To26(String base, String next) {
+        return new String[] {"--base-jdk", "25", "--new-jdk", "26", "--base-binding", base, "--new-binding", next};
+    }
+
+    @Test
+    void moreInstructionsFailABindingAgainstItself() {
+        Path run = twoJdks(dir, line("post", OLD), line("post", new Way("old", 1.5, 120)));
+        assertThat(compare(run, from25To26("old", "old")).out()).containsPattern("-20 +REGRESSED +instr");
+    }
+
+    @Test
+    void aSlowerCIsNotBlamedOnTheBinding() {
+        Path run = twoJdks(dir, line("post", OLD), SharedRuns.line(random, "post", Map.of(), 80, NEW));
+        Cli result = compare(run, from25To26("old", "new"));
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out())
+                .contains("slower machine or driver", "Next: C itself is slower")
+                .doesNotContain("costs more");
+    }
+
+    @Test
+    void aNewTimeIsGivenOnlyBesideTheSameC() {
+        Path run = move(_ -> {});
+        assertThat(compare(run, MOVE, "--format", "csv").column("new_ns")).containsExactly("");
+        assertThat(number(compare(run, BINDINGS, "--format", "csv").csv().getFirst(), "new_ns"))
+                .isCloseTo(50, within(0.5));
+    }
+
+    @Test
+    void anUndecidedRowOfOneRunAsksForForksOnBothSides() {
+        double[] twins = {40, 40.1, 40.2, 40.3};
+        Path run = twoJdks(
+                dir,
+                List.of(TestRuns.sharing("post", "old", twins, 1.2, 1.28, 1.36, 1.44)),
+                List.of(TestRuns.sharing("post", "new", twins, 1.3, 1.39, 1.48, 1.57)));
+        Sides sides = new Sides(new Sides.Side("25", "old"), new Sides.Side("26", "new"));
+
+        assertThat(Comparison.of(Inputs.read(run), Inputs.read(run), Policy.DEFAULT, sides)
+                        .rowsNeedingForks())
+                .map(RowKey::binding)
+                .containsExactlyInAnyOrder("old", "new");
+    }
+
+    @Test
+    void aRowThatMayHaveCrashedIsMissing() {
+        List<ObjectNode> rows = new ArrayList<>(line("post", OLD, NEW));
+        rows.addAll(line("poll", OLD));
+        Path plain = TestRuns.file(dir.resolve("plain.json"), rows.toArray(ObjectNode[]::new));
+
+        assertThat(compare(plain, BINDINGS).status()).isEqualTo(3);
+        assertThat(compare(plain, BINDINGS, "--format", "csv").column("verdict"))
+                .containsExactlyInAnyOrder("IMPROVED", "MISSING");
+        assertThat(compare(plain, BINDINGS, "--allow-missing").status()).isZero();
+        assertThat(compare(folder(rows, run -> problem(run, "rows", "poll", "new")), BINDINGS)
+                        .status())
+                .isEqualTo(3);
+
+        Path without =
+                TestRuns.folder(dir.resolve("without"), line("post", OLD, NEW).toArray(ObjectNode[]::new));
+        assertThat(Cli.run("compare", folder(rows, _ -> {}), without, "--base-binding=old", "--new-binding=new")
+                        .status())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void namesThatWouldJudgeARowAgainstItselfAreRefused() {
+        Path run = move(_ -> {});
+        Map.of(
+                        List.of("--base-jdk", "", "--new-jdk", ""), "--base-jdk has an empty name",
+                        List.of("--base-binding", "", "--new-binding", ""), "--base-binding has an empty name",
+                        List.of("--base-binding", "new", "--new-binding", "new"), "the same rows",
+                        List.of("--base-jdk", "25", "--new-jdk", "25"), "the same rows",
+                        List.of("--base-jdk", "17"), "the same rows")
+                .forEach((sides, cause) -> {
+                    Cli result = Cli.run(Stream.concat(Stream.of("compare", run, run.resolve(".")), sides.stream())
+                            .toArray());
+                    assertThat(result.status()).isEqualTo(2);
+                    assertThat(result.err()).contains(cause);
+                });
+        assertThatThrownBy(() -> Gate.standard().withJdks("", "")).isInstanceOf(BadInputException.class);
+        assertThatThrownBy(() -> Gate.standard().withBindings("", "")).isInstanceOf(BadInputException.class);
     }
 
     @Test
