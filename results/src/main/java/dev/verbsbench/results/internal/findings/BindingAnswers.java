@@ -77,7 +77,7 @@ record BindingAnswers(Run run, Environment environment, CostVerdicts verdicts, C
 
     private static String clearest(List<Change> wins) {
         Change win = widest(wins);
-        return "Its lead is largest in "
+        return "The share is largest in "
                 + Text.join(" ", win.key().shortName(), win.key().paramsText()) + ", over "
                 + win.baseRow().orElseThrow().key().binding() + ": " + Words.times(win) + " (95% interval "
                 + NumberText.percentChange(win.ratio().low()) + " to "

@@ -131,7 +131,7 @@ public record Findings(String heading, List<Answer> answers, List<Sweep> sweeps)
                 .filter(command -> !command.isEmpty())
                 .map(command -> new Answer(
                         question,
-                        question.title() + " not compared",
+                        question.title() + ": not compared",
                         "",
                         commands.environment().isSoftware() ? ON_A_NIC : "",
                         command));

@@ -121,7 +121,7 @@ public final class ComparisonOutput {
         lines.add(totals());
         lines.add(outcome.headline());
         if (showsSavings()) {
-            return outcome.besideSavings()
+            return outcome.wrapped()
                     + Text.wrapped(comparison.warnings().stream()
                             .map(warning -> "warning: " + warning)
                             .toList())

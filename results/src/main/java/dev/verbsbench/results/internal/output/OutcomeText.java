@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,10 +47,7 @@ public final class OutcomeText {
 
     /** What caused the outcome, most urgent first, with at most {@link #ROWS_NAMED} rows for each cause. */
     public List<String> reasons() {
-        return reasons(_ -> true);
-    }
 
-    private List<String> reasons(Predicate<Change> named) {
         List<String> lines = new ArrayList<>();
         for (Cause cause : comparison.causes()) {
             comparison.reasons().stream()
@@ -59,7 +55,7 @@ public final class OutcomeText {
                     .map(Reason::text)
                     .forEach(lines::add);
             List<Change> rows = comparison.changes().stream()
-                    .filter(change -> change.cause().filter(cause::equals).isPresent() && named.test(change))
+                    .filter(change -> change.cause().filter(cause::equals).isPresent())
                     .sorted(Comparator.comparingDouble(change -> -change.logCost()))
                     .toList();
             rows.stream().limit(ROWS_NAMED).map(this::line).forEach(lines::add);
@@ -103,13 +99,9 @@ public final class OutcomeText {
         return Text.lines(lines(reasons()));
     }
 
-    /** The same above a table of savings, which explains a row that regressed unless C's time decided. */
-    String besideSavings() {
-        return Text.wrapped(lines(reasonsBesideSavings()));
-    }
-
-    public List<String> reasonsBesideSavings() {
-        return reasons(change -> change.verdict() != Verdict.REGRESSED || change.isOfTwinTime());
+    /** The same above a table of savings, whose lines it keeps as short. */
+    String wrapped() {
+        return Text.wrapped(lines(reasons()));
     }
 
     private List<String> lines(List<String> reasons) {

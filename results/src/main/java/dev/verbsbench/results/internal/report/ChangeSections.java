@@ -50,8 +50,7 @@ final class ChangeSections {
             case REGRESSED -> Tone.BAD;
             case UNDECIDED -> Tone.WARN;
         };
-        List<String> lines =
-                new ArrayList<>(comparison.savings().isEmpty() ? outcome.reasons() : outcome.reasonsBesideSavings());
+        List<String> lines = new ArrayList<>(outcome.reasons());
         outcome.nextSteps().forEach(step -> lines.add("Next: " + step));
         String text = against(comparison) + ": " + tally(comparison.gated());
         return new Banner(tone, outcome.headline() + ".", text, REGRESSIONS, lines);
@@ -238,9 +237,16 @@ final class ChangeSections {
                         changes.stream()
                                 .map(change -> RowNames.join(
                                         names.full(change.key()),
-                                        Groups.by(changes, Change::metric).size() > 1 ? change.metric() : ""))
+                                        Groups.by(changes, Change::metric).size() > 1 && !isOwnPairedTime(change)
+                                                ? change.metric()
+                                                : ""))
                                 .toList())
                 .marked(List.of(new Mark(-threshold, threshold, ""), new Mark(0, 0, "")), "");
+    }
+
+    /** The usual measure needs no name in a chart, where it would crowd out the binding's on a narrow screen. */
+    private static boolean isOwnPairedTime(Change change) {
+        return change.metric().equals(Metric.isTwin(change.key().binding()) ? Metric.PAIRED_C : Metric.PAIRED_RATIO);
     }
 
     private static Cell probability(double p) {

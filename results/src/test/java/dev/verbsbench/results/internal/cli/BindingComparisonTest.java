@@ -220,13 +220,13 @@ class BindingComparisonTest {
         Cli result = compare(run, BINDINGS);
 
         assertThat(result.status()).isEqualTo(1);
-        assertThat(result.out()).containsPattern("-20 +REGRESSED +instr");
+        assertThat(result.out()).containsPattern("-20 +REGRESSED +instr").contains("got worse\n  Bench.post new");
         assertThat(RunFolder.open(run).briefTable())
                 .contains("new is the cheapest", "new runs more instructions in 1 of 1 row")
                 .doesNotContain("regressed");
     }
 
-    private static Path twoJdks(Path dir, List<ObjectNode> on25, List<ObjectNode> on26) {
+    private Path twoJdks(List<ObjectNode> on25, List<ObjectNode> on26) {
         return TestRuns.twoJdks(dir.resolve("jdks"), on25, on26);
     }
 
@@ -236,18 +236,23 @@ class BindingComparisonTest {
 
     @Test
     void moreInstructionsFailABindingAgainstItself() {
-        Path run = twoJdks(dir, line("post", OLD), line("post", new Way("old", 1.5, 120)));
+        Path run = twoJdks(line("post", OLD), line("post", new Way("old", 1.5, 120)));
         assertThat(compare(run, from25To26("old", "old")).out()).containsPattern("-20 +REGRESSED +instr");
     }
 
     @Test
     void aSlowerCIsNotBlamedOnTheBinding() {
-        Path run = twoJdks(dir, line("post", OLD), SharedRuns.line(random, "post", Map.of(), 80, NEW));
-        Cli result = compare(run, from25To26("old", "new"));
+        Path base = folder(
+                line("post", OLD), run -> run.withObjectProperty("device").put("firmware", "1"));
+        Path next = TestRuns.folder(
+                dir.resolve("next"),
+                run -> run.withObjectProperty("device").put("firmware", "2"),
+                SharedRuns.line(random, "post", Map.of(), 80, NEW).toArray(ObjectNode[]::new));
+        Cli result = Cli.run("compare", base, next, "--base-binding=old", "--new-binding=new");
 
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.out())
-                .contains("slower machine or driver", "Next: C itself is slower")
+                .contains("slower driver", "Next: C itself is slower")
                 .doesNotContain("costs more");
     }
 
@@ -263,7 +268,6 @@ class BindingComparisonTest {
     void anUndecidedRowOfOneRunAsksForForksOnBothSides() {
         double[] twins = {40, 40.1, 40.2, 40.3};
         Path run = twoJdks(
-                dir,
                 List.of(TestRuns.sharing("post", "old", twins, 1.2, 1.28, 1.36, 1.44)),
                 List.of(TestRuns.sharing("post", "new", twins, 1.3, 1.39, 1.48, 1.57)));
         Sides sides = new Sides(new Sides.Side("25", "old"), new Sides.Side("26", "new"));

@@ -301,7 +301,8 @@ class PairedGateTest {
                         .getLast())
                 .containsEntry("binding", "c")
                 .containsEntry("metric", "paired.c")
-                .containsEntry("ratio", "2") .containsEntry("verdict", "INCONCLUSIVE");
+                .containsEntry("ratio", "2")
+                .containsEntry("verdict", "INCONCLUSIVE");
         assertThat(compare(base, run(jni(10, 2, 550, 650), c(10, 10.1)), "--format", "csv")
                         .column("metric"))
                 .containsExactly("paired.instructions", "paired.instructions.c");
