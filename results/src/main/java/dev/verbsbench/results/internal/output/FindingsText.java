@@ -20,11 +20,9 @@ final class FindingsText {
 
     private static final Pattern SHELL_WORD = Pattern.compile("(?:'[^']*+'|\\\\.|[^ '\\\\]++)++");
 
-    private final Run run;
     private final Findings findings;
 
     FindingsText(Run run) {
-        this.run = run;
         this.findings = Findings.of(run, new Costs(run.rows()));
     }
 
