@@ -101,7 +101,7 @@ public final class SameForks {
         Map<List<Double>, Double> logs = new LinkedHashMap<>();
         IntStream.range(0, twins.size())
                 .boxed()
-                .sorted(Comparator.comparing(
+                .sorted(Comparator.comparingDouble(
                         fork -> twins.get(fork).stream().min(Double::compare).orElseThrow()))
                 .limit(times.forks() - times.disturbedForks())
                 .forEach(fork -> {
@@ -109,7 +109,7 @@ public final class SameForks {
                     double[] binding = own.get(fork).iterations();
                     int best = IntStream.range(0, binding.length)
                             .boxed()
-                            .min(Comparator.comparing(i -> binding[i] * twin.get(i)))
+                            .min(Comparator.comparingDouble(i -> binding[i] * twin.get(i)))
                             .orElseThrow();
                     logs.put(twin, Math.log(binding[best] / twin.get(best)));
                 });
