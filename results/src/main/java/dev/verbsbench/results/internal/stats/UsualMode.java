@@ -18,37 +18,57 @@ record UsualMode(double width) {
     private static final Map<Integer, double[]> WEIGHTS = new ConcurrentHashMap<>();
 
     double centre(double[] values) {
-        double quartile = lowerQuartile(values);
-        return Arrays.stream(values)
-                .filter(value -> Math.abs(value - quartile) <= width)
-                .average()
-                .orElse(quartile);
+        return centreOfSorted(sorted(values));
     }
 
     /** Values above this are in a slow mode. */
     double limit(double[] values) {
-        return lowerQuartile(values) + width;
+        return lowerQuartile(sorted(values)) + width;
     }
 
     /** By the bootstrap, with a fixed seed, so that the same values always give the same error. */
     double standardError(double[] values) {
-        double[] sorted = Arrays.stream(values).sorted().toArray();
+        double[] sorted = sorted(values);
         int n = sorted.length;
         SplittableRandom random = new SplittableRandom(1);
-        double[] centres = IntStream.range(0, RESAMPLES)
-                .mapToDouble(_ ->
-                        centre(random.ints(n, 0, n).mapToDouble(i -> sorted[i]).toArray()))
-                .toArray();
+        double[] drawn = new double[n];
+        double[] centres = new double[RESAMPLES];
+        for (int resample = 0; resample < RESAMPLES; resample++) {
+            Arrays.setAll(drawn, _ -> sorted[random.nextInt(n)]);
+            Arrays.sort(drawn);
+            centres[resample] = centreOfSorted(drawn);
+        }
         return Math.sqrt(StatUtils.variance(centres) * n / (n - 1));
     }
 
+    /** Plain loops, because the bootstrap runs this for every row of every table. */
+    private double centreOfSorted(double[] sorted) {
+        double quartile = lowerQuartile(sorted);
+        double sum = 0;
+        int count = 0;
+        for (double value : sorted) {
+            if (Math.abs(value - quartile) <= width) {
+                sum += value - sorted[0];
+                count++;
+            }
+        }
+        return count == 0 ? quartile : sorted[0] + sum / count;
+    }
+
     /** Harrell and Davis's estimate, which weighs all values and so does not jump from one to the next. */
-    private static double lowerQuartile(double[] values) {
-        double[] sorted = Arrays.stream(values).sorted().toArray();
+    private static double lowerQuartile(double[] sorted) {
         double[] weights = WEIGHTS.computeIfAbsent(sorted.length, UsualMode::weights);
-        return IntStream.range(0, sorted.length)
-                .mapToDouble(i -> weights[i] * sorted[i])
-                .sum();
+        double sum = 0;
+        for (int i = 0; i < sorted.length; i++) {
+            sum += weights[i] * sorted[i];
+        }
+        return sum;
+    }
+
+    private static double[] sorted(double[] values) {
+        double[] copy = values.clone();
+        Arrays.sort(copy);
+        return copy;
     }
 
     private static double[] weights(int n) {
