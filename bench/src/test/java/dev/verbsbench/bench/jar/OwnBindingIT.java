@@ -95,7 +95,7 @@ class OwnBindingIT extends WithJar {
                 "--binding-jar=old=" + example,
                 "--binding-jar=new=" + fenced);
 
-        assertThat(run.exits(1).out()).containsPattern("new +paired.instructions .*REGRESSED");
+        assertThat(run.exits(1).out()).containsPattern("NativeCall.empty .*REGRESSED +instr");
         Map<String, Double> counts = jar.csv("run/overhead.csv").stream()
                 .collect(Collectors.toMap(
                         line -> line.get("binding"), line -> Double.parseDouble(line.get("instructions"))));
