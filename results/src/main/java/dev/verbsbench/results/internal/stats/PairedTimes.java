@@ -38,7 +38,7 @@ public record PairedTimes(
     private static final double DISTURBED = 1.20;
 
     /** A fork is in a slow mode if its ratio is this far above the lower quartile, and three times the iterations' noise. */
-    private static final double SLOW = Math.log(1.125);
+    static final double SLOW = Math.log(1.125);
 
     /** What the machine's state does to all forks of a run alike, and so cannot be seen between them. */
     private static final double ERROR_BETWEEN_RUNS = 0.0025;

@@ -20,7 +20,7 @@ import org.apache.commons.math3.stat.StatUtils;
  */
 public final class SameForks {
     private static final int RESAMPLES = 200;
-    private static final UsualMode USUAL = new UsualMode(0.05);
+    private static final UsualMode USUAL = new UsualMode(PairedTimes.SLOW);
 
     /** As for a ratio to C: what all forks of a run share cannot be seen between them. */
     private static final double LEAST_ERROR = 0.0025;
