@@ -42,7 +42,7 @@ import picocli.CommandLine.Parameters;
             "  compare old.json new.json --threshold 3%% --threshold 'Registration=15%%'",
             "  compare old.json new.json --gate-on primary,gc.alloc.rate.norm",
             "  compare runs/main runs/branch --format markdown",
-            "  compare runs/a runs/a --base-binding jni --new-binding ffm",
+            "  compare runs/a runs/a --base-binding OLD --new-binding NEW",
             "  compare --base a1.json a2.json --new b1.json b2.json --pool"
         })
 public final class CompareCommand implements Callable<Integer> {

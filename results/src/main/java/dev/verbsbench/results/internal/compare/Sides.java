@@ -20,7 +20,7 @@ public record Sides(Side base, Side next) {
 
     /** A JDK's label and a binding's name. An empty one restricts nothing. */
     public record Side(String jdk, String binding) {
-        /** Such as {@code jni on JDK 17}. */
+        /** Such as {@code NAME on JDK 17}. */
         public String describe() {
             return Text.join(" on ", binding, jdk.isEmpty() ? "" : "JDK " + jdk);
         }
@@ -95,7 +95,7 @@ public record Sides(Side base, Side next) {
     public Sides {
         if (base.binding().isEmpty() != next.binding().isEmpty()) {
             throw new BadInputException(
-                    "name the binding of each side, as in --base-binding jni --new-binding ffm, or of neither");
+                    "name the binding of each side, as in --base-binding OLD --new-binding NEW, or of neither");
         }
     }
 
