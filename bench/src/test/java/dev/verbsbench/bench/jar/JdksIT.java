@@ -31,8 +31,8 @@ class JdksIT extends WithJar {
                         "second=" + Jar.JDK.resolve("bin/java"))
                 .exits(0);
         assertThat(run.out())
-                .containsPattern("batch=1 +first .*\\dx")
-                .containsPattern("batch=1 +second .*\\dx")
+                .containsPattern("first +[\\d.]+ +\\+?[-\\d.]+ +\\d")
+                .containsPattern("second +[\\d.]+ +\\+?[-\\d.]+ +\\d")
                 .contains("against JDK second");
         assertThat(Path.of(jar.json("run/results-first.json").at("/0/jvm").asText()))
                 .startsWith(OLDEST);
@@ -81,8 +81,10 @@ class JdksIT extends WithJar {
                         "MirrorLatency.sync c",
                         "RsocketBandwidth.oneWay ffm",
                         "RsocketBandwidth.oneWay c",
+                        "CopyOrRegister.copy c",
+                        "CopyOrRegister.register jni",
                         "RawEthRule.create jni")
-                .filteredOn(name -> !name.matches("(Mirror|Rsocket|RawEth).*"))
+                .filteredOn(name -> !name.matches("(Mirror|Rsocket|RawEth|CopyOrRegister).*"))
                 .hasSize(10 * 6 + 4 * 5 + 12 * 3)
                 .doesNotHaveDuplicates();
         assertThat(results).allMatch(row -> row.at("/primaryMetric/score").asDouble() > 0);

@@ -83,7 +83,7 @@ public record PairedTimes(
         double[] logs = best.stream().mapToDouble(Iteration::logRatio).toArray();
         UsualMode mode = new UsualMode(Math.max(SLOW, 3 * noise(forks)));
         double log = mode.centre(logs);
-        double error = logs.length < MIN_FORKS ? Double.NaN : Math.hypot(mode.standardError(logs), ERROR_BETWEEN_RUNS);
+        double error = logs.length < 2 ? Double.NaN : Math.hypot(mode.standardError(logs), ERROR_BETWEEN_RUNS);
         double limit = mode.limit(logs);
         double[] slow = forks.stream()
                 .mapToDouble(fork -> median(fork.stream().mapToDouble(Iteration::logRatio)))

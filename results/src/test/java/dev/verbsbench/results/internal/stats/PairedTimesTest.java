@@ -26,7 +26,10 @@ class PairedTimesTest {
     }
 
     @Test
-    void oneForkGivesNoInterval() {
+    void twoForksGiveAnIntervalAndOneGivesNone() {
+        assertTrue(PairedTimes.of(new double[] {15, 15.2}, new double[] {10, 10})
+                .ratio()
+                .hasInterval());
         Estimate ratio = PairedTimes.of(new double[] {15}, new double[] {10}).ratio();
         assertEquals(1.5, ratio.value(), 1e-9);
         assertFalse(ratio.hasInterval());
