@@ -89,6 +89,14 @@ class StoredRunTest {
         GateResult disturbed =
                 Gate.standard().compare(base, quietCopy(runs.resolve("disturbed"), row -> shareForks(row, 2)));
         assertThat(disturbed.outcome()).isEqualTo(Outcome.UNDECIDED);
+        // The scores of C's rows show a slower machine, even where the newer method's time for the twin does not.
+        Path baseWithC = quietCopy(runs.resolve("base-with-c"), StoredRunTest::criticalAsC);
+        GateResult withC = Gate.standard().compare(baseWithC, quietCopy(runs.resolve("with-c"), row -> {
+            criticalAsC(row);
+            shareForks(row, 2);
+            scale(row.at("/secondaryMetrics/paired.binding"), 2);
+        }));
+        assertThat(withC.outcome()).isEqualTo(Outcome.UNDECIDED);
     }
 
     private Path quietCopy(Path copy, Consumer<JsonNode> editRow) throws IOException {
@@ -103,6 +111,13 @@ class StoredRunTest {
             json.writeValue(copy.resolve(name).toFile(), rows);
         }
         return copy;
+    }
+
+    /** The stored run has no row of C. */
+    private static void criticalAsC(JsonNode row) {
+        if (row.at("/params/binding").asText().equals("ffm-critical")) {
+            row.withObjectProperty("params").put("binding", "c");
+        }
     }
 
     private static void scale(JsonNode metric, double slowdown) {

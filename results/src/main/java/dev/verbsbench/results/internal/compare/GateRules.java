@@ -92,7 +92,7 @@ final class GateRules {
 
     private Change unpaired(Change change) {
         // Ratios of two pairing methods do not compare, but the twin's time still shows the machine's speed.
-        double twin = change.rows().hasTwins() ? TwinTimes.shiftOf(change.rows()) : twins.shift();
+        double twin = twins.shiftFor(change.rows());
         return unpairedAttribution(Shift.of(change), change, twin)
                 .ofUnpaired()
                 .map(change::heldFor)

@@ -26,7 +26,25 @@ record TwinTimes(double shift, double spread) {
                 .map(TwinTimes::forks)
                 .mapToDouble(forks -> Math.log(StatUtils.max(forks) / StatUtils.min(forks)))
                 .toArray();
-        return new TwinTimes(StatUtils.percentile(shifts, 50), StatUtils.percentile(spreads, 75));
+        double median = StatUtils.percentile(shifts, 50);
+        // The twins' times of two methods differ by several percent. The scores of C's own rows are taken as the
+        // others' are.
+        double ofScores = pairs.stream()
+                .filter(pair -> pair.isOfC() && pair.differsInPairing())
+                .mapToDouble(pair -> Math.log(
+                        score(pair.next().orElseThrow()) / score(pair.base().orElseThrow())))
+                .filter(Double::isFinite)
+                .average()
+                .orElse(median);
+        return new TwinTimes(Math.max(median, ofScores), StatUtils.percentile(spreads, 75));
+    }
+
+    /** The machine's change of speed for one row. */
+    double shiftFor(RowPair pair) {
+        if (!pair.hasTwins()) {
+            return shift;
+        }
+        return pair.differsInPairing() ? Math.max(shiftOf(pair), shift) : shiftOf(pair);
     }
 
     static double shiftOf(RowPair pair) {
@@ -47,8 +65,11 @@ record TwinTimes(double shift, double spread) {
 
     /** As a logarithm; NaN if the score is no time. */
     private static double scoreOverPairedTime(Row row) {
-        double score = row.primary().in("ns/op").map(Metric::mean).orElse(Double.NaN);
-        return Math.log(score / row.mean(Metric.PAIRED_BINDING));
+        return Math.log(score(row) / row.mean(Metric.PAIRED_BINDING));
+    }
+
+    private static double score(Row row) {
+        return row.primary().in("ns/op").map(Metric::mean).orElse(Double.NaN);
     }
 
     /** In nanoseconds; empty for a row without a twin. */
