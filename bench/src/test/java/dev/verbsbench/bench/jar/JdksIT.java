@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,13 +42,22 @@ class JdksIT extends WithJar {
         assertThat(jar.json("run/environment.json").path("baselineJdk").asText())
                 .isEqualTo("second");
         assertThat(jar.csv("run/overhead.csv"))
-                .allSatisfy(line -> assertThat(Double.parseDouble(line.get("ratio")))
-                        .isBetween(
-                                Double.parseDouble(line.get("ratio_low")), Double.parseDouble(line.get("ratio_high"))))
+                .allSatisfy(JdksIT::hasAnIntervalUnlessAForkWasDisturbed)
                 .map(line -> line.get("jdk"))
                 .containsExactlyInAnyOrder("first", "second");
         assertThat(jar.text("run/report.html")).contains("first", "second", "PostPoll");
         assertThat(jar.text("run/jmh.log")).doesNotContainPattern(Jar.Launch.JVM_NOISE);
+    }
+
+    /** Whether one of two forks is left out depends on the machine's load. */
+    private static void hasAnIntervalUnlessAForkWasDisturbed(Map<String, String> line) {
+        double ratio = Double.parseDouble(line.get("ratio"));
+        if (line.get("disturbed_forks").equals("0")) {
+            assertThat(ratio)
+                    .isBetween(Double.parseDouble(line.get("ratio_low")), Double.parseDouble(line.get("ratio_high")));
+        } else {
+            assertThat(line).containsEntry("disturbed_forks", "1").containsEntry("ratio_low", "");
+        }
     }
 
     @Test
