@@ -459,6 +459,87 @@ public class Rdma {
     public static int IBV_ODP_SUPPORT_IMPLICIT() {
         return IBV_ODP_SUPPORT_IMPLICIT;
     }
+    private static final int IBV_RX_HASH_FUNC_TOEPLITZ = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_function_flags.IBV_RX_HASH_FUNC_TOEPLITZ = 1
+     * }
+     */
+    public static int IBV_RX_HASH_FUNC_TOEPLITZ() {
+        return IBV_RX_HASH_FUNC_TOEPLITZ;
+    }
+    private static final int IBV_RX_HASH_SRC_IPV4 = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_SRC_IPV4 = 1
+     * }
+     */
+    public static int IBV_RX_HASH_SRC_IPV4() {
+        return IBV_RX_HASH_SRC_IPV4;
+    }
+    private static final int IBV_RX_HASH_DST_IPV4 = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_DST_IPV4 = 2
+     * }
+     */
+    public static int IBV_RX_HASH_DST_IPV4() {
+        return IBV_RX_HASH_DST_IPV4;
+    }
+    private static final int IBV_RX_HASH_SRC_IPV6 = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_SRC_IPV6 = 4
+     * }
+     */
+    public static int IBV_RX_HASH_SRC_IPV6() {
+        return IBV_RX_HASH_SRC_IPV6;
+    }
+    private static final int IBV_RX_HASH_DST_IPV6 = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_DST_IPV6 = 8
+     * }
+     */
+    public static int IBV_RX_HASH_DST_IPV6() {
+        return IBV_RX_HASH_DST_IPV6;
+    }
+    private static final int IBV_RX_HASH_SRC_PORT_TCP = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_SRC_PORT_TCP = 16
+     * }
+     */
+    public static int IBV_RX_HASH_SRC_PORT_TCP() {
+        return IBV_RX_HASH_SRC_PORT_TCP;
+    }
+    private static final int IBV_RX_HASH_DST_PORT_TCP = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_DST_PORT_TCP = 32
+     * }
+     */
+    public static int IBV_RX_HASH_DST_PORT_TCP() {
+        return IBV_RX_HASH_DST_PORT_TCP;
+    }
+    private static final int IBV_RX_HASH_SRC_PORT_UDP = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_SRC_PORT_UDP = 64
+     * }
+     */
+    public static int IBV_RX_HASH_SRC_PORT_UDP() {
+        return IBV_RX_HASH_SRC_PORT_UDP;
+    }
+    private static final int IBV_RX_HASH_DST_PORT_UDP = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_rx_hash_fields.IBV_RX_HASH_DST_PORT_UDP = 128
+     * }
+     */
+    public static int IBV_RX_HASH_DST_PORT_UDP() {
+        return IBV_RX_HASH_DST_PORT_UDP;
+    }
     private static final int IBV_MTU_256 = (int)1L;
     /**
      * {@snippet lang=c :
@@ -864,6 +945,33 @@ public class Rdma {
     public static int IBV_ACCESS_RELAXED_ORDERING() {
         return IBV_ACCESS_RELAXED_ORDERING;
     }
+    private static final int IBV_WQT_RQ = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wq_type.IBV_WQT_RQ = 0
+     * }
+     */
+    public static int IBV_WQT_RQ() {
+        return IBV_WQT_RQ;
+    }
+    private static final int IBV_WQS_RDY = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wq_state.IBV_WQS_RDY = 1
+     * }
+     */
+    public static int IBV_WQS_RDY() {
+        return IBV_WQS_RDY;
+    }
+    private static final int IBV_WQ_ATTR_STATE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wq_attr_mask.IBV_WQ_ATTR_STATE = 1
+     * }
+     */
+    public static int IBV_WQ_ATTR_STATE() {
+        return IBV_WQ_ATTR_STATE;
+    }
     private static final int IBV_QPT_RC = (int)2L;
     /**
      * {@snippet lang=c :
@@ -908,6 +1016,24 @@ public class Rdma {
      */
     public static int IBV_QP_INIT_ATTR_PD() {
         return IBV_QP_INIT_ATTR_PD;
+    }
+    private static final int IBV_QP_INIT_ATTR_IND_TABLE = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_init_attr_mask.IBV_QP_INIT_ATTR_IND_TABLE = 16
+     * }
+     */
+    public static int IBV_QP_INIT_ATTR_IND_TABLE() {
+        return IBV_QP_INIT_ATTR_IND_TABLE;
+    }
+    private static final int IBV_QP_INIT_ATTR_RX_HASH = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_qp_init_attr_mask.IBV_QP_INIT_ATTR_RX_HASH = 32
+     * }
+     */
+    public static int IBV_QP_INIT_ATTR_RX_HASH() {
+        return IBV_QP_INIT_ATTR_RX_HASH;
     }
     private static final int IBV_QP_INIT_ATTR_SEND_OPS_FLAGS = (int)64L;
     /**
