@@ -45,10 +45,22 @@ record Rank(int index, int size, String job) {
         return LAUNCHERS.stream()
                 .filter(launcher ->
                         environment.containsKey(launcher.rank()) && environment.containsKey(launcher.size()))
+                .filter(launcher -> !(launcher.rank().startsWith("PMI") && isPmiFromSlurm(environment)))
                 .findFirst()
                 .filter(launcher -> !(inShell && launcher.rank().startsWith("SLURM")))
                 .map(launcher -> read(launcher, environment))
                 .filter(rank -> rank.size() > 1);
+    }
+
+    /**
+     * Slurm's PMI plugins only repeat its own variables, and what they set may be left over from an outer step. MPICH's and
+     * Intel's mpiexec keep Slurm's job id, but give a local rank.
+     */
+    private static boolean isPmiFromSlurm(Map<String, String> environment) {
+        String job = environment.getOrDefault("PMI_JOBID", "").replaceFirst("\\..*", "");
+        return job.equals(environment.get("SLURM_JOB_ID"))
+                && environment.containsKey("SLURM_STEP_NUM_TASKS")
+                && !environment.containsKey("MPI_LOCALRANKID");
     }
 
     /** Whether this process has a controlling terminal, and is not itself the task that Slurm started. */

@@ -52,6 +52,16 @@ class RankTest {
     }
 
     @Test
+    void slurmsPmiPluginMakesNoRankOfACommandInAnInteractiveShell() {
+        String shell = STEP + "SLURM_PTY_PORT=4000 PMI_JOBID=7.0 PMI_RANK=0 PMI_SIZE=4 SLURM_PROCID=";
+        assertThat(Rank.of(environment(shell + "0"), true)).isEmpty();
+        assertThat(Rank.of(environment(shell + "0 MPI_LOCALRANKID=0"), true))
+                .as("mpiexec from that shell")
+                .isPresent();
+        assertThat(place(shell + "2")).as("srun --mpi=none from that shell").isEqualTo("2/4");
+    }
+
+    @Test
     void theClassPathThatOpenMpiMakesOfAnArgumentIsUndone() {
         Map<String, String> mpirun = environment("OMPI_COMM_WORLD_RANK=0 OMPI_MCA_initial_wdir=/link");
         assertThat(OpenMpi.asTyped(new String[] {"--cpu", "/link:2:/lib/mpi.jar", "/link:x"}, mpirun, "/real"))
