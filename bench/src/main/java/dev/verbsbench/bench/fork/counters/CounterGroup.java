@@ -25,7 +25,12 @@ enum CounterGroup {
                     + " port_rcv_constraint_errors local_link_integrity_errors excessive_buffer_overrun_errors"
                     + " VL15_dropped req_remote_access_errors req_remote_invalid_request resp_local_length_error"
                     + " resp_remote_access_errors rx_icrc_encapsulated retry_exceeded_err retry_rnr_exceeded_err"
-                    + " send_err");
+                    + " send_err req_transport_retries_exceeded req_rnr_retries_exceeded"),
+    // mlx5's and irdma's. InfiniBand's port_xmit_wait is left out: it moves whenever a sender is faster than its receiver.
+    CONGESTION(
+            "congestion",
+            "events",
+            "rp_cnp_handled rp_cnp_ignored np_cnp_sent np_ecn_marked_roce_packets cnpHandled cnpIgnored cnpSent RxECNMrkd");
 
     final String label;
     final String unit;
@@ -45,7 +50,7 @@ enum CounterGroup {
     List<String> among(Set<String> present) {
         return Stream.of(counters.split(" ", -1))
                 .filter(present::contains)
-                .limit(isError() ? Long.MAX_VALUE : 1)
+                .limit(isError() || this == CONGESTION ? Long.MAX_VALUE : 1)
                 .toList();
     }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tells during which rows the port lost, repeated or refused packets. */
+/** Tells during which rows the port lost, repeated or refused packets, or met congestion. */
 public final class PortErrors {
     private final List<String> warnings = new ArrayList<>();
     private final Set<PortCounters> seen = new HashSet<>();
@@ -38,20 +38,28 @@ public final class PortErrors {
         }
     }
 
-    /** Warns of error counters that have changed since the last call, during {@code subject}. */
+    /** Warns of error and congestion counters that have changed since the last call, during {@code subject}. */
     public void after(String subject) {
         CounterValues from = last;
         CounterValues to = port.read();
         last = to;
-        String moved = errorCounters(to)
-                .filter(name -> from.values().containsKey(name)
+        String errors = moved(errorCounters(to), from, to);
+        if (!errors.isEmpty()) {
+            warnings.add(subject + ": error counters of " + port.name() + " moved (" + errors
+                    + "), so the score may include retries");
+        }
+        String congestion = moved(CounterGroup.CONGESTION.among(to.values().keySet()).stream(), from, to);
+        if (!congestion.isEmpty()) {
+            warnings.add(subject + ": congestion counters of " + port.name() + " moved (" + congestion
+                    + "), so congestion control may have slowed a sender");
+        }
+    }
+
+    private static String moved(Stream<String> counters, CounterValues from, CounterValues to) {
+        return counters.filter(name -> from.values().containsKey(name)
                         && !Objects.equals(from.values().get(name), to.values().get(name)))
                 .map(name -> name + " " + change(from, to, name))
                 .collect(Collectors.joining(", "));
-        if (!moved.isEmpty()) {
-            warnings.add(subject + ": error counters of " + port.name() + " moved (" + moved
-                    + "), so the score may include retries");
-        }
     }
 
     public List<String> warnings() {

@@ -16,7 +16,7 @@ import org.openjdk.jmh.results.ScalarResult;
 
 /** {@code -prof port}: how far the port's counters move in each iteration. */
 public final class PortProfiler implements InternalProfiler {
-    static final String DESCRIPTION = "The port's traffic, retransmits, RNR and errors in each iteration";
+    static final String DESCRIPTION = "The port's traffic, retransmits, RNR, errors and congestion in each iteration";
 
     private final boolean all;
     private final Map<String, PortCounters> ports = new HashMap<>();

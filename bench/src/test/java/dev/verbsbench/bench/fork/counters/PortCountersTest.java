@@ -86,6 +86,23 @@ class PortCountersTest {
     }
 
     @Test
+    void congestionAndExhaustedRetriesAreSummedAndWarnedOfSeparately() throws Exception {
+        String counters = "hw_counters/rp_cnp_handled=# hw_counters/np_cnp_sent=# hw_counters/np_ecn_marked_roce_packets=#"
+                + " hw_counters/req_transport_retries_exceeded=# hw_counters/req_rnr_retries_exceeded=#";
+        assertThat(changes("", counters.replace('#', '1'), counters.replace('#', '3')))
+                .isEqualTo(Map.of("port.congestion", 6.0, "port.errors", 4.0));
+        PortErrors watch = new PortErrors(port());
+        set("hw_counters/rp_cnp_handled=8");
+        watch.after("congested");
+        set("hw_counters/req_rnr_retries_exceeded=4");
+        watch.after("failed");
+        assertThat(watch.warnings())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("congested: congestion counters", "rp_cnp_handled +5"),
+                        second -> assertThat(second).contains("failed: error counters", "req_rnr_retries_exceeded +1"));
+    }
+
+    @Test
     void aPortWithoutFreshCountersIsRefused() throws IOException {
         assertThatThrownBy(port()::require).hasMessageContaining("has no counters");
         Files.writeString(Files.createDirectory(folder.resolve("hw_counters")).resolve("lifespan"), "5000\n");
