@@ -1,5 +1,6 @@
 package dev.verbsbench.bindings;
 
+import dev.verbsbench.bindings.generated.ibv_cq_ex;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bindings.generated.Rdma;
@@ -166,7 +167,7 @@ public final class Device extends Resource {
         String values =
                 name + ", cqe " + entries + ", timestamps " + timestamps + (vector == 0 ? "" : ", vector " + vector);
         MemorySegment create = requireExtension("ibv_create_cq_ex", verbs_context.create_cq_ex$offset(), values);
-        // Some providers accept the flag and leave the reader unset.
+        // Without a mask, nobody could tell where the timestamps wrap.
         if (timestamps && attributes().timestampMask() == 0) {
             throw new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values);
         }
@@ -179,8 +180,25 @@ public final class Device extends Resource {
                     init,
                     Rdma.IBV_WC_EX_WITH_BYTE_LEN() | (timestamps ? Rdma.IBV_WC_EX_WITH_COMPLETION_TIMESTAMP() : 0));
             long cq = Verbs.create("ibv_create_cq_ex", create, values, nativeHandle(), init.address());
-            return new ExtendedCompletionQueue(
+            ExtendedCompletionQueue queue = new ExtendedCompletionQueue(
                     this, cq, timestamps, channel == null ? List.of(this) : List.of(this, channel));
+            // A provider may accept the flag and leave the reader unset.
+            if (timestamps && DataPath.longAt(cq + ibv_cq_ex.read_completion_ts$offset()) == 0) {
+                queue.close();
+                throw new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values);
+            }
+            return queue;
+        }
+    }
+
+    /** Whether a completion queue with timestamps can be created. It tries, since the attributes do not promise that. */
+    public boolean hasCompletionTimestamps() {
+        try {
+            createExtendedCompletionQueue(1, true).close();
+            return true;
+        } catch (VerbsException e) {
+            // A lack of locked memory, say, is no lack of timestamps, and is reported when a queue is needed.
+            return !List.of(Rdma.EOPNOTSUPP(), Rdma.ENOSYS(), Rdma.EINVAL()).contains(e.errno());
         }
     }
 

@@ -30,7 +30,7 @@ public record Shape(int depth, long size, long inline, ReceiveQueue receiveQueue
 
         /** An extended queue, with timestamps where the device has them. */
         public static ReceiveQueue extended(Adapter adapter) {
-            return adapter.device().attributes().timestampMask() == 0 ? EXTENDED : TIMESTAMPED;
+            return adapter.device().hasCompletionTimestamps() ? TIMESTAMPED : EXTENDED;
         }
     }
 

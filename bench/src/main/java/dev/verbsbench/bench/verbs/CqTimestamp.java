@@ -82,7 +82,7 @@ public class CqTimestamp extends VerbsBenchmark {
         protected Function<Binding, Invocation> setUp(Trial on) {
             refuse(lacksTimestamps(on.adapter().device()));
             DeviceAttributes device = on.adapter().device().attributes();
-            Gaps seen = new Gaps(device.timestampMask(), device.clockKhz());
+            Gaps seen = new Gaps(device.timestampMask(), device.clockKhz(), on::warn);
             gaps = seen;
             MemorySegment stamps = Arena.global().allocate(JAVA_LONG, on.ops());
             return bursts(on, stamps.address(), ops -> seen.addBurst(stamps.asSlice(0, (long) ops * Long.BYTES)));
@@ -94,7 +94,7 @@ public class CqTimestamp extends VerbsBenchmark {
         }
 
         private static Optional<String> lacksTimestamps(Device device) {
-            return when(device.attributes().timestampMask() == 0, device.name() + " has no completion timestamps");
+            return when(!device.hasCompletionTimestamps(), device.name() + " has no completion timestamps");
         }
 
         @Override

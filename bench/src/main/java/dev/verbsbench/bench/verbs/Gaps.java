@@ -1,9 +1,9 @@
 package dev.verbsbench.bench.verbs;
 
+import java.util.function.Consumer;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.bench.fork.Metrics;
-import dev.verbsbench.fixtures.FixtureException;
 import java.lang.foreign.MemorySegment;
 import org.openjdk.jmh.results.AggregationPolicy;
 
@@ -11,12 +11,16 @@ import org.openjdk.jmh.results.AggregationPolicy;
 final class Gaps {
     private final long mask;
     private final long clockKhz;
+    private final Consumer<String> warn;
+    private boolean wentBackwards;
     private long min = Long.MAX_VALUE;
     private long max;
     private double sum;
     private long count;
 
-    Gaps(long mask, long clockKhz) {
+    /** A clock of 0 kHz is unknown, and the gaps are then in ticks alone. */
+    Gaps(long mask, long clockKhz, Consumer<String> warn) {
+        this.warn = warn;
         this.mask = mask;
         this.clockKhz = clockKhz;
     }
@@ -27,12 +31,12 @@ final class Gaps {
     }
 
     void addBurst(MemorySegment stamps) {
-        for (long at = Long.BYTES; at < stamps.byteSize(); at += Long.BYTES) {
+        for (long at = Long.BYTES; at < stamps.byteSize() && !wentBackwards; at += Long.BYTES) {
             long gap = between(stamps.get(JAVA_LONG, at - Long.BYTES), stamps.get(JAVA_LONG, at), mask);
-            // A step back would pass for a gap of nearly a whole wrap.
+            // A step back cannot be told from a gap of nearly a whole wrap. The time of the read holds all the same.
             if (Long.compareUnsigned(gap, mask >>> 1) > 0) {
-                throw new FixtureException(
-                        "the device's completion timestamps went backwards, so their gaps mean nothing");
+                wentBackwards = true;
+                warn.accept("the device's completion timestamps went backwards or wrap too soon, so their gaps are left out");
             }
             min = Math.min(min, gap);
             max = Math.max(max, gap);
@@ -49,7 +53,7 @@ final class Gaps {
     }
 
     void report(Metrics metrics) {
-        if (count > 0) {
+        if (count > 0 && !wentBackwards) {
             report(metrics, "gap.min", (double) min, AggregationPolicy.MIN);
             report(metrics, "gap.mean", sum / count, AggregationPolicy.AVG);
             report(metrics, "gap.max", (double) max, AggregationPolicy.MAX);

@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.verbs;
 
+import java.util.ArrayList;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GapsTest {
+    private final List<String> warnings = new ArrayList<>();
     private static MemorySegment stamps(long... ticks) {
         return MemorySegment.ofArray(ticks);
     }
@@ -27,7 +30,7 @@ class GapsTest {
 
     @Test
     void gapsAreThoseWithinBurstsInTicksAndNanoseconds() {
-        Gaps gaps = new Gaps(0xffff, 250_000);
+        Gaps gaps = new Gaps(0xffff, 250_000, warnings::add);
         gaps.addBurst(stamps(0xfff0, 0xfffa, 0x000e));
         gaps.addBurst(stamps(5000, 5060));
         assertThat(Reported.by(gaps::report))
@@ -48,7 +51,7 @@ class GapsTest {
 
     @Test
     void whatIsUnknownIsNotReported() {
-        Gaps gaps = new Gaps(0xffff, 0);
+        Gaps gaps = new Gaps(0x1ffff, 0, warnings::add);
         gaps.addBurst(stamps(1, 2));
         assertThat(Reported.by(gaps::report)).containsOnlyKeys("gap.min.ticks", "gap.mean.ticks", "gap.max.ticks");
         gaps.reset();
@@ -57,8 +60,14 @@ class GapsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {0xffff, Long.MAX_VALUE, -1})
-    void aStepBackIsNoWrap(long mask) {
-        assertThatThrownBy(() -> new Gaps(mask, 1).addBurst(stamps(100, 99))).hasMessageContaining("went backwards");
+    @ValueSource(longs = {0x1ffff, Long.MAX_VALUE, -1})
+    void aStepBackCostsTheGapsButNotTheRow(long mask) {
+        Gaps gaps = new Gaps(mask, 1, warnings::add);
+        gaps.addBurst(stamps(90, 100, 99, 98));
+        assertThat(Reported.by(gaps::report)).isEmpty();
+        gaps.reset();
+        gaps.addBurst(stamps(1, 2));
+        assertThat(Reported.by(gaps::report)).isEmpty();
+        assertThat(warnings).singleElement().asString().contains("went backwards");
     }
 }

@@ -60,7 +60,7 @@ public final class BindingProof {
         // It has no effect to look for.
         prove(() -> binding.emptyCall(0), Verb.EMPTY_CALL);
         if (verbs.contains(Verb.START_POLL) && hasExtendedQueues()) {
-            boolean stamps = adapter.device().attributes().timestampMask() != 0;
+            boolean stamps = adapter.device().hasCompletionTimestamps();
             Messages extended = connect(stamps ? Request.Feature.TIMESTAMPS : Request.Feature.EXTENDED_QUEUE);
             prove(() -> extendedPoll(extended), Verb.START_POLL, Verb.END_POLL);
             if (stamps) {

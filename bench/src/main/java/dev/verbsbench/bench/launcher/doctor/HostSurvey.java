@@ -126,7 +126,7 @@ final class HostSurvey {
             capabilities.put("atomics", has.hasAtomics());
             capabilities.put("sharedReceives", has.maxSharedReceives() > 0);
             capabilities.put("onDemandPaging", has.hasOnDemandPaging());
-            capabilities.put("timestamps", has.timestampMask() != 0);
+            capabilities.put("timestamps", device.hasCompletionTimestamps());
             for (int number = 1; number <= has.ports(); number++) {
                 Port port = device.port(number);
                 Path sysfs = folder.resolve("ports/" + number);
