@@ -28,12 +28,15 @@ import org.openjdk.jmh.annotations.Param;
 public class InlineSend extends VerbsBenchmark {
     /** The parameters of both benchmarks. */
     public abstract static class Messages extends QueueWorkload {
-        /** Every device that has inline sends takes the 32 bytes of the quick suite. */
-        @Param({"16", "64", "256", "512"})
+        /**
+         * Every device that has inline sends takes the 32 bytes of the quick suite. With its 20 bytes of headers, 236 is the
+         * most that mlx5 writes straight to the NIC through a BlueFlame buffer of 256 bytes; the NIC must fetch anything longer.
+         */
+        @Param({"16", "64", "236", "256", "512"})
         @Values(
                 numbers = Values.Numbers.BYTES,
                 quick = "32",
-                full = "8,16,32,64,128,256,512,1024",
+                full = "8,16,32,64,128,236,256,512,1024",
                 withInlineLimit = true)
         public long size;
 

@@ -63,6 +63,17 @@ class SelectionTest {
                 .noneMatch(row -> row.toString().matches(".*(Latency|Bandwidth|onDemand).*"));
     }
 
+    /** mlx5 builds a send from 16 bytes of control and 4 of length, and rounds up to blocks of 64 bytes. */
+    @Test
+    void inlineSizesLieJustInsideAndJustOutsideTheFourBlocksOfBlueFlame() {
+        for (Suite suite : List.of(Suite.STANDARD, Suite.FULL)) {
+            assertThat(select("InlineSend.post -p binding=c -p inline=true", suite))
+                    .map(row -> 16 + 4 + Integer.parseInt(row.params().get("size")))
+                    .contains(4 * 64)
+                    .anyMatch(request -> Math.ceilDiv(request, 64) == 5);
+        }
+    }
+
     @Test
     void aNamedSuiteVariesOneSettingAtATimeAndLeavesTheUsersAlone() {
         String arguments = "ReadLatency -p binding=c -p memory=pinned";
