@@ -48,7 +48,7 @@ import picocli.CommandLine.Spec;
             "  java -jar benchmarks.jar doctor",
             "  java -jar benchmarks.jar",
             "  java -jar benchmarks.jar PostSend -p binding=ffm,jni -p size=64 --peer node2",
-            "  java -jar benchmarks.jar PostPoll --jdk all",
+            "  java -jar benchmarks.jar PostSend --jdk all",
             "  java -jar benchmarks.jar --baseline runs/main",
             "  java -jar benchmarks.jar SendLatency --peer node2 --max-latency p99=5us",
             "  java -jar benchmarks.jar --resume runs/main"
