@@ -1,11 +1,11 @@
 package dev.verbsbench.bindings;
 
-import dev.verbsbench.bindings.generated.ibv_cq_ex;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_alloc_dm_attr;
 import dev.verbsbench.bindings.generated.ibv_context;
+import dev.verbsbench.bindings.generated.ibv_cq_ex;
 import dev.verbsbench.bindings.generated.ibv_cq_init_attr_ex;
 import dev.verbsbench.bindings.generated.ibv_device;
 import dev.verbsbench.bindings.generated.ibv_device_attr_ex;

@@ -1,10 +1,10 @@
 package dev.verbsbench.bench.verbs;
 
-import java.util.function.Consumer;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.verbsbench.bench.fork.Metrics;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 import org.openjdk.jmh.results.AggregationPolicy;
 
 /** The smallest, mean and largest gap between successive completions of a burst. */
@@ -36,7 +36,8 @@ final class Gaps {
             // A step back cannot be told from a gap of nearly a whole wrap. The time of the read holds all the same.
             if (Long.compareUnsigned(gap, mask >>> 1) > 0) {
                 wentBackwards = true;
-                warn.accept("the device's completion timestamps went backwards or wrap too soon, so their gaps are left out");
+                warn.accept(
+                        "the device's completion timestamps went backwards or wrap too soon, so their gaps are left out");
             }
             min = Math.min(min, gap);
             max = Math.max(max, gap);

@@ -1,12 +1,11 @@
 package dev.verbsbench.bench.verbs;
 
-import java.util.ArrayList;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.verbsbench.bench.fork.Reported;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -17,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GapsTest {
     private final List<String> warnings = new ArrayList<>();
+
     private static MemorySegment stamps(long... ticks) {
         return MemorySegment.ofArray(ticks);
     }

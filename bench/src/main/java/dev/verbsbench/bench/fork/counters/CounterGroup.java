@@ -26,7 +26,8 @@ enum CounterGroup {
                     + " VL15_dropped req_remote_access_errors req_remote_invalid_request resp_local_length_error"
                     + " resp_remote_access_errors rx_icrc_encapsulated retry_exceeded_err retry_rnr_exceeded_err"
                     + " send_err req_transport_retries_exceeded req_rnr_retries_exceeded"),
-    // mlx5's and irdma's. InfiniBand's port_xmit_wait is left out: it moves whenever a sender is faster than its receiver.
+    // mlx5's and irdma's. InfiniBand's port_xmit_wait is left out: it moves whenever a sender is faster than its
+    // receiver.
     CONGESTION(
             "congestion",
             "events",

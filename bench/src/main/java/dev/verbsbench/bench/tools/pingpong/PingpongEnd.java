@@ -44,7 +44,8 @@ final class PingpongEnd {
                 "the MTU of " + device.name() + " is " + port.mtu() + ", less than " + flags.mtu + "; pass -m "
                         + port.mtu());
         PingpongOptions.require(
-                !flags.timestamps || device.hasCompletionTimestamps(), device.name() + " has no completion timestamps; leave out -t");
+                !flags.timestamps || device.hasCompletionTimestamps(),
+                device.name() + " has no completion timestamps; leave out -t");
 
         payload = new PingpongBuffer(owner, adapter.domain(), flags);
         built = build(owner, adapter, flags);

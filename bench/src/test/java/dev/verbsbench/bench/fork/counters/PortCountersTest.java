@@ -87,8 +87,9 @@ class PortCountersTest {
 
     @Test
     void congestionAndExhaustedRetriesAreSummedAndWarnedOfSeparately() throws Exception {
-        String counters = "hw_counters/rp_cnp_handled=# hw_counters/np_cnp_sent=# hw_counters/np_ecn_marked_roce_packets=#"
-                + " hw_counters/req_transport_retries_exceeded=# hw_counters/req_rnr_retries_exceeded=#";
+        String counters =
+                "hw_counters/rp_cnp_handled=# hw_counters/np_cnp_sent=# hw_counters/np_ecn_marked_roce_packets=#"
+                        + " hw_counters/req_transport_retries_exceeded=# hw_counters/req_rnr_retries_exceeded=#";
         assertThat(changes("", counters.replace('#', '1'), counters.replace('#', '3')))
                 .isEqualTo(Map.of("port.congestion", 6.0, "port.errors", 4.0));
         PortErrors watch = new PortErrors(port());
