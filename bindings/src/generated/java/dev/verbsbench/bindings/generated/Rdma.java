@@ -864,6 +864,15 @@ public class Rdma {
     public static int IBV_WC_RECV() {
         return IBV_WC_RECV;
     }
+    private static final int IBV_WC_RECV_RDMA_WITH_IMM = (int)129L;
+    /**
+     * {@snippet lang=c :
+     * enum ibv_wc_opcode.IBV_WC_RECV_RDMA_WITH_IMM = 129
+     * }
+     */
+    public static int IBV_WC_RECV_RDMA_WITH_IMM() {
+        return IBV_WC_RECV_RDMA_WITH_IMM;
+    }
     private static final int IBV_WC_EX_WITH_BYTE_LEN = (int)1L;
     /**
      * {@snippet lang=c :
@@ -2834,6 +2843,339 @@ public class Rdma {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int MLX5_RCV_DBR = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_RCV_DBR = 0
+     * }
+     */
+    public static int MLX5_RCV_DBR() {
+        return MLX5_RCV_DBR;
+    }
+    private static final int MLX5_SND_DBR = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_SND_DBR = 1
+     * }
+     */
+    public static int MLX5_SND_DBR() {
+        return MLX5_SND_DBR;
+    }
+    private static final int MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum mlx5dv_qp_create_flags.MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE = 8
+     * }
+     */
+    public static int MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE() {
+        return MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE;
+    }
+    private static final int MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum mlx5dv_qp_init_attr_mask.MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS = 1
+     * }
+     */
+    public static int MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS() {
+        return MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS;
+    }
+    private static final int MLX5DV_OBJ_QP = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum mlx5dv_obj_type.MLX5DV_OBJ_QP = 1
+     * }
+     */
+    public static int MLX5DV_OBJ_QP() {
+        return MLX5DV_OBJ_QP;
+    }
+    private static final int MLX5DV_OBJ_CQ = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum mlx5dv_obj_type.MLX5DV_OBJ_CQ = 2
+     * }
+     */
+    public static int MLX5DV_OBJ_CQ() {
+        return MLX5DV_OBJ_CQ;
+    }
+    private static final int MLX5_OPCODE_RDMA_WRITE = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_OPCODE_RDMA_WRITE = 8
+     * }
+     */
+    public static int MLX5_OPCODE_RDMA_WRITE() {
+        return MLX5_OPCODE_RDMA_WRITE;
+    }
+    private static final int MLX5_OPCODE_SEND = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_OPCODE_SEND = 10
+     * }
+     */
+    public static int MLX5_OPCODE_SEND() {
+        return MLX5_OPCODE_SEND;
+    }
+    private static final int MLX5_OPCODE_RDMA_READ = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_OPCODE_RDMA_READ = 16
+     * }
+     */
+    public static int MLX5_OPCODE_RDMA_READ() {
+        return MLX5_OPCODE_RDMA_READ;
+    }
+    private static final int MLX5_INLINE_SCATTER_32 = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_INLINE_SCATTER_32 = 4
+     * }
+     */
+    public static int MLX5_INLINE_SCATTER_32() {
+        return MLX5_INLINE_SCATTER_32;
+    }
+    private static final int MLX5_INLINE_SCATTER_64 = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_INLINE_SCATTER_64 = 8
+     * }
+     */
+    public static int MLX5_INLINE_SCATTER_64() {
+        return MLX5_INLINE_SCATTER_64;
+    }
+    private static final int MLX5_CQE_SYNDROME_LOCAL_LENGTH_ERR = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_LOCAL_LENGTH_ERR = 1
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_LOCAL_LENGTH_ERR() {
+        return MLX5_CQE_SYNDROME_LOCAL_LENGTH_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_LOCAL_QP_OP_ERR = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_LOCAL_QP_OP_ERR = 2
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_LOCAL_QP_OP_ERR() {
+        return MLX5_CQE_SYNDROME_LOCAL_QP_OP_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_LOCAL_PROT_ERR = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_LOCAL_PROT_ERR = 4
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_LOCAL_PROT_ERR() {
+        return MLX5_CQE_SYNDROME_LOCAL_PROT_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_WR_FLUSH_ERR = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_WR_FLUSH_ERR = 5
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_WR_FLUSH_ERR() {
+        return MLX5_CQE_SYNDROME_WR_FLUSH_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_MW_BIND_ERR = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_MW_BIND_ERR = 6
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_MW_BIND_ERR() {
+        return MLX5_CQE_SYNDROME_MW_BIND_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_BAD_RESP_ERR = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_BAD_RESP_ERR = 16
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_BAD_RESP_ERR() {
+        return MLX5_CQE_SYNDROME_BAD_RESP_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_LOCAL_ACCESS_ERR = (int)17L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_LOCAL_ACCESS_ERR = 17
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_LOCAL_ACCESS_ERR() {
+        return MLX5_CQE_SYNDROME_LOCAL_ACCESS_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_REMOTE_INVAL_REQ_ERR = (int)18L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_REMOTE_INVAL_REQ_ERR = 18
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_REMOTE_INVAL_REQ_ERR() {
+        return MLX5_CQE_SYNDROME_REMOTE_INVAL_REQ_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_REMOTE_ACCESS_ERR = (int)19L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_REMOTE_ACCESS_ERR = 19
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_REMOTE_ACCESS_ERR() {
+        return MLX5_CQE_SYNDROME_REMOTE_ACCESS_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_REMOTE_OP_ERR = (int)20L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_REMOTE_OP_ERR = 20
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_REMOTE_OP_ERR() {
+        return MLX5_CQE_SYNDROME_REMOTE_OP_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_TRANSPORT_RETRY_EXC_ERR = (int)21L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_TRANSPORT_RETRY_EXC_ERR = 21
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_TRANSPORT_RETRY_EXC_ERR() {
+        return MLX5_CQE_SYNDROME_TRANSPORT_RETRY_EXC_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_RNR_RETRY_EXC_ERR = (int)22L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_RNR_RETRY_EXC_ERR = 22
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_RNR_RETRY_EXC_ERR() {
+        return MLX5_CQE_SYNDROME_RNR_RETRY_EXC_ERR;
+    }
+    private static final int MLX5_CQE_SYNDROME_REMOTE_ABORTED_ERR = (int)34L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_SYNDROME_REMOTE_ABORTED_ERR = 34
+     * }
+     */
+    public static int MLX5_CQE_SYNDROME_REMOTE_ABORTED_ERR() {
+        return MLX5_CQE_SYNDROME_REMOTE_ABORTED_ERR;
+    }
+    private static final int MLX5_CQE_OWNER_MASK = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_OWNER_MASK = 1
+     * }
+     */
+    public static int MLX5_CQE_OWNER_MASK() {
+        return MLX5_CQE_OWNER_MASK;
+    }
+    private static final int MLX5_CQE_REQ = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_REQ = 0
+     * }
+     */
+    public static int MLX5_CQE_REQ() {
+        return MLX5_CQE_REQ;
+    }
+    private static final int MLX5_CQE_RESP_WR_IMM = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_RESP_WR_IMM = 1
+     * }
+     */
+    public static int MLX5_CQE_RESP_WR_IMM() {
+        return MLX5_CQE_RESP_WR_IMM;
+    }
+    private static final int MLX5_CQE_RESP_SEND = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_RESP_SEND = 2
+     * }
+     */
+    public static int MLX5_CQE_RESP_SEND() {
+        return MLX5_CQE_RESP_SEND;
+    }
+    private static final int MLX5_CQE_RESP_SEND_IMM = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_RESP_SEND_IMM = 3
+     * }
+     */
+    public static int MLX5_CQE_RESP_SEND_IMM() {
+        return MLX5_CQE_RESP_SEND_IMM;
+    }
+    private static final int MLX5_CQE_RESP_SEND_INV = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_RESP_SEND_INV = 4
+     * }
+     */
+    public static int MLX5_CQE_RESP_SEND_INV() {
+        return MLX5_CQE_RESP_SEND_INV;
+    }
+    private static final int MLX5_CQE_REQ_ERR = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_REQ_ERR = 13
+     * }
+     */
+    public static int MLX5_CQE_REQ_ERR() {
+        return MLX5_CQE_REQ_ERR;
+    }
+    private static final int MLX5_CQE_RESP_ERR = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_RESP_ERR = 14
+     * }
+     */
+    public static int MLX5_CQE_RESP_ERR() {
+        return MLX5_CQE_RESP_ERR;
+    }
+    private static final int MLX5_CQE_INVALID = (int)15L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CQE_INVALID = 15
+     * }
+     */
+    public static int MLX5_CQE_INVALID() {
+        return MLX5_CQE_INVALID;
+    }
+    private static final int MLX5_INVALID_LKEY = (int)256L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_INVALID_LKEY = 256
+     * }
+     */
+    public static int MLX5_INVALID_LKEY() {
+        return MLX5_INVALID_LKEY;
+    }
+    private static final int MLX5_WQE_CTRL_CQ_UPDATE = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_WQE_CTRL_CQ_UPDATE = 8
+     * }
+     */
+    public static int MLX5_WQE_CTRL_CQ_UPDATE() {
+        return MLX5_WQE_CTRL_CQ_UPDATE;
+    }
+    private static final int MLX5_SEND_WQE_BB = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_SEND_WQE_BB = 64
+     * }
+     */
+    public static int MLX5_SEND_WQE_BB() {
+        return MLX5_SEND_WQE_BB;
+    }
+    private static final int MLX5_INLINE_SEG = (int)-2147483648L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_INLINE_SEG = -2147483648
+     * }
+     */
+    public static int MLX5_INLINE_SEG() {
+        return MLX5_INLINE_SEG;
+    }
     private static final int SOCK_STREAM = (int)1L;
     /**
      * {@snippet lang=c :
@@ -4767,6 +5109,42 @@ public class Rdma {
                throw new AssertionError("should not reach here", ex$);
             }
         }
+    }
+    private static final int MLX5_CTRL_SIZE = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CTRL_SIZE = 16
+     * }
+     */
+    public static int MLX5_CTRL_SIZE() {
+        return MLX5_CTRL_SIZE;
+    }
+    private static final int MLX5_CTRL_OPCODE_OFFSET = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CTRL_OPCODE_OFFSET = 0
+     * }
+     */
+    public static int MLX5_CTRL_OPCODE_OFFSET() {
+        return MLX5_CTRL_OPCODE_OFFSET;
+    }
+    private static final int MLX5_CTRL_QPN_DS_OFFSET = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CTRL_QPN_DS_OFFSET = 4
+     * }
+     */
+    public static int MLX5_CTRL_QPN_DS_OFFSET() {
+        return MLX5_CTRL_QPN_DS_OFFSET;
+    }
+    private static final int MLX5_CTRL_FLAGS_OFFSET = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.MLX5_CTRL_FLAGS_OFFSET = 11
+     * }
+     */
+    public static int MLX5_CTRL_FLAGS_OFFSET() {
+        return MLX5_CTRL_FLAGS_OFFSET;
     }
     private static final int AF_INET = (int)2L;
     /**
