@@ -202,6 +202,11 @@ public final class Device extends Resource {
         }
     }
 
+    /** {@code ibv_create_rwq_ind_table}. The number of entries is a power of two, and a queue may fill several. */
+    public IndirectionTable createIndirectionTable(List<WorkQueue> entries) {
+        return IndirectionTable.create(this, List.copyOf(entries));
+    }
+
     /** {@code ibv_alloc_dm}, up to {@link DeviceAttributes#maxDeviceMemory}. */
     public DeviceMemory allocateDeviceMemory(long size) {
         String values = name + ", " + size + " bytes";

@@ -4,7 +4,9 @@ import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.bindings.generated.ibv_device_attr;
 import dev.verbsbench.bindings.generated.ibv_device_attr_ex;
 import dev.verbsbench.bindings.generated.ibv_odp_caps;
+import dev.verbsbench.bindings.generated.ibv_rss_caps;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /** What a device can do, from {@code ibv_query_device_ex}. */
 public final class DeviceAttributes {
@@ -105,6 +107,24 @@ public final class DeviceAttributes {
 
     private MemorySegment paging() {
         return ibv_device_attr_ex.odp_caps(extended);
+    }
+
+    /** The limits of receive-side scaling; empty unless the device has a Toeplitz hash for raw packets. */
+    public Optional<RssCapabilities> rss() {
+        MemorySegment rss = ibv_device_attr_ex.rss_caps(extended);
+        RssCapabilities limits = new RssCapabilities(
+                atMostMaxInt(ibv_device_attr_ex.max_wq_type_rq(extended)),
+                atMostMaxInt(ibv_rss_caps.max_rwq_indirection_table_size(rss)),
+                HashField.in(ibv_rss_caps.rx_hash_fields_mask(rss)));
+        boolean usable = (ibv_rss_caps.supported_qpts(rss) & (1 << Transport.RAW_PACKET.type())) != 0
+                && (ibv_rss_caps.rx_hash_function(rss) & Rdma.IBV_RX_HASH_FUNC_TOEPLITZ()) != 0
+                && limits.maxWorkQueues() > 0
+                && limits.maxTableSize() > 0;
+        return usable ? Optional.of(limits) : Optional.empty();
+    }
+
+    private static int atMostMaxInt(int unsigned) {
+        return unsigned < 0 ? Integer.MAX_VALUE : unsigned;
     }
 
     /** The bytes of {@link DeviceMemory}; 0 when the device has none. */

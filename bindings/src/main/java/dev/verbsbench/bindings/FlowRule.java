@@ -7,7 +7,7 @@ import java.util.List;
 
 /** An {@code ibv_flow}, which steers frames to a queue pair. It can be removed and installed again without allocating. */
 public final class FlowRule extends Resource {
-    private final QueuePair pair;
+    private final Resource pair;
     private final MemorySegment attributes;
     private final String values;
     private final MemorySegment create;
@@ -16,7 +16,7 @@ public final class FlowRule extends Resource {
     private long flow;
 
     private FlowRule(
-            QueuePair pair, MemorySegment attributes, String values, MemorySegment create, MemorySegment destroy) {
+            Resource pair, MemorySegment attributes, String values, MemorySegment create, MemorySegment destroy) {
         super(attributes.address(), List.of(pair));
         this.pair = pair;
         this.attributes = attributes;
@@ -27,7 +27,12 @@ public final class FlowRule extends Resource {
 
     static FlowRule installed(QueuePair pair, int port, Steering steering) {
         Device device = pair.domain().device();
-        String values = device.name() + " QP " + pair.number() + ", port " + port + ", " + steering;
+        return installed(pair, device, device.name() + " QP " + pair.number(), port, steering);
+    }
+
+    /** {@code pair} is the owner of an {@code ibv_qp}, and {@code name} names it in messages. */
+    static FlowRule installed(Resource pair, Device device, String name, int port, Steering steering) {
+        String values = name + ", port " + port + ", " + steering;
         FlowRule rule = new FlowRule(
                 pair,
                 steering.encode(port, Arena.ofAuto()),

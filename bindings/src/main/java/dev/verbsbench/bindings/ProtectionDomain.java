@@ -146,6 +146,18 @@ public final class ProtectionDomain extends Resource {
         }
     }
 
+    /** {@code ibv_create_wq} with one buffer per receive, and {@code ibv_modify_wq} to the ready state. */
+    public WorkQueue createWorkQueue(CompletionQueue queue, int receives) {
+        requireSameDevice(queue.device(), "the completion queue");
+        return WorkQueue.ready(this, queue, receives);
+    }
+
+    /** {@code ibv_create_qp_ex} for receive-side scaling. It needs CAP_NET_RAW, and gets frames once it has a rule. */
+    public HashQueuePair createHashQueuePair(IndirectionTable table, ToeplitzHash hash) {
+        requireSameDevice(table.device(), "the IndirectionTable");
+        return HashQueuePair.create(this, table, hash);
+    }
+
     /** {@code ibv_create_ah}, from the route's port, LID and GID. */
     public AddressHandle createAddressHandle(Route route) {
         return createAddressHandle(route, Routing.DEFAULT);

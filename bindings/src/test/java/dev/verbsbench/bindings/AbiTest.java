@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,9 @@ class AbiTest {
         List<String> claims = new ArrayList<>();
         addLayouts(claims);
         addConstants(claims);
-        assertThat(claims).contains("offsetof(struct ibv_wc, status) == 8").hasSizeGreaterThan(500);
+        assertThat(claims)
+                .contains("offsetof(struct ibv_wc, status) == 8", "offsetof(struct ibv_wq, post_recv) == 48")
+                .hasSizeGreaterThan(500);
         assertThat(compile(claims)).isEmpty();
     }
 
@@ -100,6 +103,9 @@ class AbiTest {
         }
         for (String spec : List.of("ipv4", "ipv6", "tcp_udp")) {
             claims.add("offsetof(struct ibv_flow_spec_" + spec + ", size) == offsetof(struct ibv_flow_spec_eth, size)");
+        }
+        for (HashField field : HashField.values()) {
+            claims.add("IBV_RX_HASH_" + field + " == " + HashField.mask(Set.of(field)));
         }
         claims.add("IBV_WC_SUCCESS == " + CompletionStatus.SUCCESS);
         claims.add("(PROT_READ | PROT_WRITE) == " + HostMemory.PROT_READ_WRITE);
