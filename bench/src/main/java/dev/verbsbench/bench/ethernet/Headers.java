@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.ethernet;
 
 import dev.verbsbench.bindings.FlowSpec;
+import dev.verbsbench.bindings.HashField;
 import dev.verbsbench.bindings.MacAddress;
 import dev.verbsbench.bindings.Steering;
 import java.net.Inet4Address;
@@ -8,8 +9,10 @@ import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,6 +135,20 @@ public record Headers(
                             : FlowSpec.udp(ports.source, ports.destination));
         }
         return Steering.matching(specs.toArray(FlowSpec[]::new));
+    }
+
+    /** What receive-side scaling hashes: the addresses and the ports, as far as these frames have them. */
+    public Set<HashField> hashFields() {
+        Set<HashField> fields = EnumSet.noneOf(HashField.class);
+        if (ip != null) {
+            fields.add(ip.isV4() ? HashField.SRC_IPV4 : HashField.SRC_IPV6);
+            fields.add(ip.isV4() ? HashField.DST_IPV4 : HashField.DST_IPV6);
+        }
+        if (ports != null) {
+            fields.add(ports.tcp ? HashField.SRC_PORT_TCP : HashField.SRC_PORT_UDP);
+            fields.add(ports.tcp ? HashField.DST_PORT_TCP : HashField.DST_PORT_UDP);
+        }
+        return fields;
     }
 
     /** The bytes to post for a frame of {@code size}. Each byte of the payload is the low byte of its offset in the frame. */

@@ -23,13 +23,18 @@ public final class RawPackets {
     /** Opens the chosen device on an Ethernet port, or throws the reason why raw packets cannot be had there. */
     public static Adapter open(Owner owner, DeviceChoice choice) {
         Adapter adapter = owner.own(Adapter.openEthernet(choice));
+        require(adapter);
+        return adapter;
+    }
+
+    /** Throws the reason why raw packets cannot be had on this adapter. */
+    public static void require(Adapter adapter) {
         // Only trying tells, and a queue pair this small can be refused for nothing but its kind.
         try (Owner attempt = new Owner()) {
             QueuePairs _ = QueuePairs.create(attempt, adapter, SMALLEST);
         } catch (VerbsException e) {
             throw new FixtureException(refusal(adapter.device().name(), e), e);
         }
-        return adapter;
     }
 
     /** The same device again: on the same port if that is Ethernet, and else on its first that is. */

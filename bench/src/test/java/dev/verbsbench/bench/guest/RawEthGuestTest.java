@@ -24,6 +24,14 @@ class RawEthGuestTest extends GuestTestBase {
         refused("rxe0 has no raw packet");
     }
 
+    @Test
+    void aDeviceWithoutRssIsNamed() {
+        assertThat(InProcess.start("raw-eth --server -d rxe0 --rss 2 --promiscuous -j ::1 -J ::2 --wait 1")
+                        .exits(2)
+                        .err())
+                .contains("rxe0 has no receive-side scaling");
+    }
+
     /** Capabilities belong to a thread and to those that it starts, so this test has a thread of its own. */
     @Test
     @Timeout(value = 20, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class RawEthIT extends WithJar {
     private static final Pattern INTERVAL = Pattern.compile(" s: received (\\d+) on builtin port 2");
+    private static final Pattern SHARES = Pattern.compile(" s: received by work queue: (\\d+) \\S+, (\\d+) ");
 
     @BeforeEach
     void takeAWire() {
@@ -36,6 +37,27 @@ class RawEthIT extends WithJar {
 
         assertThat(server.exits(0).out()).contains("300 frames", "30000 bytes");
         assertThat(Capture.frames(jar.folder.resolve("in.pcap"))).hasSize(300);
+    }
+
+    @Test
+    void anEndlessRunGivesEachWorkQueueItsShareOfEachInterval() throws IOException {
+        String flows = "-j 192.0.2.1 -J 192.0.2.2 -k 1000 -K 2000 --flows 64 ";
+        Jar.Launch server = jar.start("raw-eth -d builtin " + End.SERVER + flows + "--rss 2 --run_infinitely -D 0.2");
+        server.await(() -> server.err().contains("Waiting for frames"));
+        End.send(flows + "-n 64");
+        server.await(() -> sharesOfIntervals(server, 1) == 32
+                && sharesOfIntervals(server, 2) == 32
+                && server.out().endsWith("work queue: 0, 0\n"));
+        server.process().destroy();
+
+        assertThat(server.exits(0).out()).contains("\nreceived by work queue: 32 (50.0%), 32 (50.0%)");
+    }
+
+    private static int sharesOfIntervals(Jar.Launch server, int queue) {
+        return SHARES.matcher(server.out())
+                .results()
+                .mapToInt(line -> Integer.parseInt(line.group(queue)))
+                .sum();
     }
 
     @Test

@@ -53,9 +53,9 @@ final class FrameLoop {
                 .toList();
     }
 
-    /** The frames that each queue pair received; none for an end that only sends. */
-    List<Long> byPair() {
-        return receiver == null ? List.of() : receiver.byPair();
+    /** Empty for an end that only sends. */
+    Optional<QueueShares> shares() {
+        return Optional.ofNullable(receiver).map(Receiver::shares);
     }
 
     /** Runs to the end, or throws why it fell short. An endless run hands the length of each period to {@code report}. */

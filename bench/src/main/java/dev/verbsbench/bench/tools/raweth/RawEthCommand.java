@@ -2,9 +2,10 @@ package dev.verbsbench.bench.tools.raweth;
 
 import dev.verbsbench.bench.ethernet.Headers;
 import dev.verbsbench.bench.ethernet.RawPackets;
+import dev.verbsbench.bench.ethernet.RssQueues;
 import dev.verbsbench.bench.process.DeviceContention;
+import dev.verbsbench.bindings.Device;
 import dev.verbsbench.bindings.MacAddress;
-import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.Steering;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.Adapter;
@@ -40,7 +41,7 @@ import picocli.CommandLine.TypeConversionException;
         exitCodeList = {
             "0:done",
             "1:a limit was missed",
-            "2:bad usage, no raw packet queue pairs or no CAP_NET_RAW; nothing was sent",
+            "2:bad usage, or no raw packet queue pairs, RSS or CAP_NET_RAW; nothing was sent",
             "3:frames did not come, or stopped under a limit; the run broke off, or there was no rate to judge"
         },
         footerHeading = "%nExamples:%n",
@@ -116,7 +117,14 @@ public final class RawEthCommand implements Callable<Integer> {
             FrameLoop loop;
             try {
                 Duration _ = Deadline.limit();
-                adapter = RawPackets.open(owner, flags.choice());
+                adapter = owner.own(Adapter.openEthernet(flags.choice()));
+                // A query answers this without CAP_NET_RAW, so nobody gets the capability for a device that cannot do
+                // it.
+                if (flags.rss != null) {
+                    Device device = adapter.device();
+                    RssQueues.require(device.name(), device.attributes().rss(), flags.rss, toServer.hashFields());
+                }
+                RawPackets.require(adapter);
                 // Ends share no name, and may be many, so all count as one party.
                 contention = new DeviceContention(owner, adapter.device().name(), "raw-eth");
                 loop = build(owner, adapter, toServer);
@@ -128,9 +136,9 @@ public final class RawEthCommand implements Callable<Integer> {
     }
 
     private FrameLoop build(Owner owner, Adapter adapter, Headers toServer) {
-        RawEthQueues queues = new RawEthQueues(owner, adapter, flags);
+        RawEthQueues queues = new RawEthQueues(owner, adapter, flags, toServer);
         if (flags.receives()) {
-            steer(owner, queues.pairs, adapter.port().number(), toServer);
+            steer(owner, queues, adapter.port().number(), toServer);
         }
         // The file comes after all that a device may refuse, so that a second try does not find it in the way.
         pcap = flags.pcap == null ? null : owner.own(new Pcap(flags.pcap));
@@ -144,23 +152,22 @@ public final class RawEthCommand implements Callable<Integer> {
         return new FrameLoop(flags, receiver, output);
     }
 
-    private void steer(Owner owner, QueuePair[] pairs, int port, Headers toServer) {
+    private void steer(Owner owner, RawEthQueues queues, int port, Headers toServer) {
         if (flags.promiscuous || flags.sniffer) {
             Steering.Kind kind = flags.sniffer ? Steering.Kind.SNIFFER : Steering.Kind.ALL_DEFAULT;
-            owner.own(pairs[0].createFlowRule(port, Steering.of(kind)));
+            owner.own(queues.createFlowRule(0, port, Steering.of(kind)));
         }
         if (flags.multicast) {
-            owner.own(pairs[0].attachMulticast(toServer.destination()));
+            owner.own(queues.pairs[0].attachMulticast(toServer.destination()));
         } else if (!flags.sniffer && flags.addresses.localMac != null) {
             for (int n = 0; n < flags.flows; n++) {
                 Headers flow = toServer.flow(n);
                 // A client cannot know whether its server answers or forwards.
                 List<Headers> expected = flags.server ? List.of(flow) : List.of(flow.reversed(), flow.forwarded());
-                QueuePair pair = pairs[n % pairs.length];
-                expected.stream()
-                        .map(Headers::steering)
-                        .distinct()
-                        .forEach(steering -> owner.own(pair.createFlowRule(port, steering)));
+                for (Steering steering :
+                        expected.stream().map(Headers::steering).distinct().toList()) {
+                    owner.own(queues.createFlowRule(n, port, steering));
+                }
             }
         }
     }
@@ -182,15 +189,14 @@ public final class RawEthCommand implements Callable<Integer> {
                 () -> loop.run(interruption::hasCome, nanos -> {
                     contention.warnIfPresent(err::println);
                     loop.tallies().forEach(counter -> out.println(counter.interval(nanos, where)));
+                    loop.shares().ifPresent(shares -> shares.interval(nanos).forEach(out::println));
                 }));
         contention.warnIfPresent(err::println);
         if (pcap != null) {
             attempt(failures, pcap::close);
         }
         loop.tallies().forEach(counter -> out.println(counter.totals(where)));
-        if (loop.byPair().size() > 1) {
-            out.println("received by queue pair: " + loop.byPair());
-        }
+        loop.shares().ifPresent(shares -> shares.totals().forEach(out::println));
         if (loop.tallies().stream()
                 .anyMatch(counter -> counter.rate().isPresent() && counter.nanos() < SETTLED_NANOS)) {
             err.println("A rate over less than a second shows mostly the JVM's warm-up; use -D 5 or more.");

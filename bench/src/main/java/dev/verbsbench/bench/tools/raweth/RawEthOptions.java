@@ -14,6 +14,10 @@ import picocli.CommandLine.Option;
 final class RawEthOptions {
     private static final int LARGEST = 9600;
     private static final int DEFAULT_COUNT = 1000;
+    private static final int MOST_FLOWS = 4096;
+
+    /** Enough that a hash seldom leaves a work queue without a flow. */
+    private static final int FLOWS_PER_QUEUE = 16;
 
     @Option(
             names = {"-P", "--client"},
@@ -55,6 +59,13 @@ final class RawEthOptions {
             paramLabel = "N",
             description = "Queue pairs, among which a receiver's flows are dealt out (default: ${DEFAULT-VALUE}).")
     int pairs = 1;
+
+    @Option(
+            names = "--rss",
+            paramLabel = "N",
+            description = "Receive through N work queues, which a hash of the IP addresses and ports chooses among.")
+    @Nullable
+    Integer rss;
 
     @Option(names = "--promiscuous", description = "Also receive every frame that no rule takes.")
     boolean promiscuous;
@@ -139,6 +150,11 @@ final class RawEthOptions {
         return (promiscuous || sniffer || multicast) && !duplex;
     }
 
+    /** The queue pairs or work queues on which receives are posted. */
+    int receiveQueues() {
+        return Objects.requireNonNullElse(rss, pairs);
+    }
+
     boolean isCounted() {
         return duration == null && !endless;
     }
@@ -163,14 +179,29 @@ final class RawEthOptions {
         require(count == null || isCounted(), "-n ends a run by count; leave it, or -D and --run_infinitely, out");
         requireRange("-q", pairs, 1, 256);
         requireRange("-n", Objects.requireNonNullElse(count, 1L), 1, 1_000_000_000_000L);
-        requireRange("--flows", flows, 1, 4096);
+        requireRange("--flows", flows, 1, MOST_FLOWS);
         requireRange("-t", sendDepth, 1, 65536);
         requireRange("-r", receiveDepth, 1, 65536);
         validateSelection();
         limits.validate(sendsItsOwn());
         Headers headers = addresses.toServer(this);
         requireRange("-s", size, headers.smallest(), LARGEST);
+        if (rss != null) {
+            validateRss(rss, headers);
+        }
         return headers;
+    }
+
+    private void validateRss(int queues, Headers headers) {
+        require(receives(), "--rss is for an end that receives; a sender varies its frames with --flows");
+        requireRange("--rss", queues, 1, MOST_FLOWS);
+        require(pairs == 1, "the work queues of --rss take the place of queue pairs; leave -q out");
+        require(!sniffer && !multicast, "--rss spreads the frames of flow rules; leave --sniffer and --raw_mcast out");
+        require(headers.ip() != null, "--rss hashes IP addresses and ports; add -j, -J, -k and -K");
+        require(
+                promiscuous || flows >= queues,
+                "a flow goes to one work queue; give both ends " + (headers.ports() == null ? "-k, -K and " : "")
+                        + "--flows " + Math.min(FLOWS_PER_QUEUE * queues, MOST_FLOWS));
     }
 
     private void validateSelection() {
@@ -182,9 +213,9 @@ final class RawEthOptions {
         require(
                 !sniffer || !(promiscuous || multicast),
                 "--sniffer gets every frame already; leave --promiscuous and --raw_mcast out");
-        if (receives() && pairs > 1) {
+        if (receives() && pairs > 1 && rss == null) {
             require(!sniffer && !multicast, "every queue pair would get a copy of each frame; leave -q out");
-            require(flows >= pairs, "a flow goes to one queue pair, as there is no RSS; add --flows " + pairs);
+            require(flows >= pairs, "a flow goes to one queue pair; add --flows " + pairs);
         }
     }
 

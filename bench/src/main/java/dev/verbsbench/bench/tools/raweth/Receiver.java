@@ -9,8 +9,6 @@ import dev.verbsbench.bindings.generated.Rdma;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Owner;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the receive queues full and counts what arrives. A receive's ID is its buffer. */
@@ -21,7 +19,7 @@ final class Receiver {
     private final Completions completions = new Completions(RawEthQueues.BATCH);
     private final FrameCounter counter = new FrameCounter("received");
     private final @Nullable Pcap pcap;
-    private final long[] byPair;
+    private final QueueShares shares;
     private final int depth;
     private long wanted;
 
@@ -30,7 +28,7 @@ final class Receiver {
         this.pcap = pcap;
         memory = queues.region.segment();
         request = owner.own(queues.region.createReceiveList(1));
-        byPair = new long[flags.pairs];
+        shares = new QueueShares(flags);
         depth = flags.receiveDepth;
         wanted = flags.total();
         for (int buffer = 0; buffer < queues.receiveBuffers; buffer++) {
@@ -51,7 +49,7 @@ final class Receiver {
             int buffer = (int) completions.id(i);
             int length = (int) completions.byteLength(i);
             bytes += length + Headers.CRC;
-            byPair[buffer / depth]++;
+            shares.add(buffer / depth);
             if (pcap != null) {
                 pcap.add(now, memory, queues.offset(buffer), length);
             }
@@ -79,7 +77,7 @@ final class Receiver {
     void release(int buffer) {
         request.setId(0, buffer);
         request.setBuffer(0, queues.offset(buffer), queues.bufferSize);
-        pairOf(buffer).post(request);
+        queues.post(buffer / depth, request);
     }
 
     QueuePair pairOf(int buffer) {
@@ -98,7 +96,7 @@ final class Receiver {
         return counter;
     }
 
-    List<Long> byPair() {
-        return Arrays.stream(byPair).boxed().toList();
+    QueueShares shares() {
+        return shares;
     }
 }

@@ -170,7 +170,15 @@ class EndingsTest {
             CLIENT -v                                | -v is for the server
             CLIENT --sniffer                         | for an end that receives
             CLIENT -t 65536                          | lower -t or -r
-            SERVER -q 2                              | there is no RSS; add --flows 2
+            SERVER -q 2                              | one queue pair; add --flows 2
+            CLIENT --rss 2                           | a sender varies its frames with --flows
+            SERVER --rss 0                           | --rss cannot be 0
+            SERVER --rss 2                           | add -j, -J, -k and -K
+            SERVER --rss 2 -q 2                      | leave -q out
+            SERVER --rss 2 --sniffer                 | leave --sniffer
+            SERVER --rss 2 -j ::1 -J ::2             | give both ends -k, -K and --flows 32
+            SERVER --rss 4 -j ::1 -J ::2 -k 1 -K 2 --flows 3 | give both ends --flows 64
+            SERVER --rss 257 -j ::1 -J ::2 --promiscuous | at most 256 work queues, not 257; lower --rss
             SERVER -v --promiscuous                  | other hosts' frames
             SERVER --raw_mcast -j ::1 -J ::2         | and a group
             """)
