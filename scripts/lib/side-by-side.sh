@@ -71,9 +71,9 @@ used() {
 run_tool() {
     local name=$out/$round-$program flags=(-d "$device" -i "$ib_port" -s "$size" -n "$iterations")
     if [[ $program == ibv_rc_pingpong ]]; then
-        flags+=(${gid:+-g "$gid"})
+        flags+=(${gid:+-g "$gid"} "${pingpong_path[@]}")
     else
-        flags+=(-F ${gid:+-x "$gid"})
+        flags+=(-F ${gid:+-x "$gid"} "${perftest_path[@]}")
         # Its table has hundredths of a microsecond, too coarse for a ratio; the raw samples have six digits.
         [[ $program != *_lat ]] || flags+=(-U)
     fi
@@ -85,7 +85,7 @@ run_counterpart() {
     if [[ $counterpart == pingpong ]]; then
         local name=$out/$round-pingpong
         pair "$name" "${verbsbench[@]}" pingpong -d "$device" -i "$ib_port" ${gid:+-g "$gid"} -s "$size" \
-            -n "$iterations" --warmup "$((2 * iterations))"
+            -n "$iterations" --warmup "$((2 * iterations))" "${pingpong_path[@]}"
         # It warns if the compiler was still at work while it measured.
         $smoke || cat -- "$name.log" >&2
         record "$name" "$name.txt" ffm
@@ -96,7 +96,7 @@ run_counterpart() {
 
 run_benchmark() {
     local name=$out/$round-$counterpart mtu
-    local settings=(-p 'binding=ffm,c' -p "size=$size" -p "api=$(used api post)")
+    local settings=("${our_path[@]}" -p 'binding=ffm,c' -p "size=$size" -p "api=$(used api post)")
     if [[ -n $(used maxInline) ]]; then
         settings+=(-p "inline=$( ((size <= $(used maxInline))) && echo true || echo false)")
     fi

@@ -78,6 +78,24 @@ public final class ConnectionId extends Resource {
         await(ConnectionEvent.Type.ADDR_RESOLVED, KERNEL_TIMEOUT_MARGIN.plusMillis(millis(timeout)));
     }
 
+    /** {@code RDMA_OPTION_ID_TOS}, before {@link #resolveRoute}. On RoCE it is the traffic class of both ends. */
+    public void setTypeOfService(int value) {
+        if (value >>> 8 != 0) {
+            throw new IllegalArgumentException("type of service " + value + " must fit 8 bits");
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment option = arena.allocate(1).fill((byte) value);
+            channel.check(
+                    "rdma_set_option",
+                    () -> this + ", type of service " + value,
+                    nativeHandle(),
+                    Rdma.RDMA_OPTION_ID(),
+                    Rdma.RDMA_OPTION_ID_TOS(),
+                    option.address(),
+                    option.byteSize());
+        }
+    }
+
     /** {@code rdma_resolve_route} and its event. */
     public void resolveRoute(Duration timeout) {
         channel.check("rdma_resolve_route", this::toString, nativeHandle(), millis(timeout));
@@ -94,6 +112,12 @@ public final class ConnectionId extends Resource {
      */
     public Device openDevice() {
         return channel.manager().open(channel.manager().deviceName(context()));
+    }
+
+    /** The port of that device, or 0 before there is one. */
+    public int devicePort() {
+        // The field is one byte, at the start of an aligned word.
+        return DataPath.intAt(nativeHandle() + rdma_cm_id.port_num$offset()) & 0xff;
     }
 
     private long context() {

@@ -116,6 +116,26 @@ public final class Device extends Resource {
         return List.copyOf(entries);
     }
 
+    /** {@code ibv_query_pkey} for every slot of a port's P_Key table. An empty slot holds 0 or 0x8000. */
+    public List<Integer> pkeys(int port) {
+        List<Integer> keys = new ArrayList<>();
+        int length = port(port).pkeyTableLength();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment key = arena.allocate(Short.BYTES);
+            for (int index = 0; index < length; index++) {
+                verbs.check(
+                        "ibv_query_pkey",
+                        name + " port " + port + " index " + index,
+                        nativeHandle(),
+                        port,
+                        index,
+                        key.address());
+                keys.add(Byte.toUnsignedInt(key.get(JAVA_BYTE, 0)) << 8 | Byte.toUnsignedInt(key.get(JAVA_BYTE, 1)));
+            }
+        }
+        return List.copyOf(keys);
+    }
+
     private static GidEntry.Type gidType(int type) {
         if (type == Rdma.IBV_GID_TYPE_ROCE_V2()) {
             return GidEntry.Type.ROCE_V2;

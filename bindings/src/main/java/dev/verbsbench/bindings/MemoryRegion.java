@@ -87,6 +87,11 @@ public final class MemoryRegion extends Resource {
         return segment;
     }
 
+    /** Whether this was registered with that access. */
+    public boolean has(Access access) {
+        return (registration.access() & Access.flags(access)) != 0;
+    }
+
     /** The key for local work requests. */
     public int localKey() {
         return DataPath.intAt(nativeHandle() + ibv_mr.lkey$offset());

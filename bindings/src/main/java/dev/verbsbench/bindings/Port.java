@@ -58,6 +58,10 @@ public final class Port {
         return Integer.toUnsignedLong(ibv_port_attr.max_msg_sz(attributes));
     }
 
+    int pkeyTableLength() {
+        return Short.toUnsignedInt(ibv_port_attr.pkey_tbl_len(attributes));
+    }
+
     int gidTableLength() {
         return ibv_port_attr.gid_tbl_len(attributes);
     }

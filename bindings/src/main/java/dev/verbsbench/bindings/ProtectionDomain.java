@@ -163,7 +163,7 @@ public final class ProtectionDomain extends Resource {
         return createAddressHandle(route, Routing.DEFAULT);
     }
 
-    /** {@link #createAddressHandle(Route)} with a service level and hop limit. */
+    /** {@link #createAddressHandle(Route)} with a service level, hop limit and traffic class. */
     public AddressHandle createAddressHandle(Route route, Routing routing) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment path = ibv_ah_attr.allocate(arena);

@@ -233,6 +233,16 @@ public final class QueuePair extends Resource {
         return 256 << Math.max(ibv_qp_attr.path_mtu(query(Rdma.IBV_QP_PATH_MTU())) - Rdma.IBV_MTU_256(), 0);
     }
 
+    /** {@code ibv_query_qp}: the routing of a connected RC or UC queue pair, as far as the driver reports it. */
+    public Routing routing() {
+        return Routing.of(ibv_qp_attr.ah_attr(query(Rdma.IBV_QP_AV())));
+    }
+
+    /** {@code ibv_query_qp}: the slot of the port's P_Key table. */
+    public int pkeyIndex() {
+        return Short.toUnsignedInt(ibv_qp_attr.pkey_index(query(Rdma.IBV_QP_PKEY_INDEX())));
+    }
+
     /**
      * {@code ibv_query_qp} as text, for a message: state, transport, port, MTU, both addresses, the remote queue pair,
      * timeouts and retries, as far as the transport has them. Anything that the device does not report is given as unknown.
@@ -252,16 +262,30 @@ public final class QueuePair extends Resource {
 
     /** RESET to INIT, on a port, with the one-sided access that a peer gets. UD has none, and takes {@link #Q_KEY}. */
     public void toInit(int port, Access... access) {
+        toInit(port, 0, access);
+    }
+
+    /** {@link #toInit(int, Access...)} in the partition at that slot of the port's P_Key table. */
+    public void toInit(int port, int pkeyIndex, Access... access) {
+        if (pkeyIndex >>> 16 != 0) {
+            throw new IllegalArgumentException("P_Key index " + pkeyIndex + " must fit 16 bits");
+        }
+        int regionsOnly = Access.flags(Access.ON_DEMAND, Access.RELAXED_ORDERING);
         int mask = switch (transport) {
             case RC, UC -> Rdma.IBV_QP_PORT() | Rdma.IBV_QP_PKEY_INDEX() | Rdma.IBV_QP_ACCESS_FLAGS();
             case UD -> Rdma.IBV_QP_PORT() | Rdma.IBV_QP_PKEY_INDEX() | Rdma.IBV_QP_QKEY();
             case RAW_PACKET -> Rdma.IBV_QP_PORT();
         };
-        modify(Rdma.IBV_QPS_INIT(), mask, "INIT, port " + port, attributes -> {
-            ibv_qp_attr.port_num(attributes, (byte) Math.clamp(port, 0, 255));
-            ibv_qp_attr.qp_access_flags(attributes, Access.flags(access) & ~Rdma.IBV_ACCESS_ON_DEMAND());
-            ibv_qp_attr.qkey(attributes, Q_KEY);
-        });
+        modify(
+                Rdma.IBV_QPS_INIT(),
+                mask,
+                "INIT, port " + port + (pkeyIndex == 0 ? "" : ", P_Key index " + pkeyIndex),
+                attributes -> {
+                    ibv_qp_attr.port_num(attributes, (byte) Math.clamp(port, 0, 255));
+                    ibv_qp_attr.qp_access_flags(attributes, Access.flags(access) & ~regionsOnly);
+                    ibv_qp_attr.pkey_index(attributes, (short) pkeyIndex);
+                    ibv_qp_attr.qkey(attributes, Q_KEY);
+                });
     }
 
     /** INIT to RTR for UD and raw packets, which have no one peer. */
@@ -282,7 +306,7 @@ public final class QueuePair extends Resource {
         toReadyToReceive(route, incomingReads, Routing.DEFAULT);
     }
 
-    /** {@link #toReadyToReceive(Route, int)} with a service level and hop limit. */
+    /** {@link #toReadyToReceive(Route, int)} with a service level, hop limit and traffic class. */
     public void toReadyToReceive(Route route, int incomingReads, Routing routing) {
         byte reads = reads(incomingReads);
         int connected = Rdma.IBV_QP_AV() | Rdma.IBV_QP_PATH_MTU() | Rdma.IBV_QP_DEST_QPN() | Rdma.IBV_QP_RQ_PSN();

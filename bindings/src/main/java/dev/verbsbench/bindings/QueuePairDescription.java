@@ -39,11 +39,18 @@ final class QueuePairDescription {
             }
             Port port = device.port(number);
             parts.add("port " + number + " " + port.state() + " with MTU " + port.mtu());
+            if (transport != Transport.RAW_PACKET && pair.pkeyIndex() != 0) {
+                parts.add("P_Key index " + pair.pkeyIndex());
+            }
             if (transport == Transport.UD) {
                 parts.add("Q_Key 0x" + Integer.toHexString(ibv_qp_attr.qkey(attributes)));
             } else if (transport != Transport.RAW_PACKET && ibv_qp_attr.dest_qp_num(attributes) != 0) {
                 parts.add("path MTU " + pair.pathMtu());
                 parts.add(path(device, port, ibv_qp_attr.ah_attr(attributes)));
+                Routing routing = Routing.of(ibv_qp_attr.ah_attr(attributes));
+                if (routing.serviceLevel() != 0 || routing.trafficClass() != 0) {
+                    parts.add("service level " + routing.serviceLevel() + ", traffic class " + routing.trafficClass());
+                }
                 parts.add("remote QP " + ibv_qp_attr.dest_qp_num(attributes));
                 if (transport == Transport.RC && state != QueuePair.State.RTR) {
                     parts.add(retries(attributes));

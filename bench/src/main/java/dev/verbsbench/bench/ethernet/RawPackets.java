@@ -40,7 +40,10 @@ public final class RawPackets {
     /** The same device again: on the same port if that is Ethernet, and else on its first that is. */
     public static Adapter beside(Owner owner, Adapter run) {
         Integer port = run.port().isEthernet() ? run.port().number() : null;
-        return open(owner, new DeviceChoice(run.device().name(), port, null));
+        return open(
+                owner,
+                new DeviceChoice(run.device().name(), port, null)
+                        .withPath(run.choice().path()));
     }
 
     /** The kernel checks the capability before it asks the driver, so EPERM says nothing of the device. */

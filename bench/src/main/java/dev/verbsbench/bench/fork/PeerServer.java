@@ -3,6 +3,7 @@ package dev.verbsbench.bench.fork;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.binding.CPeerLoops;
 import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.DeviceCpus;
 import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.peer.LinkResponder;
 import dev.verbsbench.bench.peer.PeerLoops;
@@ -22,25 +23,31 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The peer of this jar's benchmarks, whether a user or a run has started it. It pins each connection to a CPU of its own. */
 public final class PeerServer implements Listener.Observer {
-    private final List<Integer> cpus;
+    private final Function<String, List<Integer>> placement;
+    private final Map<String, List<Integer>> cpusByDevice = new ConcurrentHashMap<>();
     private final Set<Integer> taken = new HashSet<>();
     private final Consumer<String> log;
-    private final Function<String, Runnable> runBegins;
+    private final BiFunction<String, String, Runnable> runBegins;
 
-    private PeerServer(List<Integer> cpus, Consumer<String> log, Function<String, Runnable> runBegins) {
-        this.cpus = cpus;
+    private PeerServer(
+            Function<String, List<Integer>> placement,
+            Consumer<String> log,
+            BiFunction<String, String, Runnable> runBegins) {
+        this.placement = placement;
         this.log = log;
         this.runBegins = runBegins;
     }
 
     /** A server with the default limits that logs nothing. */
     public static Listener listen(InetSocketAddress address, DeviceChoice device, Token token, List<Integer> cpus) {
-        return listen(address, device, token, options(cpus, ServerLimits.defaults(), _ -> {}, _ -> () -> {}));
+        return listen(address, device, token, options(_ -> cpus, ServerLimits.defaults(), _ -> {}, (_, _) -> () -> {}));
     }
 
     public static Listener listen(
@@ -54,9 +61,15 @@ public final class PeerServer implements Listener.Observer {
         }
     }
 
-    /** Every responder, and the facts about this host. {@code runBegins} is {@link Listener.Observer#runBegins}. */
+    /**
+     * Every responder, and the facts about this host. {@code placement} gives the CPUs for a device's connections, and
+     * {@code runBegins} is {@link Listener.Observer#runBegins}.
+     */
     public static Listener.Options options(
-            List<Integer> cpus, ServerLimits limits, Consumer<String> log, Function<String, Runnable> runBegins) {
+            Function<String, List<Integer>> placement,
+            ServerLimits limits,
+            Consumer<String> log,
+            BiFunction<String, String, Runnable> runBegins) {
         PeerLoops loops = CPeerLoops.orFfm();
         Map<String, Responder> responders = Map.of(
                 LinkResponder.NAME, new LinkResponder(loops),
@@ -66,8 +79,8 @@ public final class PeerServer implements Listener.Observer {
                 StreamResponder.NAME, new StreamResponder());
         Map<String, String> facts = HostFacts.collect();
         facts.put("binding", loops.binding());
-        facts.put("pinnedTo", cpus.isEmpty() ? "none" : Cpus.format(cpus));
-        return new Listener.Options(responders, limits, facts, new PeerServer(cpus, log, runBegins));
+
+        return new Listener.Options(responders, limits, facts, new PeerServer(placement, log, runBegins));
     }
 
     @Override
@@ -76,14 +89,23 @@ public final class PeerServer implements Listener.Observer {
     }
 
     @Override
-    public Runnable runBegins(String run) {
-        return runBegins.apply(run);
+    public Map<String, String> facts(String device) {
+        return DeviceCpus.of(device).facts(cpusFor(device), Cpus.allowed());
+    }
+
+    private List<Integer> cpusFor(String device) {
+        return cpusByDevice.computeIfAbsent(device, placement);
+    }
+
+    @Override
+    public Runnable runBegins(String run, String device) {
+        return runBegins.apply(run, device);
     }
 
     /** A connection for which no CPU is left stays unpinned. */
     @Override
-    public synchronized Runnable connectionBegins() {
-        for (int cpu : cpus) {
+    public synchronized Runnable connectionBegins(String device) {
+        for (int cpu : cpusFor(device)) {
             if (!taken.contains(cpu)) {
                 Cpus.pinThisThread(cpu);
                 taken.add(cpu);

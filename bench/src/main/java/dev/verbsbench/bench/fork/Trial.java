@@ -73,7 +73,8 @@ public final class Trial implements AutoCloseable {
 
     public Adapter adapter() {
         if (adapter == null) {
-            adapter = owner.own(Adapter.open(settings.device()));
+            Peer peer = settings.peer();
+            adapter = owner.own(Adapter.open(settings.device().toward(peer == null ? null : peer.address())));
         }
         return adapter;
     }

@@ -48,14 +48,7 @@ public final class Cpus {
 
     /** The allowed CPUs on a device's NUMA node, or all of them where it has none there. */
     public static List<Integer> near(String device) {
-        List<Integer> local = HostFacts.read("/sys/class/infiniband/" + device + "/device/local_cpulist")
-                .filter(list -> !list.isEmpty())
-                .map(Cpus::parse)
-                .orElse(List.of())
-                .stream()
-                .filter(allowed()::contains)
-                .toList();
-        return local.isEmpty() ? allowed() : local;
+        return DeviceCpus.of(device).preferred(allowed());
     }
 
     /** One CPU of each core, from the last backwards, since the first CPUs get most of the interrupts. */

@@ -9,9 +9,13 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What a result's reader needs to know about a machine. A fact that the machine does not give is left out. */
 public final class HostFacts {
+    /** A server's facts must fit one message. */
+    private static final int MAX_VARIABLE_CHARS = 1000;
+
     private HostFacts() {}
 
     public static Map<String, String> collect() {
@@ -27,6 +31,25 @@ public final class HostFacts {
         facts.put("memlock", lockable == LockLimit.UNLIMITED ? "unlimited" : String.valueOf(lockable));
         facts.put("kernel", System.getProperty("os.version"));
         facts.put("jdk", System.getProperty("java.version"));
+        facts.putAll(tuning(Path.of("/"), System.getenv()));
+        return facts;
+    }
+
+    /** The mode of transparent huge pages, and the variables that change what the mlx5 driver does. */
+    static Map<String, String> tuning(Path root, Map<String, String> environment) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        read(root + "/sys/kernel/mm/transparent_hugepage/enabled")
+                .ifPresent(modes -> facts.put("transparentHugePages", modes.replaceFirst(".*\\[(.*)].*", "$1")));
+        String variables = environment.keySet().stream()
+                .filter(name -> name.startsWith("MLX5_"))
+                .sorted()
+                .map(name -> name + "=" + environment.get(name))
+                .collect(Collectors.joining(" "));
+        facts.put(
+                "mlx5Variables",
+                variables.isEmpty()
+                        ? "none"
+                        : variables.substring(0, Math.min(variables.length(), MAX_VARIABLE_CHARS)));
         return facts;
     }
 

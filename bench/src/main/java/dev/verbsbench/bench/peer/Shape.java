@@ -49,6 +49,7 @@ public record Shape(int depth, long size, long inline, ReceiveQueue receiveQueue
                 .withRemoteAccess()
                 .withReadsInFlight(1)
                 .withInline(inline)
+                .with(Request.Feature.RELAXED_ORDERING)
                 .with(Request.Feature.EXTENDED_QUEUE, receiveQueue == ReceiveQueue.EXTENDED)
                 .with(Request.Feature.TIMESTAMPS, receiveQueue == ReceiveQueue.TIMESTAMPED);
     }

@@ -76,6 +76,7 @@ public class RawEthSend extends BandwidthBenchmark {
             TrafficEnd end = sender(on, adapter, mac, traffic());
             on.note("signalEvery", end.traffic().pipeline().signalEvery());
             on.note("inlined", end.inlines());
+            end.facts().forEach(on::note);
             if (adapter.isBuiltin()) {
                 on.warn("the built-in device never moves these frames' bytes, so read the rate and not the bandwidth");
             }

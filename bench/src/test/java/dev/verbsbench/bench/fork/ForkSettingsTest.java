@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.FixtureException;
+import dev.verbsbench.fixtures.PathSettings;
 import dev.verbsbench.fixtures.PeerAddress;
 import dev.verbsbench.fixtures.Token;
 import java.io.IOException;
@@ -25,7 +26,7 @@ class ForkSettingsTest {
     @Test
     void everySettingReachesTheFork() {
         Peer peer = new Peer(new PeerAddress("::1", 18516), new Token("a \"secret\""), "run");
-        DeviceChoice device = new DeviceChoice("mlx5_0", 2, 3, true);
+        DeviceChoice device = new DeviceChoice("mlx5_0", 2, 3, true, new PathSettings(512, 1, 106, 4, true));
         Vectors vectors = new Vectors(List.of(1, 2), List.of(3));
         ForkSettings settings = new ForkSettings(folder, device, peer, List.of(5, 4), vectors, true);
 

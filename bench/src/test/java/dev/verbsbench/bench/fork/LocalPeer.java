@@ -34,7 +34,7 @@ public final class LocalPeer implements AutoCloseable {
     }
 
     static Listener.Options usual(ServerLimits limits, Consumer<String> log) {
-        return PeerServer.options(List.of(), limits, log, _ -> () -> {});
+        return PeerServer.options(_ -> List.of(), limits, log, (_, _) -> () -> {});
     }
 
     public Peer peer() {

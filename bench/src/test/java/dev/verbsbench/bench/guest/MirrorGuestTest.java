@@ -20,7 +20,7 @@ class MirrorGuestTest extends GuestTestBase {
         String client = "mirror --cm " + HERE + ":" + server.port() + " --warmup 0 --time 0.2 --format json";
         List<InProcess> watches;
         try {
-            InProcess.start(client + " --sync newest").exits(0);
+            InProcess.start(client + " --sync newest --tclass 106").exits(0);
             watches = List.of(
                     InProcess.start(client + " --watch"),
                     InProcess.start(client + " --watch --sync range --offset 100 --size 5000"));

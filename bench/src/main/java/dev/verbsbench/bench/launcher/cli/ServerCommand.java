@@ -91,7 +91,7 @@ final class ServerCommand implements Callable<Integer> {
     }
 
     /** While it serves a run, other runs on this host's device detect contention. */
-    private static Runnable begin(String device, String run) {
+    private static Runnable begin(String run, String device) {
         Owner owner = new Owner();
         new DeviceContention(owner, device, run).join();
         return () -> {
@@ -101,16 +101,22 @@ final class ServerCommand implements Callable<Integer> {
     }
 
     private Listener listen(InetSocketAddress address, Token token, ServerLimits limits) {
-        try (Adapter adapter = Adapter.open(device.choice())) {
+        DeviceChoice choice =
+                address.isUnresolved() ? device.choice() : device.choice().at(address.getAddress());
+        try (Adapter adapter = Adapter.open(choice)) {
             Deadline.limit();
             System.err.println("Device " + adapter.device().name()
                     + (adapter.isBuiltin()
                             ? ", which reaches only clients on this host and is no NIC."
-                            : ", port " + adapter.port().number() + "."));
-            List<Integer> placed = Placement.ofServer(cpus, adapter.device().name());
-            String name = adapter.device().name();
-            Listener.Options options = PeerServer.options(placed, limits, System.err::println, run -> begin(name, run));
-            return PeerServer.listen(address, adapter.choice(), token, options);
+                            : ", port " + adapter.port().number()
+                                    + (choice.name() == null
+                                            ? ", unless another has the address that a client connects to."
+                                            : ".")));
+            // A wrong --cpu is refused now, and not when a client comes.
+            List<Integer> _ = Placement.ofServer(cpus, adapter.device().name());
+            Listener.Options options = PeerServer.options(
+                    name -> Placement.ofServer(cpus, name), limits, System.err::println, ServerCommand::begin);
+            return PeerServer.listen(address, choice, token, options);
         }
     }
 }

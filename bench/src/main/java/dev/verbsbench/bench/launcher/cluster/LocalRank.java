@@ -12,8 +12,10 @@ import dev.verbsbench.bench.launcher.run.RunOutcome;
 import dev.verbsbench.bench.launcher.run.RunTarget;
 import dev.verbsbench.bindings.VerbsException;
 import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Listener;
+import dev.verbsbench.fixtures.PathSettings;
 import dev.verbsbench.fixtures.PeerAddress;
 import dev.verbsbench.fixtures.Token;
 import dev.verbsbench.results.BadInputException;
@@ -39,9 +41,9 @@ final class LocalRank implements RankControl {
         this.err = err;
     }
 
-    /** Why this rank cannot have the device, or the CPUs that are named for its roles; or empty. */
+    /** Why this rank cannot have the device, or the CPUs that are named for its roles; or empty. Each pair's run checks the path. */
     static String problem(RunOptions options, boolean measures, boolean serves) {
-        try (Adapter adapter = Adapter.open(options.device())) {
+        try (Adapter adapter = Adapter.open(options.device().withPath(PathSettings.DEFAULT))) {
             Placement _ = Placement.of(
                     measures ? options.cpus() : null,
                     options.peerCpus(),
@@ -57,10 +59,12 @@ final class LocalRank implements RankControl {
     @Override
     public int serve(String address) {
         Listener started = asPairFailure(() -> {
-            try (Adapter adapter = Adapter.open(options.device())) {
+            InetSocketAddress local = new InetSocketAddress(address, 0);
+            DeviceChoice device = options.device().withPath(PathSettings.DEFAULT);
+            try (Adapter adapter = Adapter.open(local.isUnresolved() ? device : device.at(local.getAddress()))) {
                 String cpus = options.peerCpus() == null && "none".equals(options.cpus()) ? "none" : options.peerCpus();
                 return PeerServer.listen(
-                        new InetSocketAddress(address, 0),
+                        local,
                         adapter.choice(),
                         token,
                         Placement.ofServer(cpus, adapter.device().name()));

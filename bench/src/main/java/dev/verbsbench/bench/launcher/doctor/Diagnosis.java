@@ -3,6 +3,7 @@ package dev.verbsbench.bench.launcher.doctor;
 import dev.verbsbench.bench.host.Cpus;
 import dev.verbsbench.bench.host.LockLimit;
 import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.PathSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ final class Diagnosis {
         diagnosis.governor();
         diagnosis.numa();
         diagnosis.peer(need);
-        diagnosis.path();
+        diagnosis.path(choice.path());
         diagnosis.benchmarks(need.suite());
         return diagnosis.findings;
     }
@@ -156,13 +157,16 @@ final class Diagnosis {
         }
     }
 
-    private void path() {
+    private void path(PathSettings settings) {
         failed(Attempt.Step.PATH, "path", "raise the memlock limit if the call ran out of memory, and else see dmesg");
         if (attempt.roundTrip() != null) {
             String peer = Objects.requireNonNullElse(attempt.peerAddress(), "a server on loopback");
             findings.add(
                     DoctorFinding.ok("path", "a message went to " + peer + " and back (" + attempt.roundTrip() + ")"));
         }
+        settings.unconfirmedBy(attempt.device())
+                .forEach(text -> findings.add(DoctorFinding.warning(
+                        "path", text, "check the port's or the switch's counters for each priority during a run")));
     }
 
     private void benchmarks(String suite) {

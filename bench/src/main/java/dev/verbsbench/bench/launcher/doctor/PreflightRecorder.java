@@ -30,7 +30,7 @@ final class PreflightRecorder {
     private @Nullable String roundTrip;
 
     Attempt attempt(DeviceChoice choice, @Nullable PeerAddress peer, Token token, List<PlannedRow> rows) {
-        step(Attempt.Step.DEVICE, () -> preflight.openDevice(choice));
+        step(Attempt.Step.DEVICE, () -> preflight.openDevice(choice.toward(peer)));
         // A named peer is called even without a device, so that both faults show at once.
         if (peer != null) {
             step(Attempt.Step.PEER, () -> preflight.connect(peer, token));

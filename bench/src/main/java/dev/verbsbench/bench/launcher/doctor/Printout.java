@@ -23,6 +23,8 @@ final class Printout {
             "device.port",
             "device.linkLayer",
             "device.portMtu",
+            "device.rate",
+            "device.iommu",
             "device.maxDepth",
             "device.rdmaCore",
             "memlock",

@@ -184,7 +184,10 @@ public final class BenchmarkRun {
                                 + ": figures show the cost of the binding and the JDK, not of a NIC.";
                     case "emulated" -> ", a software device: figures are not those of a NIC.";
                     default ->
-                        ", port " + device.get("port") + ", " + device.get("gid") + ", MTU " + device.get("mtu") + ".";
+                        ", port " + device.get("port") + ", " + device.get("gid") + ", MTU " + device.get("mtu") + "."
+                                + (environment.peer().isEmpty() || !"true".equals(device.get("loopback"))
+                                        ? ""
+                                        : " The peer is on the same port, so nothing reaches the wire.");
                 });
     }
 

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.launcher.run;
 
 import dev.verbsbench.bench.command.DeviceOptions;
+import dev.verbsbench.bench.command.PathOptions;
 import dev.verbsbench.bench.command.PeerOption;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.PeerAddress;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that choose the device and the peer, for a run and for doctor. */
+/** The options that choose the device, the path and the peer, for a run and for doctor. */
 public final class ConnectionOptions {
     @Mixin
     private DeviceOptions device;
@@ -19,10 +20,14 @@ public final class ConnectionOptions {
     private boolean rdmaCm;
 
     @Mixin
+    private PathOptions path;
+
+    @Mixin
     private PeerOption peer;
 
     public DeviceChoice device() {
-        return rdmaCm ? device.choice().overRdmaCm() : device.choice();
+        DeviceChoice choice = device.choice().withPath(path.settings());
+        return rdmaCm ? choice.overRdmaCm() : choice;
     }
 
     /** Null if the run is to start a peer of its own. */

@@ -25,11 +25,18 @@ public final class ResumedRun implements AutoCloseable {
             "/device/firmware",
             "/device/port",
             "/device/linkLayer",
+            "/device/rate",
             "/device/mtu",
+            "/device/sl",
+            "/device/tclass",
+            "/device/pkeyIndex",
+            "/device/pkey",
+            "/device/relaxedOrdering",
             "/device/connection",
             "/client/cpu",
             "/client/kernel",
             "/client/rdmaCore",
+            "/client/mlx5Variables",
             "/peer/host",
             "/peer/cpu",
             "/peer/kernel",
@@ -37,6 +44,7 @@ public final class ResumedRun implements AutoCloseable {
             "/peer/device.firmware",
             "/peer/device.port",
             "/peer/device.rdmaCore",
+            "/peer/mlx5Variables",
             "/peer/binding");
 
     private final Owner lock;

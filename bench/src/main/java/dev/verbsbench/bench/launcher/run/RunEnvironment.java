@@ -5,6 +5,7 @@ import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.ForkSettings;
 import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.host.Cpus;
+import dev.verbsbench.bench.host.DeviceCpus;
 import dev.verbsbench.bench.host.HostFacts;
 import dev.verbsbench.bench.launcher.plan.Placement;
 import dev.verbsbench.bench.launcher.plan.Plan;
@@ -38,7 +39,7 @@ final class RunEnvironment {
     RunEnvironment(Owner owner, Plan plan, RunOptions options, RunTarget target, boolean measures) {
         preflight = new Preflight(owner, plan.jars().bindings());
         warnings = new ArrayList<>(target.warnings());
-        Usage.check(() -> preflight.openDevice(options.device()));
+        Usage.check(() -> preflight.openDevice(options.device().toward(target.peer())));
         Adapter adapter = preflight.adapter();
         String name = adapter.device().name();
         PeerAddress address = target.peer();
@@ -69,7 +70,10 @@ final class RunEnvironment {
         List<Integer> cpus = plan.ownsThreads() ? placement.benchmark() : List.of();
         device = new LinkedHashMap<>(preflight.deviceFacts());
         Optional.ofNullable(device.remove("rdmaCore")).ifPresent(version -> client.put("rdmaCore", version));
-        client.put("pinnedTo", cpus.isEmpty() ? "none" : Cpus.format(cpus));
+        client.putAll(DeviceCpus.of(name).facts(cpus, Cpus.allowed()));
+        DeviceCpus.warning("the benchmark", client).ifPresent(warnings::add);
+        DeviceCpus.warning("the peer", peer()).ifPresent(warnings::add);
+        warnings.addAll(adapter.choice().path().unconfirmedBy(device));
         boolean paired = options.paired() && canPair(plan);
         warnOfSharedCpus(cpus, plan.threads());
         settings = new ForkSettings(

@@ -74,7 +74,7 @@ final class RunFolderWriter {
 
     private void warnOfChanges(JsonNode fresh) {
         for (String end : List.of("client", "peer")) {
-            for (String fact : List.of("pinnedTo", "governor")) {
+            for (String fact : List.of("pinnedTo", "governor", "transparentHugePages")) {
                 String then = environment.path(end).path(fact).asText();
                 String now = fresh.path(end).path(fact).asText();
                 if (!then.equals(now)) {

@@ -71,6 +71,7 @@ public final class SetupClient {
         }
         lastStart = System.nanoTime();
         id = connection.own(channel.createId(ConnectionId.PortSpace.TCP));
+        adapter.choice().path().applyTo(id);
         done = 0;
         while (PHASES.get(done) != next) {
             step();

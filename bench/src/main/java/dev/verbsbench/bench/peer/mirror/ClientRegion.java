@@ -50,8 +50,7 @@ final class ClientRegion {
         Access[] access = pair.domain.device().isIwarp()
                 ? new Access[] {Access.LOCAL_WRITE, Access.REMOTE_WRITE}
                 : new Access[] {Access.LOCAL_WRITE};
-        MemoryRegion region =
-                owner.own(pair.domain.register(owner.own(HostMemory.allocate(spareAt + Ring.HEADER)), access));
+        MemoryRegion region = owner.own(pair.register(owner.own(HostMemory.allocate(spareAt + Ring.HEADER)), access));
         bytes = region.segment().asSlice(0, original.length());
         spare = region.segment().asSlice(spareAt);
         read = owner.own(region.createSendList(1));

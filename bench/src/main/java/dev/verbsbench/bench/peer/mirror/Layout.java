@@ -33,6 +33,7 @@ public record Layout(long size, long ring, long pushMillis, long reallocMillis) 
     /** What asks the ordinary server for this region. */
     public Request request() {
         return MirrorQueuePair.QUEUES
+                .with(Request.Feature.RELAXED_ORDERING)
                 .withResponder(MirrorResponder.NAME)
                 .withSetting("size", String.valueOf(size))
                 .withSetting("ring", String.valueOf(ring))

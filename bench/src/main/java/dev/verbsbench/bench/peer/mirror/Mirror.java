@@ -15,6 +15,7 @@ import dev.verbsbench.fixtures.Control;
 import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Owner;
+import dev.verbsbench.fixtures.PathSettings;
 import dev.verbsbench.fixtures.PollDeadline;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -67,11 +68,12 @@ public final class Mirror implements SyncLoops {
         return new Mirror(owner, pair, part, control::check, connection.facts());
     }
 
-    /** Connects over rdma_cm to a {@link KiroServer}, or to KIRO's own. */
-    public static Mirror connectToKiro(Owner owner, InetSocketAddress server, Part part) {
+    /** Connects over rdma_cm to a {@link KiroServer}, or to KIRO's own. As in KIRO, ordering is strict. */
+    public static Mirror connectToKiro(Owner owner, InetSocketAddress server, Part part, PathSettings path) {
         EventChannel channel = owner.own(ConnectionManager.system().createEventChannel());
         ConnectionId id = owner.own(channel.createId(KiroServer.PORT_SPACE));
         id.resolveAddress(null, server, Deadline.limit());
+        path.checkAndApplyTo(id);
         id.resolveRoute(Deadline.limit());
         MirrorQueuePair pair = MirrorQueuePair.on(owner, id);
         id.connect(ConnectionParameters.DEFAULT);

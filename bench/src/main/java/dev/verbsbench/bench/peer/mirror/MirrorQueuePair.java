@@ -4,6 +4,8 @@ import dev.verbsbench.bindings.Access;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.Completions;
 import dev.verbsbench.bindings.ConnectionId;
+import dev.verbsbench.bindings.HostMemory;
+import dev.verbsbench.bindings.MemoryRegion;
 import dev.verbsbench.bindings.ProtectionDomain;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.bindings.ReceiveList;
@@ -15,6 +17,7 @@ import dev.verbsbench.fixtures.QueuePairs;
 import dev.verbsbench.fixtures.Request;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One end's queue pair, which carries control messages both ways and the client's reads. */
@@ -29,6 +32,7 @@ final class MirrorQueuePair {
             .withReadsInFlight(1);
 
     final ProtectionDomain domain;
+    private final boolean relaxedOrdering;
     private final QueuePair pair;
     final PollDeadline pollDeadline;
     private final CompletionQueue sendQueue;
@@ -46,6 +50,7 @@ final class MirrorQueuePair {
     MirrorQueuePair(Owner owner, QueuePairs built, PollDeadline pollDeadline) {
         this.pollDeadline = pollDeadline;
         domain = built.domain();
+        relaxedOrdering = built.relaxedOrdering();
         pair = built.first();
         sendQueue = built.sendQueue();
         receiveQueue = built.receiveQueue();
@@ -59,6 +64,13 @@ final class MirrorQueuePair {
     /** On an rdma_cm id whose device is known. */
     static MirrorQueuePair on(Owner owner, ConnectionId id) {
         return new MirrorQueuePair(owner, QueuePairs.create(owner, id, QUEUES), new PollDeadline(null));
+    }
+
+    /** Registers a region or its copy. A copy is read only after its completion, so its bytes may land in any order. */
+    MemoryRegion register(HostMemory memory, Access... access) {
+        Stream<Access> ordering = relaxedOrdering ? Stream.of(Access.RELAXED_ORDERING) : Stream.empty();
+        return domain.register(
+                memory, Stream.concat(Stream.of(access), ordering).toArray(Access[]::new));
     }
 
     /** Never waits, so that one client cannot hold up a server's others. */

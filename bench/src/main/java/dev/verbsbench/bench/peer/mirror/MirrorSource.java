@@ -39,7 +39,7 @@ final class MirrorSource implements AutoCloseable {
         }
 
         private MemoryRegion register() {
-            return pair.domain.register(current.memory, Access.REMOTE_READ);
+            return pair.register(current.memory, Access.REMOTE_READ);
         }
 
         private void move() {

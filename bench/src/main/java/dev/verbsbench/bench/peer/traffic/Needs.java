@@ -41,7 +41,7 @@ public final class Needs {
     private static @Nullable String ofDevice(Adapter adapter, Traffic traffic) {
         DeviceAttributes device = adapter.device().attributes();
         long largest = traffic.transport() == Transport.UD
-                ? adapter.port().mtu()
+                ? adapter.mtu()
                 : Math.min(Shape.MAX_SIZE, adapter.port().maxMessageSize());
         if (traffic.size() > largest) {
             return "carries at most " + largest + " bytes in a " + traffic.transport() + " message";

@@ -80,6 +80,11 @@ public record Traffic(
         return operation == Operation.WRITE && flow == Flow.ROUND_TRIPS;
     }
 
+    /** Whether the order in which bytes are placed matters. A stream of additions checks the answer that lands last. */
+    boolean needsStrictOrdering() {
+        return watchesMemory() || (operation == Operation.FETCH_ADD && flow != Flow.ROUND_TRIPS);
+    }
+
     /** Whether the request's own buffer is where bytes arrive. */
     boolean fetches() {
         return operation != Operation.SEND && operation != Operation.WRITE;
@@ -118,6 +123,7 @@ public record Traffic(
                 .withBuilder(has(Feature.BUILDER) ? Set.of(operation) : Set.of())
                 .withCompletionVector(vector)
                 .with(Request.Feature.ONE_COMPLETION_QUEUE)
+                .with(Request.Feature.RELAXED_ORDERING, !needsStrictOrdering())
                 .with(Request.Feature.OPTIONAL_INLINE, inline == Inline.AUTO)
                 .with(Request.Feature.SHARED_RECEIVES, has(Feature.SHARED_RECEIVES))
                 .with(Request.Feature.ON_DEMAND, has(Feature.ON_DEMAND))

@@ -89,6 +89,7 @@ public final class TrafficEnd {
         sharedReceives = built.sharedReceives();
         inOffset = traffic.inOffset();
         inline = built.inlineBytes() > 0;
+        facts.put("relaxedOrdering", String.valueOf(built.relaxedOrdering()));
     }
 
     /** One end of a connection that was made with {@link Traffic#request}, with its receive queues full. */

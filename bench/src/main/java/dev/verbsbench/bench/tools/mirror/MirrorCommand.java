@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.verbsbench.bench.command.DeviceOptions;
 import dev.verbsbench.bench.command.Format;
+import dev.verbsbench.bench.command.PathOptions;
 import dev.verbsbench.bench.command.PeerOption;
 import dev.verbsbench.bench.command.Usage;
 import dev.verbsbench.bench.fork.OwnPeer;
@@ -77,6 +78,9 @@ public final class MirrorCommand implements Callable<Integer> {
     @Mixin
     private DeviceOptions device;
 
+    @Mixin
+    private PathOptions path;
+
     @Option(
             names = "--sync",
             paramLabel = "PART",
@@ -147,6 +151,7 @@ public final class MirrorCommand implements Callable<Integer> {
                     Interval first = Interval.of(mirror, duration(warmup));
                     if (step == 0) {
                         announce(mirror.device(), first.checked() > 0);
+                        announcePath(mirror);
                     }
                     measure(mirror, intervals, output, contention);
                     if (save != null && step == steps.size() - 1) {
@@ -180,6 +185,14 @@ public final class MirrorCommand implements Callable<Integer> {
         }
     }
 
+    private void announcePath(Mirror mirror) {
+        if (!Adapter.kindOf(mirror.device()).equals(DeviceChoice.BUILTIN)
+                && "true".equals(mirror.facts().get("loopback"))) {
+            System.err.println("The server is on the same port, so nothing reaches the wire.");
+        }
+        path.settings().unconfirmedBy(mirror.facts()).forEach(warning -> System.err.println("Warning: " + warning));
+    }
+
     /** Returns the sizes to measure. */
     private List<Long> checkUsage() {
         require(seconds > 0 && seconds <= MAX_SECONDS, "--time takes seconds above 0 and up to a day, such as 0.5");
@@ -200,6 +213,7 @@ public final class MirrorCommand implements Callable<Integer> {
             require(
                     peer.address() == null && device.choice().equals(new DeviceChoice(null, null, null)),
                     "with --cm the address chooses the server and the device; leave out --peer and the device's options");
+            Usage.check(path.settings()::requireFitForRdmaCm);
             require(!region.isGiven(), "with --cm the server shapes the region; give those options to mirror serve");
             require(
                     sizes.isEmpty() != (sync == Sync.RANGE),
@@ -227,7 +241,8 @@ public final class MirrorCommand implements Callable<Integer> {
     private Source overTcp(Owner session) {
         Usage.check(Deadline::limit);
         Optional<PeerAddress> address = Optional.ofNullable(peer.address());
-        Adapter adapter = session.own(Usage.checked(() -> Adapter.open(device.choice())));
+        DeviceChoice choice = device.choice().withPath(path.settings()).toward(peer.address());
+        Adapter adapter = session.own(Usage.checked(() -> Adapter.open(choice)));
         Peer server = address.map(there -> new Peer(there, Token.fromEnvironment(), run))
                 .orElseGet(() -> session.own(OwnPeer.start(adapter.choice(), List.of(), run))
                         .peer());
@@ -238,7 +253,7 @@ public final class MirrorCommand implements Callable<Integer> {
 
     private Source overCm(String server) {
         InetSocketAddress address = Usage.checked(() -> cmAddress(PeerAddress.parse(server, KiroServer.USUAL_PORT)));
-        return (owner, size) -> Mirror.connectToKiro(owner, address, part(size));
+        return (owner, size) -> Mirror.connectToKiro(owner, address, part(size), path.settings());
     }
 
     /** Also finds a host that has no rdma_cm. */

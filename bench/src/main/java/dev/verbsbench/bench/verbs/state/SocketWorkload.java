@@ -12,6 +12,7 @@ import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.peer.cm.SocketLoops;
 import dev.verbsbench.bench.peer.cm.StreamLink;
 import dev.verbsbench.bindings.StreamSocket;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -81,12 +82,21 @@ public abstract class SocketWorkload extends FfmAndTwinWorkload {
         return when(
                         stack() == StreamSocket.Stack.RSOCKET && probe.adapter().isBuiltin(),
                         "rsockets need rdma_cm, which the built-in device lacks; use a NIC or Soft-RoCE")
+                .or(() -> unappliedOptions(probe))
                 .or(() -> probe.askPeer(StreamLink.request(stack(), size), threads))
                 .or(() -> probe.once(
                         stack(),
                         () -> probe.cannotConnect((owner, peer) -> {
                             StreamLink _ = new StreamLink(owner, probe.adapter(), peer, stack(), 1);
                         })));
+    }
+
+    /** rsetsockopt has no option for any of them, and a row in another traffic class would pass for one in this. */
+    private static Optional<String> unappliedOptions(Probe probe) {
+        List<String> options = probe.adapter().choice().path().fabricOptions();
+        return when(
+                !options.isEmpty(),
+                "sockets cannot apply " + String.join(" or ", options) + "; measure them in a run without that");
     }
 
     @Override

@@ -34,6 +34,11 @@ class BadUsageTest {
             PostSend -rff ~/nowhere/r.csv                      | nowhere/r.csv
             PostSend -rff ~/run/results.json                   | run folder
             PostSend --device builtin --rdma-cm                | no rdma_cm
+            PostSend --mtu 1500                                | 1024, 2048 or 4096
+            PostSend --sl 16                                   | from 0 to 15
+            PostSend --tclass 256                              | from 0 to 255
+            PostSend --device builtin --tclass 106             | --gid-index
+            PostSend --device builtin --pkey-index 1           | from [0 (0xffff)]
             SendLatency --device builtin --comp-vectors 0,999  | vector 999
             NativeCall --device builtin -prof port             | no counters
             NativeCall --device builtin -prof acm:socket=~/no  | cannot connect

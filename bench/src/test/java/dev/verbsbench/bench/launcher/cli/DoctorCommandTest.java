@@ -38,10 +38,12 @@ class DoctorCommandTest {
 
     @Test
     void aloneItMakesARoundTripAndTriesEveryRow() throws IOException {
-        assertThat(doctor("--device builtin --gid-index 0 --format json")).isZero();
+        assertThat(doctor("--device builtin --gid-index 0 --mtu 512 --sl 2 --tclass 8 --format json"))
+                .isZero();
         JsonNode json = new ObjectMapper().readTree(out.toString());
         assertThat(json.path("canRun").asBoolean()).isTrue();
-        assertThat(json.at("/attempt/roundTrip").asText()).contains("RC in RTS", "from GID 0");
+        assertThat(json.at("/attempt/roundTrip").asText())
+                .contains("RC in RTS", "from GID 0", "path MTU 512", "service level 2, traffic class 8");
         assertThat(json.at("/attempt/benchmarks").findValues("runnable").stream()
                         .mapToInt(JsonNode::asInt)
                         .sum())

@@ -60,6 +60,7 @@ class ResumedRunTest {
             /device/name       | the device's name was 'other' and is now 'builtin'
             /device/firmware   | the device's firmware was 'other'
             /device/gid        | the GID was 'other'
+            /device/tclass     | the device's tclass was 'other'
             /client/kernel     | the client's kernel was 'other'
             /peer/host         | the peer's host was 'other'
             /peer/cpu          | the peer's cpu was 'other'

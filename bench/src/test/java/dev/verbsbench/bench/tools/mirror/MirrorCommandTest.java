@@ -27,6 +27,8 @@ class MirrorCommandTest {
         refuses("--watch --size 1,2", "one size");
         refuses("--save .", "a new file");
         refuses("--cm 127.0.0.1 --device builtin", "the address chooses");
+        refuses("--cm 127.0.0.1 --sl 1", "cannot apply --sl");
+        refuses("--device builtin --pkey-index 1", "no P_Key at index 1");
         refuses("--cm 127.0.0.1 --ring 4", "mirror serve");
         refuses("--cm 127.0.0.1 --size 4", "go together");
         refuses("serve --port 65536", "--port cannot be");

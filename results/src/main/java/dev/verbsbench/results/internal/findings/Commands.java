@@ -161,7 +161,10 @@ record Commands(Run run, Environment environment) {
         return line(Stream.of(
                         words,
                         named ? List.of("--device", environment.deviceName()) : List.<String>of(),
-                        given("--ib-port", "--gid-index"))
+                        given("--ib-port", "--gid-index", "--mtu", "--sl", "--tclass", "--pkey-index"),
+                        environment.arguments().stream()
+                                .filter("--no-relaxed-ordering"::equals)
+                                .toList())
                 .flatMap(List::stream));
     }
 

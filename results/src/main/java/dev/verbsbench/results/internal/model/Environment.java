@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -114,6 +115,26 @@ public record Environment(
     /** Whether the device is known to be no NIC. */
     public boolean isSoftware() {
         return !List.of("hardware", "").contains(deviceKind());
+    }
+
+    /** The rows that have a connection. */
+    public List<RowFacts> connectedRows() {
+        return rows.stream()
+                .filter(row -> row.facts().containsKey("mtu") || row.facts().containsKey("route"))
+                .toList();
+    }
+
+    /** Whether both ends of a row's connection were one port. Where that is not recorded, the names of the two tell. */
+    public boolean isLoopback(RowFacts row) {
+        String recorded = row.facts().getOrDefault("loopback", device.get("loopback"));
+        if (recorded != null) {
+            return Boolean.parseBoolean(recorded);
+        }
+        return pairs.isEmpty()
+                && (peer.isEmpty()
+                        || (host().equals(peer.get("host"))
+                                && deviceName().equals(peer.get("device.name"))
+                                && Objects.equals(device.get("port"), peer.get("device.port"))));
     }
 
     /** Such as 25 for the JDK with this label, or 0 if that is not recorded. */

@@ -28,28 +28,33 @@ public final class RowSettings {
             "threads",
             "jdk");
 
-    private static final Map<String, String> NAMES = Map.of(
-            "mtu",
-            "MTU",
-            "portMtu",
-            "port MTU",
-            "cpu",
-            "CPU",
-            "cpusOnline",
-            "CPUs online",
-            "pinnedTo",
-            "CPU pinning",
-            "linkLayer",
-            "link layer",
-            "rdmaCore",
-            "rdma-core",
-            "opsPerInvocation",
-            "ops per invocation");
+    private static final Map<String, String> NAMES = Map.ofEntries(
+            Map.entry("mtu", "MTU"),
+            Map.entry("portMtu", "port MTU"),
+            Map.entry("sl", "service level"),
+            Map.entry("tclass", "traffic class"),
+            Map.entry("pkeyIndex", "P_Key index"),
+            Map.entry("pkey", "P_Key"),
+            Map.entry("relaxedOrdering", "relaxed ordering"),
+            Map.entry("rate", "link rate"),
+            Map.entry("numaNode", "NUMA node"),
+            Map.entry("iommu", "IOMMU"),
+            Map.entry("transparentHugePages", "transparent huge pages"),
+            Map.entry("mlx5Variables", "MLX5_* variables"),
+            Map.entry("onDeviceNode", "running on the device's NUMA node"),
+            Map.entry("cpu", "CPU"),
+            Map.entry("cpusOnline", "CPUs online"),
+            Map.entry("pinnedTo", "CPU pinning"),
+            Map.entry("linkLayer", "link layer"),
+            Map.entry("rdmaCore", "rdma-core"),
+            Map.entry("opsPerInvocation", "ops per invocation"));
 
     private final Map<String, String> common = new HashMap<>();
     private final Map<String, List<RowFacts>> byBenchmark;
+    private final Environment environment;
 
     public RowSettings(Environment environment) {
+        this.environment = environment;
         add(Row.DEVICE, environment.device(), common);
         add("", environment.client(), common);
         add("peer's ", environment.peer(), common);
@@ -68,8 +73,21 @@ public final class RowSettings {
         byBenchmark.getOrDefault(row.key().benchmark(), List.of()).stream()
                 .filter(entry -> entry.describes(row.key()))
                 .max(Comparator.comparing(entry -> entry.facts().containsKey("threads")))
-                .ifPresent(entry -> add("", entry.facts(), settings));
+                .ifPresent(entry -> add("", withImplied(entry), settings));
         return row.withSettings(settings);
+    }
+
+    /** A release that did not record a connection's path had only one. On a NIC, a newer run's may score otherwise. */
+    private Map<String, String> withImplied(RowFacts row) {
+        Map<String, String> facts = new HashMap<>(row.facts());
+        if (!environment.isSoftware() && facts.containsKey("mtu") && !facts.containsKey("relaxedOrdering")) {
+            facts.put("relaxedOrdering", "false");
+            facts.put("loopback", String.valueOf(environment.isLoopback(row)));
+            if (!"rdma_cm".equals(facts.get("connection"))) {
+                List.of("sl", "tclass", "pkeyIndex").forEach(name -> facts.put(name, "0"));
+            }
+        }
+        return facts;
     }
 
     private static void add(String prefix, Map<String, String> facts, Map<String, String> settings) {

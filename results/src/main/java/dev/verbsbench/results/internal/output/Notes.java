@@ -1,5 +1,7 @@
 package dev.verbsbench.results.internal.output;
 
+import dev.verbsbench.results.internal.model.Environment;
+import dev.verbsbench.results.internal.model.Environment.RowFacts;
 import dev.verbsbench.results.internal.model.RoundTrip;
 import dev.verbsbench.results.internal.model.Row;
 import dev.verbsbench.results.internal.model.Run;
@@ -26,17 +28,36 @@ public final class Notes {
 
     private Notes() {}
 
-    /** One line for each device whose figures are not a NIC's. */
+    /** One line for each device whose figures are not a NIC's, and for each run that did not reach the wire. */
     static List<String> devices(List<Run> runs) {
         Stream<String> recorded = runs.stream()
                 .flatMap(run -> run.environments().stream())
-                .flatMap(environment -> device(environment.deviceName(), environment.deviceKind()));
+                .flatMap(environment -> Stream.concat(
+                        device(environment.deviceName(), environment.deviceKind()), loopback(environment).stream()));
         return Stream.concat(recorded, runs.stream().flatMap(run -> devicesOfTools(run.rows()).stream()))
                 .distinct()
                 .toList();
     }
 
-    /** The same for perftest's rows, where only the device's name can tell. */
+    /** Which connections stayed on one host, on a device that has a wire. */
+    public static Optional<String> loopback(Environment environment) {
+        List<RowFacts> connected = environment.connectedRows();
+        List<RowFacts> local =
+                connected.stream().filter(environment::isLoopback).toList();
+        if (local.isEmpty() || (environment.isSoftware() && !environment.isEmulated())) {
+            return Optional.empty();
+        }
+        if (local.size() == connected.size()) {
+            return Optional.of("Every connection had both ends on one port of " + environment.deviceName()
+                    + ", so its traffic stayed on one host and never reached the wire.");
+        }
+        String names =
+                local.stream().map(row -> row.key().shortName()).distinct().collect(Collectors.joining(", "));
+        return Optional.of("In " + NumberText.counted(local.size(), "row") + ", of " + names
+                + ", both ends were on one port, so the traffic never reached the wire.");
+    }
+
+    /** The lines of {@link #devices} for perftest's rows, where only the device's name can tell. */
     public static List<String> devicesOfTools(List<Row> rows) {
         return rows.stream()
                 .filter(row -> row.key().isFromCTool())

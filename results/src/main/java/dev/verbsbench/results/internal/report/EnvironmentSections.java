@@ -75,14 +75,21 @@ final class EnvironmentSections {
                         RowNames.join(HtmlNumbers.count(run.rows().size(), "row"), HtmlNumbers.forks(run.rows()))));
     }
 
-    /** One banner for each device whose figures are not a NIC's. */
+    /** One banner for each device whose figures are not a NIC's, and for each run that did not reach the wire. */
     static List<Banner> deviceBanners(List<Run> runs) {
         Stream<Banner> underTools = runs.stream()
                 .flatMap(each -> Notes.devicesOfTools(each.rows()).stream())
                 .map(text -> new Banner(Tone.WARN, "Not a NIC.", text, null));
         Stream<Banner> recorded =
                 runs.stream().flatMap(each -> each.environments().stream()).flatMap(EnvironmentSections::deviceBanner);
-        return Stream.concat(recorded, underTools).distinct().toList();
+        Stream<Banner> loopback = runs.stream()
+                .flatMap(each -> each.environments().stream())
+                .flatMap(found -> Notes.loopback(found).stream())
+                .map(text -> new Banner(Tone.QUIET, "Loopback.", text, null));
+        return Stream.of(recorded, underTools, loopback)
+                .flatMap(banners -> banners)
+                .distinct()
+                .toList();
     }
 
     private static Stream<Banner> deviceBanner(Environment found) {
