@@ -67,7 +67,7 @@ class PathOptionsTest {
     void everyConnectionTakesTheOptionsAndWhatCannotIsSkipped() throws IOException {
         JsonNode environment = run("SendLatency|MirrorLatency|PostPoll|RsocketLatency --gid-index 0 --mtu 512 --sl 3"
                 + " --tclass 106 --pkey-index 0 --no-relaxed-ordering -p size=1024 -p sync=whole -p stack=tcp"
-                + " -p transport=RC,UD");
+                + " -p transport=RC,UD -p batch=1");
 
         assertThat(environment.path("rows"))
                 .map(PathOptionsTest::name)
