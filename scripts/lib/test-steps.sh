@@ -115,6 +115,7 @@ start_guest() {
     step "starting the tests on Soft-RoCE; their output and run folders go to $results"
     rm -rf "$results"
     mkdir -p "$results"
+    touch "$results/junit.log"
     env -C "${jar%/*}" VERBSBENCH_TIMEOUT=60 VERBSBENCH_TOKEN=guest "$root/scripts/guest" --timeout 3000 --share "$results" \
         "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=/run \
         -XX:SharedArchiveFile=benchmarks.jsa '-Xlog:cds*=off,aot*=off' \
