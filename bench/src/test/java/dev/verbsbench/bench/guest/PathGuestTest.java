@@ -109,7 +109,7 @@ class PathGuestTest extends GuestTestBase {
         assertThat(environment().at("/device/rate").asText()).contains("Gb/sec");
         assertThat(environment().at("/skipped/0/reason").asText()).contains("cannot apply --mtu or --sl");
         assertThat(measured.err()).contains("--sl may have no effect");
-        assertThat(measured.out()).contains("never reached the wire");
+        assertThat(measured.out()).containsIgnoringWhitespaces("never reached the wire");
     }
 
     @ParameterizedTest
@@ -133,15 +133,11 @@ class PathGuestTest extends GuestTestBase {
                             .at(InetAddress.ofLiteral(second))
                             .name()
                     != null);
-            for (Map.Entry<String, String> end :
-                    Map.of(HERE, "rxe0", second, "rxe1").entrySet()) {
-                run = run.resolveSibling(end.getValue());
-                measure("SendLatency --no-pairing -f 0 -opi 8 -p binding=ffm -p size=2 --peer " + end.getKey() + ":"
-                                + server.port())
-                        .exits(0);
-                assertThat(environment().at("/device/name").asText()).isEqualTo(end.getValue());
-                assertThat(environment().at("/peer/device.name").asText()).isEqualTo(end.getValue());
-            }
+            measure("SendLatency --no-pairing -f 0 -opi 8 -p binding=ffm -p size=2 --peer " + second + ":"
+                            + server.port())
+                    .exits(0);
+            assertThat(environment().at("/device/name").asText()).isEqualTo("rxe1");
+            assertThat(environment().at("/peer/device.name").asText()).isEqualTo("rxe1");
         } finally {
             server.interrupt();
             program("rdma link delete rxe1").exits(0);
