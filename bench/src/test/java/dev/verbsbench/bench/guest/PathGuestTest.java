@@ -24,12 +24,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The MTU, the traffic class and the choice of a device, as a real kernel and provider apply them. */
-@ExtendWith(SharedServer.class)
 class PathGuestTest extends GuestTestBase {
     private static final Node NODE = Node.local().withDevice("rxe0");
     private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -93,25 +91,6 @@ class PathGuestTest extends GuestTestBase {
         return Byte.toUnsignedInt(end.region().segment().get(JAVA_BYTE, TYPE_OF_SERVICE));
     }
 
-    /** Soft-RoCE accepts a service level and drops it. */
-    @Test
-    void aRunRecordsWhatTheDriverReports() throws IOException {
-        InProcess measured = measure(
-                        "WriteBandwidth.oneWay|RdmaCmSetup.connect --mtu 512 --sl 3 --tclass 106 --pkey-index 0"
-                                + " --no-pairing -f 0 -opi 8 -p binding=ffm -p size=4096 --peer "
-                                + SharedServer.address())
-                .exits(0);
-
-        JsonNode row = environment().at("/rows/0");
-        assertThat(Stream.of("mtu", "sl", "tclass", "pkey", "relaxedOrdering")
-                        .map(name -> row.path(name).asText()))
-                .containsExactly("512", "0 (asked for 3)", "106", "0xffff", "true");
-        assertThat(environment().at("/device/rate").asText()).contains("Gb/sec");
-        assertThat(environment().at("/skipped/0/reason").asText()).contains("cannot apply --mtu or --sl");
-        assertThat(measured.err()).contains("--sl may have no effect");
-        assertThat(measured.out()).containsIgnoringWhitespaces("never reached the wire");
-    }
-
     @ParameterizedTest
     @CsvSource({
         "--mtu 2048, active MTU of rxe0 port 1",
@@ -122,8 +101,9 @@ class PathGuestTest extends GuestTestBase {
         assertThat(measure("PostPoll " + options).exits(2).err()).contains(words);
     }
 
+    /** One run shows both, because runs are slow here. */
     @Test
-    void ofTwoDevicesBothEndsTakeTheOneWithTheControlConnectionsAddress() throws IOException {
+    void aRunTakesTheDeviceWithTheControlConnectionsAddressAndRecordsWhatItsDriverReports() throws IOException {
         String second = "198.51.100.1";
         program("ip address add " + second + "/24 dev veth1").exits(0);
         program("rdma link add rxe1 type rxe netdev veth1").exits(0);
@@ -133,11 +113,22 @@ class PathGuestTest extends GuestTestBase {
                             .at(InetAddress.ofLiteral(second))
                             .name()
                     != null);
-            measure("SendLatency --no-pairing -f 0 -opi 8 -p binding=ffm -p size=2 --peer " + second + ":"
-                            + server.port())
+            InProcess measured = measure("WriteBandwidth.oneWay|RdmaCmSetup.connect --mtu 512 --sl 3 --tclass 106"
+                            + " --pkey-index 0 --no-pairing -f 0 -opi 8 -p binding=ffm -p size=4096 --peer " + second
+                            + ":" + server.port())
                     .exits(0);
+
             assertThat(environment().at("/device/name").asText()).isEqualTo("rxe1");
             assertThat(environment().at("/peer/device.name").asText()).isEqualTo("rxe1");
+            assertThat(environment().at("/device/rate").asText()).contains("Gb/sec");
+            // Soft-RoCE accepts a service level and drops it.
+            JsonNode row = environment().at("/rows/0");
+            assertThat(Stream.of("mtu", "sl", "tclass", "pkey", "relaxedOrdering")
+                            .map(name -> row.path(name).asText()))
+                    .containsExactly("512", "0 (asked for 3)", "106", "0xffff", "true");
+            assertThat(measured.err()).contains("--sl may have no effect");
+            assertThat(environment().at("/skipped/0/reason").asText()).contains("cannot apply --mtu or --sl");
+            assertThat(measured.out()).containsIgnoringWhitespaces("never reached the wire");
         } finally {
             server.interrupt();
             program("rdma link delete rxe1").exits(0);
