@@ -13,6 +13,11 @@ struct lane {
     struct ibv_qp_ex *builder;    /* null for ibv_post_send */
     struct ibv_send_wr *sends[2]; /* quiet, then signalled */
     struct ibv_recv_wr *receive;
+    int64_t local;  /* the first slots of its buffers */
+    int64_t remote; /* 0 for sends */
+    int64_t arrival;
+    int64_t send_offset;
+    int64_t receive_offset;
     int64_t posted;
     int64_t outstanding;
     int64_t left_in_group;
@@ -27,6 +32,10 @@ struct traffic_end {
     int64_t batch;
     int64_t signal_every;
     int64_t group;
+    int64_t steps_sends;
+    int64_t steps_receives;
+    int64_t stride;
+    int64_t cycle;
     int64_t arrival_size;       /* 0 where nothing is received */
     volatile uint8_t *last_out; /* null unless the last bytes count the round trips */
     volatile uint8_t *last_in;
@@ -52,31 +61,31 @@ struct progress {
             return failure;                                                                                  \
     } while (0)
 
-static void add_request(struct ibv_qp_ex *builder, const struct ibv_send_wr *wr)
+static void add_request(struct ibv_qp_ex *builder, const struct ibv_send_wr *wr, int64_t offset)
 {
     builder->wr_id = wr->wr_id;
     builder->wr_flags = wr->send_flags; /* Soft-RoCE needs the inline flag here too. */
     if (wr->opcode == IBV_WR_SEND)
         ibv_wr_send(builder);
     else if (wr->opcode == IBV_WR_RDMA_WRITE)
-        ibv_wr_rdma_write(builder, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
+        ibv_wr_rdma_write(builder, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr + offset);
     else if (wr->opcode == IBV_WR_RDMA_READ)
-        ibv_wr_rdma_read(builder, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
+        ibv_wr_rdma_read(builder, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr + offset);
     else if (wr->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD)
-        ibv_wr_atomic_fetch_add(builder, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
+        ibv_wr_atomic_fetch_add(builder, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr + offset,
                                 wr->wr.atomic.compare_add);
     else
-        ibv_wr_atomic_cmp_swp(builder, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
+        ibv_wr_atomic_cmp_swp(builder, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr + offset,
                               wr->wr.atomic.compare_add, wr->wr.atomic.swap);
     if (builder->qp_base.qp_type == IBV_QPT_UD)
         ibv_wr_set_ud_addr(builder, wr->wr.ud.ah, wr->wr.ud.remote_qpn, wr->wr.ud.remote_qkey);
     if (wr->send_flags & IBV_SEND_INLINE)
-        ibv_wr_set_inline_data(builder, (void *)wr->sg_list->addr, wr->sg_list->length);
+        ibv_wr_set_inline_data(builder, (void *)(wr->sg_list->addr + offset), wr->sg_list->length);
     else
-        ibv_wr_set_sge(builder, wr->sg_list->lkey, wr->sg_list->addr, wr->sg_list->length);
+        ibv_wr_set_sge(builder, wr->sg_list->lkey, wr->sg_list->addr + offset, wr->sg_list->length);
 }
 
-static inline int64_t post(const struct lane *lane, bool signalled)
+static inline int64_t post(const struct lane *lane, bool signalled, int64_t offset)
 {
     struct ibv_send_wr *wr = lane->sends[signalled], *bad;
     if (!lane->builder) {
@@ -85,7 +94,7 @@ static inline int64_t post(const struct lane *lane, bool signalled)
     }
     ibv_wr_start(lane->builder);
     for (; wr; wr = wr->next)
-        add_request(lane->builder, wr);
+        add_request(lane->builder, wr, offset);
     int status = ibv_wr_complete(lane->builder);
     return unlikely(status) ? fail(WR_COMPLETE, status) : 0;
 }
@@ -96,6 +105,19 @@ static inline int64_t post_receive(const struct traffic_end *s, const struct lan
     int status = s->srq ? ibv_post_srq_recv(s->srq, lane->receive, &bad)
                         : ibv_post_recv(lane->qp, lane->receive, &bad);
     return unlikely(status) ? fail(POST_RECV, status) : 0;
+}
+
+static inline int64_t next_slot(const struct traffic_end *s, int64_t offset)
+{
+    return offset + s->stride == s->cycle ? 0 : offset + s->stride;
+}
+
+/* Transfers and atomics have their remote address in the same place. */
+static inline void move_send(const struct lane *lane, struct ibv_send_wr *wr, int64_t offset)
+{
+    wr->sg_list->addr = lane->local + offset;
+    if (lane->remote)
+        wr->wr.rdma.remote_addr = lane->remote + offset;
 }
 
 static int64_t check_patience(const struct traffic_end *s, struct wait *wait)
@@ -148,8 +170,13 @@ static inline __attribute__((always_inline)) int64_t poll_once(struct traffic_en
             if (unlikely(wc->byte_len != s->arrival_size))
                 return fail(LENGTH, wc->byte_len);
             p->received++;
-            if (refill)
+            if (refill) {
+                if (s->steps_receives) {
+                    lane->receive->sg_list->addr = lane->arrival + lane->receive_offset;
+                    lane->receive_offset = next_slot(s, lane->receive_offset);
+                }
                 TRY(post_receive(s, lane));
+            }
         } else {
             lane->outstanding -= s->signal_every;
             p->completed += s->signal_every;
@@ -163,7 +190,7 @@ static inline int64_t post_message(struct traffic_end *s)
 {
     if (s->last_out)
         ++*s->last_out;
-    TRY(post(s->lanes, true));
+    TRY(post(s->lanes, true, 0));
     return s->arrival_size ? post_receive(s, s->lanes) : 0;
 }
 
@@ -214,7 +241,13 @@ static inline int64_t fill(const struct traffic_end *s, struct lane *lane, int64
         bool ends_group = (lane->left_in_group -= s->batch) == 0;
         if (ends_group)
             lane->left_in_group = s->group;
-        TRY(post(lane, ends_group));
+        int64_t offset = lane->send_offset;
+        if (s->steps_sends) {
+            lane->send_offset = next_slot(s, offset);
+            if (!lane->builder)
+                move_send(lane, lane->sends[ends_group], offset);
+        }
+        TRY(post(lane, ends_group, offset));
     }
     return 0;
 }
@@ -232,7 +265,7 @@ int64_t twin_stream(struct traffic_end *s, int64_t each, int64_t receives)
     struct progress p = {0};
     struct lane *end = s->lanes + s->lane_count;
     for (struct lane *lane = s->lanes; lane < end; lane++) {
-        lane->posted = lane->outstanding = 0;
+        lane->posted = lane->outstanding = lane->send_offset = lane->receive_offset = 0;
         lane->left_in_group = s->group;
     }
     while (p.completed < each * s->lane_count || p.received < receives) {

@@ -275,6 +275,10 @@ public final class CBinding implements Binding {
                     pipeline.batch(),
                     pipeline.signalEvery(),
                     pipeline.group(),
+                    traffic.stepsSends() ? 1 : 0,
+                    traffic.layout().slots() > 1 ? 1 : 0,
+                    traffic.layout().stride(),
+                    traffic.layout().cycle(),
                     traffic.operation() == Operation.SEND ? end.arrivalSize() : 0,
                     traffic.watchesMemory() ? end.out().address() + last : 0,
                     end.in().address() + last);
@@ -284,7 +288,7 @@ public final class CBinding implements Binding {
                     Deadline.limit().toNanos(),
                     end.pollDeadline().stopFlag(),
                     pipeline.queuePairs());
-            LongStream lanes = end.lanes().stream().flatMapToLong(lane -> fields(lane, traffic));
+            LongStream lanes = end.lanes().stream().flatMapToLong(lane -> fields(end, lane));
             struct = end.nativeCopy(Stream.of(head, LongStream.of(sleeper(end)), waiting, lanes)
                     .flatMapToLong(part -> part)
                     .toArray());
@@ -298,16 +302,14 @@ public final class CBinding implements Binding {
             }
         }
 
-        private static LongStream fields(TrafficEnd.Lane lane, Traffic traffic) {
-            long builder =
-                    traffic.has(Traffic.Feature.BUILDER) ? lane.pair().builder().nativeHandle() : 0;
+        private static LongStream fields(TrafficEnd end, TrafficEnd.Lane lane) {
+            long builder = end.traffic().has(Traffic.Feature.BUILDER) ? lane.pair().builder().nativeHandle() : 0;
             return LongStream.of(
                     lane.pair().nativeHandle(),
                     builder,
                     lane.quiet().nativeHandle(),
                     lane.signalled().nativeHandle(),
-                    lane.receive().nativeHandle(),
-                    0,
+                    lane.receive().nativeHandle(), end.requestAddress(lane), end.remoteAddress(lane), end.receiveAddress(lane), 0, 0, 0,
                     0,
                     0);
         }

@@ -15,12 +15,11 @@ import org.openjdk.jmh.annotations.Param;
 /**
  * Atomic operations a second, like {@code ib_atomic_bw}. The clock stops at the last completion.
  *
- * <p>All requests of a thread go to one word, while perftest's take turns over the cache lines of a page. A NIC works on
- * one word a request at a time, so it can score less here. As with reads, only so many are in flight on a queue pair,
- * whatever the depth.
+ * <p>As in perftest, a queue pair's requests take turns over the 64 cache lines of a page, so this is not the rate on one
+ * contended word. As with reads, only so many are in flight on a queue pair, whatever the depth.
  */
 public class AtomicBandwidth extends BandwidthBenchmark {
-    /** Eight bytes of the peer's, which makes no call. Fetch-and-add adds 1, and every compare-and-swap succeeds. */
+    /** Words of eight bytes at the peer, which makes no call. Fetch-and-add adds 1, and every compare-and-swap succeeds. */
     public static class Word extends BandwidthWorkload {
         @Param("fetchAdd")
         @Values(oneOf = "fetchAdd,compareSwap")

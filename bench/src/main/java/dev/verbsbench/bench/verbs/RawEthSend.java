@@ -161,6 +161,7 @@ public class RawEthSend extends BandwidthBenchmark {
     private static TrafficEnd sender(Trial on, Adapter adapter, MacAddress mac, Traffic traffic) {
         TrafficEnd end = TrafficEnd.withoutPeer(on.owner(), adapter, traffic);
         end.out().copyFrom(MemorySegment.ofArray(Headers.plain(mac, mac).frame((int) traffic.size() + Headers.CRC)));
+        end.copyOutToAllSlots();
         return end;
     }
 

@@ -1,5 +1,10 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
+import dev.verbsbench.bench.peer.traffic.BufferLayout;
+import java.util.stream.LongStream;
+import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -98,6 +103,74 @@ class TrafficTest {
                 state.close();
             }
         }
+    }
+
+    /** Gives the slots of each buffer and how far apart they are, and how many of them 100 messages of each queue pair fill. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SendLatency -p size=2                                                  | 200 |  1 |   64 |  1
+            SendBandwidth.bothWays -p size=2 -p qps=2                              | 400 | 64 |   64 | 64
+            SendBandwidth.bothWays -p size=2 -p qps=2 -p srq=true -p inline=true   | 400 | 64 |   64 | 64
+            SendBandwidth.bothWays -p size=65 -p transport=UD                      | 200 | 32 |  128 | 32
+            WriteBandwidth.bothWays -p size=65 -p qps=2                            | 400 | 32 |  128 | 32
+            WriteBandwidth.bothWays -p size=1300 -p qps=2 -p api=wr                | 400 |  3 | 1344 |  3
+            WriteBandwidth.bothWays -p size=2 -p batch=5 -p qps=2                  | 400 | 64 |   64 |  5
+            ReadBandwidth.oneWay -p size=2048 -p qps=2                             | 200 |  2 | 2048 |  2
+            ReadBandwidth.oneWay -p size=2049 -p qps=2                             | 200 |  1 | 2112 |  1
+            ReadBandwidth.oneWay -p size=2 -p batch=5 -p qps=2 -p api=wr           | 200 | 64 |   64 |  5
+            AtomicBandwidth -p qps=2                                               | 200 | 64 |   64 | 64
+            AtomicBandwidth -p atomic=compareSwap -p api=wr                        | 100 | 64 |   64 | 64
+            """)
+    void everyBindingStepsThroughItsQueuePairsPageAsPerftestDoes(
+            String arguments, int ops, int slots, long stride, int filled) {
+        for (PlannedRow row : TrafficRows.select(arguments, false)) {
+            TrafficWorkload state = TrafficRows.stateOf(row);
+            try {
+                TrafficRows.open(state, settings(server), row, ops);
+                TrafficEnd end = state.link().trafficEnd();
+                List<Long> expected = end.lanes().stream()
+                        .flatMap(lane -> LongStream.range(0, filled)
+                                .mapToObj(slot -> end.lanes().indexOf(lane) * 4096L + slot * stride))
+                        .toList();
+                assertThat(end.inSlots()).hasSize(slots * end.lanes().size());
+                // The second stream takes the receives that the loops posted during the first.
+                for (int stream = 0; stream < 2; stream++) {
+                    state.prepare();
+                    TrafficRows.invoke(state);
+                    state.verify();
+                    assertThat(end.inSlots())
+                            .as(row.toString())
+                            .filteredOn(slot -> slot.mismatch(MemorySegment.ofArray(new byte[(int) slot.byteSize()])) >= 0)
+                            .map(slot -> slot.address() - end.in().address())
+                            .isEqualTo(expected);
+                }
+            } finally {
+                ((Workload) state).close();
+            }
+        }
+    }
+
+    @Test
+    void aWrongByteInALaterSlotFailsTheCheck() {
+        PlannedRow row = TrafficRows.select("ReadBandwidth.oneWay -p size=2 -p qps=2 -p binding=ffm", false)
+                .getFirst();
+        TrafficWorkload state = TrafficRows.stateOf(row);
+        try {
+            TrafficRows.open(state, settings(server), row, 200);
+            TrafficRows.invoke(state);
+            state.link().trafficEnd().inSlots().getLast().set(JAVA_BYTE, 0, (byte) 0);
+            assertThatThrownBy(state::verify).hasMessageContaining("did not arrive as it was sent");
+        } finally {
+            ((Workload) state).close();
+        }
+    }
+
+    @Test
+    void queuePairsShareBuffersRatherThanLockMoreThanTheLargestMessage() {
+        BufferLayout layout = TrafficRows.traffic("WriteBandwidth.oneWay -p size=536870912 -p qps=3", 3)
+                .layout();
+        assertThat(layout.total()).isEqualTo(1 << 30);
+        assertThat(List.of(layout.start(0), layout.start(1), layout.start(2))).containsExactly(0L, 1L << 29, 0L);
     }
 
     @ParameterizedTest

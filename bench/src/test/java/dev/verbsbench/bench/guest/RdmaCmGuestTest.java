@@ -1,5 +1,14 @@
 package dev.verbsbench.bench.guest;
 
+import dev.verbsbench.fixtures.Token;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.fork.Vectors;
+import dev.verbsbench.bench.fork.TrafficRows;
+import dev.verbsbench.bench.fork.ForkSettings;
+import java.util.List;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.extension.ExtendWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@ExtendWith(SharedServer.class)
 class RdmaCmGuestTest extends GuestTestBase {
     /** The run starts its own peer, which listens on loopback and must find the device's address by itself. */
     @Test
@@ -52,6 +62,36 @@ class RdmaCmGuestTest extends GuestTestBase {
                         "RsocketLatency.halfRoundTrip stack=rsocket",
                         "RsocketLatency.halfRoundTrip stack=tcp",
                         "SendBandwidth.bothWays transport=RC");
+    }
+
+    /** Among them are writes, shared receive queues, {@code ibv_wr_*} and events. */
+    @Test
+    void everySettingOfLatencyAndBandwidthDeliversItsBytes() throws IOException {
+        Peer peer = new Peer(PeerAddress.parse(SharedServer.address()), Token.fromEnvironment(), "guest");
+        DeviceChoice device = new DeviceChoice("rxe0", null, null).overRdmaCm();
+        ForkSettings settings = new ForkSettings(run.getParent(), device, peer, List.of(), Vectors.DEFAULT, false);
+
+        assertThat(TrafficRows.runAll(settings, "ffm"))
+                .as("the skipped rows")
+                .isNotEmpty()
+                .allSatisfy((row, reason) -> {
+                    assertThat(row).containsPattern("memory=odp|transport=U[CD]");
+                    assertThat(reason).containsPattern("no on-demand paging|only RC");
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4})
+    void severalThreadsConnectAtOnce(int threads) throws IOException {
+        measure("(Send|Write)Bandwidth.bothWays --rdma-cm --no-pairing -f 0 -opi 16 -p binding=ffm -p size=64"
+                        + " -p signalEvery=2 -p qps=2 -p srq=true -p api=wr -p wait=event -t " + threads
+                        + " --peer " + SharedServer.address())
+                .exits(0);
+
+        assertThat(scored("srq")).containsExactly("SendBandwidth.bothWays srq=true", "WriteBandwidth.bothWays");
+        assertThat(rows()).allMatch(row -> row.path("threads").asInt() == threads);
+        assertThat(environment().path("rows"))
+                .allMatch(row -> row.path("connection").asText().equals("rdma_cm"));
     }
 
     /** A message is larger than the socket's buffer, so it takes several calls. */

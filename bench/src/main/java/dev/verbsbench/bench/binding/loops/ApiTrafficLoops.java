@@ -26,7 +26,7 @@ abstract class ApiTrafficLoops extends JavaTrafficLoops<ApiTrafficLoops.ApiLane>
 
     private final @Nullable CompletionChannel channel;
     private final MemoryRegion region;
-    private final long offset;
+    private final long requestOffset;
 
     static final class ApiLane extends JavaTrafficLoops.Lane {
         final QueuePair pair;
@@ -58,7 +58,7 @@ abstract class ApiTrafficLoops extends JavaTrafficLoops<ApiTrafficLoops.ApiLane>
         sharedReceives = end.sharedReceives();
         channel = end.channel();
         region = end.region();
-        offset = end.requestOffset();
+        requestOffset = end.requestOffset();
     }
 
     @Override
@@ -67,26 +67,27 @@ abstract class ApiTrafficLoops extends JavaTrafficLoops<ApiTrafficLoops.ApiLane>
     }
 
     @Override
-    protected final void addRequest(ApiLane lane, boolean signalled) {
+    protected final void addRequest(ApiLane lane, boolean signalled, long offset) {
         RequestBuilder builder = lane.builder();
         TrafficEnd.Target target = lane.target;
+        long remote = target.buffer() + offset;
         builder.next(lane.id, signalled, inline);
         switch (operation) {
             case SEND -> builder.send();
-            case WRITE -> builder.write(target.buffer(), target.key());
-            case READ -> builder.read(target.buffer(), target.key());
-            case FETCH_ADD -> builder.fetchAdd(target.buffer(), target.key(), 1);
+            case WRITE -> builder.write(remote, target.key());
+            case READ -> builder.read(remote, target.key());
+            case FETCH_ADD -> builder.fetchAdd(remote, target.key(), 1);
             case COMPARE_SWAP ->
-                builder.compareSwap(target.buffer(), target.key(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
+                builder.compareSwap(remote, target.key(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
         }
         AddressHandle handle = target.handle();
         if (handle != null) {
             builder.setDestination(handle, target.queuePair());
         }
         if (inline) {
-            builder.setInline(region, offset, size);
+            builder.setInline(region, requestOffset + offset, size);
         } else {
-            builder.setBuffer(region, offset, size);
+            builder.setBuffer(region, requestOffset + offset, size);
         }
     }
 

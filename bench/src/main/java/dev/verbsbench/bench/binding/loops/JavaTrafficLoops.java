@@ -1,5 +1,8 @@
 package dev.verbsbench.bench.binding.loops;
 
+import dev.verbsbench.bindings.generated.ibv_sge;
+import dev.verbsbench.bindings.generated.ibv_send_wr;
+import dev.verbsbench.bench.peer.traffic.BufferLayout;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -25,12 +28,21 @@ import org.openjdk.jmh.annotations.CompilerControl;
 public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implements TrafficLoops {
     private static final long PAUSE_NANOS = 2000;
 
+    /** Send and receive requests begin alike. */
+    private static final long SG_LIST = ibv_send_wr.sg_list$offset();
+
+    /** Transfers and atomics have it in the same place. */
+    private static final long REMOTE_ADDRESS = ibv_send_wr.wr$offset() + ibv_send_wr.wr.rdma.remote_addr$offset();
+
     protected final Operation operation;
     protected final boolean inline;
     protected final long size;
 
     /** For each request of a post that ends a group, whether it is signalled. */
     private final boolean[] signals;
+
+    /** For each request of a post, where it lies in its lane's buffer. */
+    private final long[] listOffsets;
 
     private final L[] lanes;
     private final L first;
@@ -42,6 +54,10 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
     private final int batch;
     private final int signalEvery;
     private final int group;
+    private final boolean stepsSends;
+    private final boolean stepsReceives;
+    private final long stride;
+    private final long cycle;
     private final long arrivalSize;
     private final long lastOut;
     private final long lastIn;
@@ -53,12 +69,28 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
     /** A queue pair's place in a stream. */
     public static class Lane {
         public final long id;
+        final long start;
+        final long local;
+        final long remote;
+        final long arrival;
+        final long quietRequest;
+        final long signalledRequest;
+        final long receiveRequest;
         int posted;
         int outstanding;
         int leftInGroup;
+        long sendOffset;
+        long receiveOffset;
 
         protected Lane(TrafficEnd end, TrafficEnd.Lane lane) {
             id = TrafficEnd.sendId(end.lanes().indexOf(lane));
+            start = lane.start();
+            local = end.requestAddress(lane);
+            remote = end.remoteAddress(lane);
+            arrival = end.receiveAddress(lane);
+            quietRequest = lane.quiet().nativeHandle();
+            signalledRequest = lane.signalled().nativeHandle();
+            receiveRequest = lane.receive().nativeHandle();
         }
     }
 
@@ -77,9 +109,16 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
         batch = traffic.pipeline().batch();
         signalEvery = traffic.pipeline().signalEvery();
         group = traffic.pipeline().group();
+        BufferLayout layout = traffic.layout();
+        stepsSends = traffic.stepsSends();
+        stepsReceives = layout.slots() > 1;
+        stride = layout.stride();
+        cycle = layout.cycle();
         signals = new boolean[batch];
+        listOffsets = new long[batch];
         for (int i = 0; i < batch; i++) {
             signals[i] = traffic.pipeline().signals(i);
+            listOffsets[i] = layout.slot(i);
         }
         arrivalSize = operation == Operation.SEND ? end.arrivalSize() : 0;
         lastOut = traffic.watchesMemory() ? end.out().address() + size - 1 : 0;
@@ -92,7 +131,8 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
 
     protected abstract void startRequests(L lane);
 
-    protected abstract void addRequest(L lane, boolean signalled);
+    /** The offset counts from the first of all buffers, here and at the peer. */
+    protected abstract void addRequest(L lane, boolean signalled, long offset);
 
     protected abstract void completeRequests(L lane);
 
@@ -141,6 +181,8 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
         for (L lane : lanes) {
             lane.posted = 0;
             lane.outstanding = 0;
+            lane.sendOffset = 0;
+            lane.receiveOffset = 0;
             lane.leftInGroup = group;
         }
         while (completed < each * lanes.length || received < receives) {
@@ -178,15 +220,38 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
             if (endsGroup) {
                 lane.leftInGroup = group;
             }
-            post(lane, endsGroup);
+            long offset = lane.sendOffset;
+            if (stepsSends) {
+                lane.sendOffset = nextSlot(offset);
+                if (!builds) {
+                    moveSend(lane, endsGroup ? lane.signalledRequest : lane.quietRequest, offset);
+                }
+            }
+            post(lane, endsGroup, offset);
         }
     }
 
-    private void post(L lane, boolean endsGroup) {
+    private long nextSlot(long offset) {
+        return offset + stride == cycle ? 0 : offset + stride;
+    }
+
+    private static void moveSend(Lane lane, long request, long offset) {
+        setBuffer(request, lane.local + offset);
+        if (lane.remote != 0) {
+            Twins.MEMORY.set(JAVA_LONG_UNALIGNED, request + REMOTE_ADDRESS, lane.remote + offset);
+        }
+    }
+
+    private static void setBuffer(long request, long address) {
+        long sge = Twins.MEMORY.get(JAVA_LONG_UNALIGNED, request + SG_LIST);
+        Twins.MEMORY.set(JAVA_LONG_UNALIGNED, sge + ibv_sge.addr$offset(), address);
+    }
+
+    private void post(L lane, boolean endsGroup, long offset) {
         if (builds) {
             startRequests(lane);
-            for (boolean signalled : signals) {
-                addRequest(lane, endsGroup && signalled);
+            for (int i = 0; i < signals.length; i++) {
+                addRequest(lane, endsGroup && signals[i], lane.start + listOffsets[i] + offset);
             }
             completeRequests(lane);
         } else {
@@ -199,7 +264,7 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
         if (lastOut != 0) {
             Twins.MEMORY.set(JAVA_BYTE, lastOut, (byte) (Twins.MEMORY.get(JAVA_BYTE, lastOut) + 1));
         }
-        post(first, true);
+        post(first, true, 0);
         if (arrivalSize != 0) {
             postReceive(first);
         }
@@ -253,6 +318,10 @@ public abstract class JavaTrafficLoops<L extends JavaTrafficLoops.Lane> implemen
         }
         received++;
         if (refill) {
+            if (stepsReceives) {
+                setBuffer(lane.receiveRequest, lane.arrival + lane.receiveOffset);
+                lane.receiveOffset = nextSlot(lane.receiveOffset);
+            }
             postReceive(lane);
         }
     }

@@ -272,9 +272,10 @@ public final class JniBinding implements Binding {
         }
 
         @Override
-        protected void addRequest(NativeLane lane, boolean signalled) {
+        protected void addRequest(NativeLane lane, boolean signalled, long offset) {
             long builder = lane.builder;
             TrafficEnd.Target target = lane.target;
+            long remote = target.buffer() + offset;
             Twins.MEMORY.set(JAVA_LONG_UNALIGNED, builder + ibv_qp_ex.wr_id$offset(), lane.id);
             Twins.MEMORY.set(
                     JAVA_INT_UNALIGNED,
@@ -282,19 +283,19 @@ public final class JniBinding implements Binding {
                     (signalled ? Rdma.IBV_SEND_SIGNALED() : 0) | (inline ? Rdma.IBV_SEND_INLINE() : 0));
             switch (operation) {
                 case SEND -> wrSend(builder);
-                case WRITE -> wrWrite(builder, target.key(), target.buffer());
-                case READ -> wrRead(builder, target.key(), target.buffer());
-                case FETCH_ADD -> wrFetchAdd(builder, target.key(), target.buffer(), 1);
+                case WRITE -> wrWrite(builder, target.key(), remote);
+                case READ -> wrRead(builder, target.key(), remote);
+                case FETCH_ADD -> wrFetchAdd(builder, target.key(), remote, 1);
                 case COMPARE_SWAP ->
-                    wrCompareSwap(builder, target.key(), target.buffer(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
+                    wrCompareSwap(builder, target.key(), remote, TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
             }
             if (lane.handle != 0) {
                 wrSetUdAddr(builder, lane.handle, target.queuePair(), QueuePair.Q_KEY);
             }
             if (inline) {
-                wrSetInlineData(builder, buffer, (int) size);
+                wrSetInlineData(builder, buffer + offset, (int) size);
             } else {
-                wrSetSge(builder, localKey, buffer, (int) size);
+                wrSetSge(builder, localKey, buffer + offset, (int) size);
             }
         }
 

@@ -25,7 +25,7 @@ public final class Needs {
                         .filter(_ -> adapter.usesRdmaCm() && traffic.transport() != Transport.RC))
                 .or(() -> Optional.ofNullable(ofDevice(adapter, traffic))
                         .map(lack -> adapter.device().name() + " " + lack))
-                .or(() -> HostFacts.cannotLock(2 * traffic.size(), threads))
+                .or(() -> HostFacts.cannotLock(2 * traffic.layout().total(), threads))
                 .or(() -> refusal(adapter, traffic, threads));
     }
 

@@ -1,5 +1,8 @@
 package dev.verbsbench.bench.peer.traffic;
 
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.util.List;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -13,12 +16,14 @@ final class Payload {
     private final TrafficEnd trafficEnd;
     private final Traffic traffic;
     private final boolean client;
+    private final List<MemorySegment> slots;
     private int seed;
 
     Payload(TrafficEnd trafficEnd, boolean client) {
         this.trafficEnd = trafficEnd;
         this.traffic = trafficEnd.traffic();
         this.client = client;
+        this.slots = trafficEnd.inSlots();
     }
 
     /** Both ends take the same seed. */
@@ -26,24 +31,41 @@ final class Payload {
         seed = newSeed;
         MemorySegment out = trafficEnd.out();
         new BytePattern(seed, client).fill(out);
-        trafficEnd.in().fill((byte) 0);
+        trafficEnd.copyOutToAllSlots();
+        slots.forEach(slot -> slot.fill((byte) 0));
         if (traffic.watchesMemory()) {
             out.set(JAVA_BYTE, traffic.size() - 1, (byte) 0);
         }
         if (traffic.isAtomic() && !client) {
-            trafficEnd.in().set(JAVA_LONG, 0, wordAfter(0));
+            slots.forEach(slot -> slot.set(JAVA_LONG, 0, wordAfter(0)));
         }
     }
 
-    /** {@code requests} is the number that the client has made since {@link #prepare}, and may have wrapped. */
-    void check(int requests) {
-        if (traffic.isAtomic()) {
-            // The client holds what its last request found. Between queue pairs, any answer may be the last to land.
-            boolean unordered = client && traffic.pipeline().queuePairs() > 1;
-            checkWord(client ? requests - 1 : requests, unordered ? Math.max(requests - 1, 0) : 0);
+    /** {@code requests} is the number that the client has made since {@link #prepare}. The peer gets its low 32 bits. */
+    void check(long requests) {
+        if (traffic.isAtomic() && client) {
+            // A slot holds what its last request found, and any number of the requests may have gone to the others.
+            long leeway = slots.size() > 1 ? Math.max(requests - 1, 0) : 0;
+            usedSlots().forEach(slot -> checkWord(slot.get(JAVA_LONG, 0), requests - 1, leeway));
+        } else if (traffic.operation() == Operation.FETCH_ADD) {
+            long added = slots.stream()
+                    .mapToLong(slot -> slot.get(JAVA_LONG, 0) - wordAfter(0))
+                    .sum();
+            checkWord(wordAfter(0) + added, requests, 0);
+        } else if (traffic.isAtomic()) {
+            slots.forEach(slot -> checkWord(slot.get(JAVA_LONG, 0), requests, 0));
         } else if (traffic.flow() == Traffic.Flow.BOTH_WAYS || arrivesHere()) {
-            checkBytes();
+            usedSlots().forEach(this::checkBytes);
         }
+    }
+
+    /** Every stream uses the first slot of each buffer, but a short stream or a post list leaves later ones empty. */
+    private Stream<MemorySegment> usedSlots() {
+        int inBuffer = traffic.layout().slots();
+        MemorySegment empty = MemorySegment.ofArray(new byte[inBuffer > 1 ? (int) traffic.size() : 0]);
+        return IntStream.range(0, slots.size())
+                .filter(i -> i % inBuffer == 0 || slots.get(i).mismatch(empty) >= 0)
+                .mapToObj(slots::get);
     }
 
     private boolean arrivesHere() {
@@ -57,11 +79,11 @@ final class Payload {
     }
 
     /** A counter may show up to {@code leeway} fewer requests. */
-    private void checkWord(int requests, int leeway) {
-        long expected = wordAfter(requests);
-        long found = trafficEnd.in().get(JAVA_LONG, 0);
+    private void checkWord(long found, long requests, long leeway) {
+        long expected = wordAfter((int) requests);
+        
         boolean wrong = traffic.operation() == Operation.FETCH_ADD
-                ? Integer.compareUnsigned((int) (expected - found), leeway) > 0
+                ? Integer.toUnsignedLong((int) (expected - found)) > leeway
                 : found != expected;
         if (wrong) {
             throw new FixtureException(
@@ -69,8 +91,8 @@ final class Payload {
         }
     }
 
-    private void checkBytes() {
+    private void checkBytes(MemorySegment slot) {
         // The last byte of a watched write counts the round trips, and the loops have checked it.
-        new BytePattern(seed, !client).check(trafficEnd.in(), traffic.size() - (traffic.watchesMemory() ? 1 : 0));
+        new BytePattern(seed, !client).check(slot, traffic.size() - (traffic.watchesMemory() ? 1 : 0));
     }
 }

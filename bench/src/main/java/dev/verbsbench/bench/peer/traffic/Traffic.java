@@ -38,7 +38,7 @@ public record Traffic(
     private static final long AUTO_INLINE = 188;
 
     private static final long DATAGRAM_HEADER = 40;
-    private static final long PAGE = 4096;
+    
 
     /** Who sends when. */
     public enum Flow {
@@ -104,16 +104,21 @@ public record Traffic(
         return size + (transport == Transport.UD ? DATAGRAM_HEADER : 0);
     }
 
-    /** Where messages arrive in the buffer: on the first page after those that they leave from. */
-    long inOffset() {
-        return Math.ceilDiv(size, PAGE) * PAGE;
+    /** The buffers that messages leave from. Those that they arrive in follow, laid out alike. */
+    public BufferLayout layout() {
+        return BufferLayout.of(arrivalSize(), pipeline.queuePairs(), flow != Flow.ROUND_TRIPS);
+    }
+
+    /** Whether the loops move a request to the next slot for each post. A post list has its slots from the start. */
+    public boolean stepsSends() {
+        return layout().slots() > 1 && pipeline.batch() == 1;
     }
 
     /** What one side builds, with its completion queue on that vector. */
     Request queues(int vector) {
         boolean inlines = !fetches()
                 && (inline == Inline.TRUE || (inline == Inline.AUTO && size <= AUTO_INLINE && !has(Feature.ON_DEMAND)));
-        Request queues = Request.of(pipeline.depth(), inOffset() + arrivalSize())
+        Request queues = Request.of(pipeline.depth(), 2 * layout().total())
                 .withTransport(transport)
                 .withQueuePairs(pipeline.queuePairs())
                 // A round trip posts its answer's receive before the answer has used one up.

@@ -27,8 +27,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One end of traffic: queue pairs that share a completion queue, a buffer that messages leave from and one that they
- * arrive in. As in perftest, all requests use the same two buffers.
+ * One end of traffic: queue pairs that share a completion queue, and the {@linkplain BufferLayout buffers} that messages
+ * leave from and arrive in.
  */
 public final class TrafficEnd {
     /** In the ID of a request, which holds its lane above this bit. */
@@ -47,6 +47,7 @@ public final class TrafficEnd {
     private final CompletionQueue queue;
     private final @Nullable SharedReceiveQueue sharedReceives;
     private final MemoryRegion region;
+    private final BufferLayout layout;
     private final long inOffset;
     private final List<Lane> lanes = new ArrayList<>();
     private final Completions completions = new Completions(COMPLETIONS_PER_POLL);
@@ -63,15 +64,16 @@ public final class TrafficEnd {
      * @param signalled a post that ends one
      * @param receive one receive
      * @param target where its messages go
+     * @param start where its buffer starts among those of either direction, at both ends
      */
-    public record Lane(QueuePair pair, SendList quiet, SendList signalled, ReceiveList receive, Target target) {}
+    public record Lane(QueuePair pair, SendList quiet, SendList signalled, ReceiveList receive, Target target, long start) {}
 
     /**
      * The far end of a lane.
      *
      * @param queuePair its number
      * @param handle its address, for datagrams
-     * @param buffer the bytes that one-sided operations work on
+     * @param buffer the first of the buffers that one-sided operations work on
      * @param key their remote key
      */
     public record Target(int queuePair, @Nullable AddressHandle handle, long buffer, int key) {}
@@ -87,7 +89,8 @@ public final class TrafficEnd {
         queue = built.sendQueue();
         region = built.region();
         sharedReceives = built.sharedReceives();
-        inOffset = traffic.inOffset();
+        layout = traffic.layout();
+        inOffset = layout.total();
         inline = built.inlineBytes() > 0;
         facts.put("relaxedOrdering", String.valueOf(built.relaxedOrdering()));
     }
@@ -104,6 +107,7 @@ public final class TrafficEnd {
             Lane lane =
                     end.addLane(pair, new Target(remote, connection.addressHandle(), exposed, connection.remoteKey()));
             for (int i = 0; i < traffic.pipeline().receives(); i++) {
+                lane.receive().setBuffer(0, end.inOffset + lane.start() + end.layout.slot(i), end.arrivalSize());
                 end.postReceive(lane);
             }
         }
@@ -119,7 +123,8 @@ public final class TrafficEnd {
     }
 
     private Lane addLane(QueuePair pair, Target target) {
-        lanes.add(new Lane(pair, sends(target, false), sends(target, true), receive(), target));
+        long start = layout.start(lanes.size());
+        lanes.add(new Lane(pair, sends(target, start, false), sends(target, start, true), receive(start), target, start));
         return lanes.getLast();
     }
 
@@ -139,32 +144,34 @@ public final class TrafficEnd {
         }
     }
 
-    private SendList sends(Target target, boolean endsGroup) {
+    private SendList sends(Target target, long start, boolean endsGroup) {
         SendList list = owner.own(region.createSendList(traffic.pipeline().batch()));
         for (int i = 0; i < list.length(); i++) {
+            long offset = start + layout.slot(i);
+            long remote = target.buffer() + offset;
             switch (traffic.operation()) {
                 case SEND -> list.setSend(i);
-                case WRITE -> list.setWrite(i, target.buffer(), target.key());
-                case READ -> list.setRead(i, target.buffer(), target.key());
-                case FETCH_ADD -> list.setFetchAdd(i, target.buffer(), target.key(), 1);
-                case COMPARE_SWAP -> list.setCompareSwap(i, target.buffer(), target.key(), SWAPPED, SWAPPED);
+                case WRITE -> list.setWrite(i, remote, target.key());
+                case READ -> list.setRead(i, remote, target.key());
+                case FETCH_ADD -> list.setFetchAdd(i, remote, target.key(), 1);
+                case COMPARE_SWAP -> list.setCompareSwap(i, remote, target.key(), SWAPPED, SWAPPED);
             }
             AddressHandle handle = target.handle();
             if (handle != null) {
                 list.setDestination(i, handle, target.queuePair());
             }
             list.setId(i, sendId(lanes.size()));
-            list.setBuffer(i, requestOffset(), traffic.size());
+            list.setBuffer(i, requestOffset() + offset, traffic.size());
             list.setSignalled(i, endsGroup && traffic.pipeline().signals(i));
             list.setInline(i, inline);
         }
         return list;
     }
 
-    private ReceiveList receive() {
+    private ReceiveList receive(long start) {
         ReceiveList list = owner.own(region.createReceiveList(1));
         list.setId(0, sendId(lanes.size()) | RECEIVE_BIT);
-        list.setBuffer(0, inOffset, arrivalSize());
+        list.setBuffer(0, inOffset + start, arrivalSize());
         return list;
     }
 
@@ -181,7 +188,22 @@ public final class TrafficEnd {
         return (long) lane << 1;
     }
 
-    /** Where in the region a send request's buffer starts. */
+    /** The address of a lane's first slot for send requests. */
+    public long requestAddress(Lane lane) {
+        return region.bufferAddress() + requestOffset() + lane.start();
+    }
+
+    /** The address of the slot that it matches at the peer; 0 for sends, which name none. */
+    public long remoteAddress(Lane lane) {
+        return traffic.operation() == Operation.SEND ? 0 : lane.target().buffer() + lane.start();
+    }
+
+    /** The address of a lane's first slot for receives. */
+    public long receiveAddress(Lane lane) {
+        return region.bufferAddress() + inOffset + lane.start();
+    }
+
+    /** Where in the region the buffers of send requests start. */
     public long requestOffset() {
         return traffic.fetches() ? inOffset : 0;
     }
@@ -191,14 +213,26 @@ public final class TrafficEnd {
         return traffic.arrivalSize();
     }
 
-    /** The bytes that leave. */
+    /** The bytes that leave from the first slot. */
     public MemorySegment out() {
         return region.segment().asSlice(0, traffic.size());
     }
 
-    /** The bytes that arrive. */
+    /** Gives every other slot the same bytes to send. */
+    public void copyOutToAllSlots() {
+        layout.offsets().skip(1).forEach(at -> region.segment().asSlice(at).copyFrom(out()));
+    }
+
+    /** The bytes that arrive in the first slot. */
     public MemorySegment in() {
         return region.segment().asSlice(payloadOffset(), traffic.size());
+    }
+
+    /** Those of every slot, buffer after buffer. */
+    public List<MemorySegment> inSlots() {
+        return layout.offsets()
+                .mapToObj(at -> region.segment().asSlice(payloadOffset() + at, traffic.size()))
+                .toList();
     }
 
     /** A datagram's bytes arrive after its header. */

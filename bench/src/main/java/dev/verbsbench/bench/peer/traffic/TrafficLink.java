@@ -61,9 +61,9 @@ public final class TrafficLink {
     }
 
     /** Checks at both ends what the {@code requests} since {@link #prepare} have left there. */
-    public void verify(int requests) {
+    public void verify(long requests) {
         payload.check(requests);
-        signals.send(CHECK, requests);
+        signals.send(CHECK, (int) requests);
         signals.awaitDone();
     }
 

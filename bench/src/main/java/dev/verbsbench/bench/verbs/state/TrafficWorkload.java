@@ -43,7 +43,7 @@ public abstract class TrafficWorkload extends CheckedWorkload {
     private final CpuShare cpu = new CpuShare();
     private @Nullable TrafficLink link;
     private int threads;
-    private int requestsMade;
+    private long requestsMade;
 
     /** What the benchmark sends. */
     protected abstract Requests requests();
@@ -78,11 +78,11 @@ public abstract class TrafficWorkload extends CheckedWorkload {
         return way -> invocations.apply(way.trafficLoops(built.trafficEnd()));
     }
 
-    final TrafficLink link() {
+    public final TrafficLink link() {
         return Objects.requireNonNull(link);
     }
 
-    /** Counts the client's requests, since the word of a fetch-and-add must show them all. */
+    /** Counts the client's requests, since the words of a fetch-and-add must show them all. */
     final void count(int made) {
         requestsMade += made;
     }
@@ -125,6 +125,6 @@ public abstract class TrafficWorkload extends CheckedWorkload {
 
     @Override
     public final long lockedBytes() {
-        return Requirements.bufferPair(requests().size());
+        return Requirements.bufferPair(traffic(0).layout().total());
     }
 }
