@@ -303,13 +303,21 @@ public final class CBinding implements Binding {
         }
 
         private static LongStream fields(TrafficEnd end, TrafficEnd.Lane lane) {
-            long builder = end.traffic().has(Traffic.Feature.BUILDER) ? lane.pair().builder().nativeHandle() : 0;
+            long builder = end.traffic().has(Traffic.Feature.BUILDER)
+                    ? lane.pair().builder().nativeHandle()
+                    : 0;
             return LongStream.of(
                     lane.pair().nativeHandle(),
                     builder,
                     lane.quiet().nativeHandle(),
                     lane.signalled().nativeHandle(),
-                    lane.receive().nativeHandle(), end.requestAddress(lane), end.remoteAddress(lane), end.receiveAddress(lane), 0, 0, 0,
+                    lane.receive().nativeHandle(),
+                    end.requestAddress(lane),
+                    end.remoteAddress(lane),
+                    end.receiveAddress(lane),
+                    0,
+                    0,
+                    0,
                     0,
                     0);
         }

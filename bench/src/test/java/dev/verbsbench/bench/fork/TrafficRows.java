@@ -1,5 +1,7 @@
 package dev.verbsbench.bench.fork;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
@@ -23,12 +25,22 @@ public final class TrafficRows {
 
     /** Runs every setting of the full suite through the bindings, with checked payloads, and returns the reasons for what it skipped. */
     public static Map<String, String> runAll(ForkSettings settings, String bindings) {
+        List<PlannedRow> rows = new ArrayList<>(select(TRAFFIC + " -t 1 -p size=100 -p binding=" + bindings, true));
+        rows.addAll(select(TRAFFIC + " -p size=100 -p memory=odp -p binding=ffm", false));
+        rows.addAll(select(TRAFFIC + " -e Atomic -p size=300000 -p binding=ffm", false));
+        return runRows(settings, rows);
+    }
+
+    /** The same for the rows that JMH's arguments select. */
+    public static Map<String, String> runSelected(ForkSettings settings, String arguments) {
+        return runRows(settings, select(arguments, false));
+    }
+
+    private static Map<String, String> runRows(ForkSettings settings, List<PlannedRow> rows) {
+        assertThat(rows).isNotEmpty();
         Map<String, String> skipped = new TreeMap<>();
         try (Adapter adapter = Adapter.open(settings.device())) {
             Probe probe = new Probe(adapter, settings.peer(), adapter.maxDepth(), 1, OPS, Optional.empty());
-            List<PlannedRow> rows = new ArrayList<>(select(TRAFFIC + " -t 1 -p size=100 -p binding=" + bindings, true));
-            rows.addAll(select(TRAFFIC + " -p size=100 -p memory=odp -p binding=ffm", false));
-            rows.addAll(select(TRAFFIC + " -e Atomic -p size=300000 -p binding=ffm", false));
             for (PlannedRow row : rows) {
                 switch (row.fit(probe, Bindings.bundled())) {
                     case Fit.Skipped(String reason) -> skipped.put(row.toString(), reason);

@@ -1,9 +1,5 @@
 package dev.verbsbench.bench.fork;
 
-import dev.verbsbench.bench.peer.traffic.TrafficEnd;
-import dev.verbsbench.bench.peer.traffic.BufferLayout;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -12,16 +8,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
+import dev.verbsbench.bench.peer.traffic.BufferLayout;
+import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficResponder;
 import dev.verbsbench.bench.verbs.state.TrafficWorkload;
 import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.Responder;
 import dev.verbsbench.fixtures.ServerLimits;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -140,7 +140,8 @@ class TrafficTest {
                     state.verify();
                     assertThat(end.inSlots())
                             .as(row.toString())
-                            .filteredOn(slot -> slot.mismatch(MemorySegment.ofArray(new byte[(int) slot.byteSize()])) >= 0)
+                            .filteredOn(
+                                    slot -> slot.mismatch(MemorySegment.ofArray(new byte[(int) slot.byteSize()])) >= 0)
                             .map(slot -> slot.address() - end.in().address())
                             .isEqualTo(expected);
                 }

@@ -1,24 +1,24 @@
 package dev.verbsbench.bench.guest;
 
-import dev.verbsbench.fixtures.Token;
-import dev.verbsbench.fixtures.PeerAddress;
-import dev.verbsbench.bench.peer.Peer;
-import dev.verbsbench.bench.fork.Vectors;
-import dev.verbsbench.bench.fork.TrafficRows;
-import dev.verbsbench.bench.fork.ForkSettings;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.extension.ExtendWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.verbsbench.bench.fork.ForkSettings;
 import dev.verbsbench.bench.fork.LostCmClients;
+import dev.verbsbench.bench.fork.TrafficRows;
+import dev.verbsbench.bench.fork.Vectors;
 import dev.verbsbench.bench.jar.Jar;
+import dev.verbsbench.bench.peer.Peer;
 import dev.verbsbench.fixtures.DeviceChoice;
+import dev.verbsbench.fixtures.PeerAddress;
+import dev.verbsbench.fixtures.Token;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedServer.class)
 class RdmaCmGuestTest extends GuestTestBase {
@@ -64,32 +64,32 @@ class RdmaCmGuestTest extends GuestTestBase {
                         "SendBandwidth.bothWays transport=RC");
     }
 
-    /** Among them are writes, shared receive queues, {@code ibv_wr_*} and events. */
-    @Test
-    void everySettingOfLatencyAndBandwidthDeliversItsBytes() throws IOException {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WriteLatency|WriteBandwidth.oneWay -p api=post,wr",
+                "SendLatency|SendBandwidth.oneWay -p srq=true",
+                "SendLatency|ReadLatency -p wait=event -p api=wr"
+            })
+    void writesSharedReceivesTheBuilderAndEventsDeliverTheirBytes(String rows) throws IOException {
         Peer peer = new Peer(PeerAddress.parse(SharedServer.address()), Token.fromEnvironment(), "guest");
         DeviceChoice device = new DeviceChoice("rxe0", null, null).overRdmaCm();
         ForkSettings settings = new ForkSettings(run.getParent(), device, peer, List.of(), Vectors.DEFAULT, false);
 
-        assertThat(TrafficRows.runAll(settings, "ffm"))
+        assertThat(TrafficRows.runSelected(settings, rows + " -p size=100 -p binding=ffm"))
                 .as("the skipped rows")
-                .isNotEmpty()
-                .allSatisfy((row, reason) -> {
-                    assertThat(row).containsPattern("memory=odp|transport=U[CD]");
-                    assertThat(reason).containsPattern("no on-demand paging|only RC");
-                });
+                .isEmpty();
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {2, 4})
-    void severalThreadsConnectAtOnce(int threads) throws IOException {
+    @Test
+    void fourThreadsConnectAtOnceAndDeliverTheirBytes() throws IOException {
         measure("(Send|Write)Bandwidth.bothWays --rdma-cm --no-pairing -f 0 -opi 16 -p binding=ffm -p size=64"
-                        + " -p signalEvery=2 -p qps=2 -p srq=true -p api=wr -p wait=event -t " + threads
-                        + " --peer " + SharedServer.address())
+                        + " -p signalEvery=2 -p qps=2 -p srq=true -p api=wr -p wait=event -t 4 --peer "
+                        + SharedServer.address())
                 .exits(0);
 
         assertThat(scored("srq")).containsExactly("SendBandwidth.bothWays srq=true", "WriteBandwidth.bothWays");
-        assertThat(rows()).allMatch(row -> row.path("threads").asInt() == threads);
+        assertThat(rows()).allMatch(row -> row.path("threads").asInt() == 4);
         assertThat(environment().path("rows"))
                 .allMatch(row -> row.path("connection").asText().equals("rdma_cm"));
     }

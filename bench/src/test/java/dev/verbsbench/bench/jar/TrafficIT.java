@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrafficIT extends WithJar {
     @Test
@@ -50,5 +52,24 @@ class TrafficIT extends WithJar {
             assertThat(row.at("/secondaryMetrics/bandwidth.mib/score").asDouble() / rate)
                     .isCloseTo(1000 / 1048576.0, within(1e-12));
         });
+    }
+
+    /** The payloads of every thread are checked as in any run. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4})
+    void eachOfSeveralThreadsHasAConnectionOfItsOwn(int threads) throws IOException {
+        jar.start("withRead|WriteLatency|SendBandwidth.bothWays|AtomicBandwidth -p binding=ffm -p size=64 -p qps=2"
+                        + " -f 0 -opi 64 -p signalEvery=4 --no-pairing --comp-vectors 0,1 --out run -t " + threads
+                        + Jar.BRIEFLY)
+                .exits(0);
+
+        assertThat(jar.json("run/results.json")).hasSize(4).allSatisfy(row -> {
+            assertThat(row.path("threads").asInt()).isEqualTo(threads);
+            assertThat(row.at("/primaryMetric/score").asDouble()).isPositive();
+        });
+        assertThat(jar.json("run/environment.json").path("rows"))
+                .filteredOn(row -> !row.path("benchmark").asText().endsWith("withRead"))
+                .map(row -> row.path("peerCompletionVectors").asText())
+                .containsOnly(threads == 2 ? "0,1" : "0,1,0,1");
     }
 }

@@ -77,8 +77,7 @@ abstract class ApiTrafficLoops extends JavaTrafficLoops<ApiTrafficLoops.ApiLane>
             case WRITE -> builder.write(remote, target.key());
             case READ -> builder.read(remote, target.key());
             case FETCH_ADD -> builder.fetchAdd(remote, target.key(), 1);
-            case COMPARE_SWAP ->
-                builder.compareSwap(remote, target.key(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
+            case COMPARE_SWAP -> builder.compareSwap(remote, target.key(), TrafficEnd.SWAPPED, TrafficEnd.SWAPPED);
         }
         AddressHandle handle = target.handle();
         if (handle != null) {

@@ -1,20 +1,20 @@
 package dev.verbsbench.bench.binding.loops;
 
-import dev.verbsbench.bindings.generated.ibv_sge;
-import dev.verbsbench.bindings.generated.ibv_send_wr;
-import dev.verbsbench.bench.peer.traffic.BufferLayout;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.verbsbench.bench.binding.LoopFailures;
 import dev.verbsbench.bench.binding.Twins;
+import dev.verbsbench.bench.peer.traffic.BufferLayout;
 import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
 import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.bindings.generated.ibv_send_wr;
+import dev.verbsbench.bindings.generated.ibv_sge;
 import dev.verbsbench.fixtures.PollDeadline;
 import java.lang.invoke.VarHandle;
 import org.openjdk.jmh.annotations.CompilerControl;

@@ -1,8 +1,5 @@
 package dev.verbsbench.bench.peer.traffic;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.List;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -10,6 +7,9 @@ import dev.verbsbench.bench.peer.BytePattern;
 import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.fixtures.FixtureException;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Fills one end's buffers before traffic, and checks afterwards that the other end's bytes are what arrived. */
 final class Payload {
@@ -81,7 +81,7 @@ final class Payload {
     /** A counter may show up to {@code leeway} fewer requests. */
     private void checkWord(long found, long requests, long leeway) {
         long expected = wordAfter((int) requests);
-        
+
         boolean wrong = traffic.operation() == Operation.FETCH_ADD
                 ? Integer.toUnsignedLong((int) (expected - found)) > leeway
                 : found != expected;

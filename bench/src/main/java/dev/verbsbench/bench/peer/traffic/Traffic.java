@@ -38,7 +38,6 @@ public record Traffic(
     private static final long AUTO_INLINE = 188;
 
     private static final long DATAGRAM_HEADER = 40;
-    
 
     /** Who sends when. */
     public enum Flow {

@@ -66,7 +66,8 @@ public final class TrafficEnd {
      * @param target where its messages go
      * @param start where its buffer starts among those of either direction, at both ends
      */
-    public record Lane(QueuePair pair, SendList quiet, SendList signalled, ReceiveList receive, Target target, long start) {}
+    public record Lane(
+            QueuePair pair, SendList quiet, SendList signalled, ReceiveList receive, Target target, long start) {}
 
     /**
      * The far end of a lane.
@@ -124,7 +125,8 @@ public final class TrafficEnd {
 
     private Lane addLane(QueuePair pair, Target target) {
         long start = layout.start(lanes.size());
-        lanes.add(new Lane(pair, sends(target, start, false), sends(target, start, true), receive(start), target, start));
+        lanes.add(
+                new Lane(pair, sends(target, start, false), sends(target, start, true), receive(start), target, start));
         return lanes.getLast();
     }
 
