@@ -24,10 +24,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The MTU, the traffic class and the choice of a device, as a real kernel and provider apply them. */
+@ExtendWith(SharedServer.class)
 class PathGuestTest extends GuestTestBase {
     private static final Node NODE = Node.local().withDevice("rxe0");
     private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -101,7 +103,15 @@ class PathGuestTest extends GuestTestBase {
         assertThat(measure("PostPoll " + options).exits(2).err()).contains(words);
     }
 
-    /** One run shows both, because runs are slow here. */
+    @Test
+    void connectionSetUpTakesTheTrafficClassAndIsSkippedForTheRest() throws IOException {
+        String listing = "RdmaCmSetup.connect|NativeCall -p binding=ffm -l --peer " + SharedServer.address();
+
+        assertThat(InProcess.start(listing + " --tclass 106").exits(0).out()).contains("RdmaCmSetup.connect");
+        assertThat(InProcess.start(listing + " --sl 3").exits(0).err()).contains("cannot apply --sl");
+    }
+
+    /** Nothing here may use rdma_cm: librdmacm keeps every device open, and deleting rxe1 would wait for it. */
     @Test
     void aRunTakesTheDeviceWithTheControlConnectionsAddressAndRecordsWhatItsDriverReports() throws IOException {
         String second = "198.51.100.1";
@@ -113,7 +123,7 @@ class PathGuestTest extends GuestTestBase {
                             .at(InetAddress.ofLiteral(second))
                             .name()
                     != null);
-            InProcess measured = measure("WriteBandwidth.oneWay|RdmaCmSetup.connect --mtu 512 --sl 3 --tclass 106"
+            InProcess measured = measure("WriteBandwidth.oneWay --mtu 512 --sl 3 --tclass 106"
                             + " --pkey-index 0 --no-pairing -f 0 -opi 8 -p binding=ffm -p size=4096 --peer " + second
                             + ":" + server.port())
                     .exits(0);
@@ -127,7 +137,7 @@ class PathGuestTest extends GuestTestBase {
                             .map(name -> row.path(name).asText()))
                     .containsExactly("512", "0 (asked for 3)", "106", "0xffff", "true");
             assertThat(measured.err()).contains("--sl may have no effect");
-            assertThat(environment().at("/skipped/0/reason").asText()).contains("cannot apply --mtu or --sl");
+
             assertThat(measured.out()).containsIgnoringWhitespaces("never reached the wire");
         } finally {
             server.interrupt();
