@@ -109,14 +109,14 @@ final class ServerCommand implements Callable<Integer> {
                     + (adapter.isBuiltin()
                             ? ", which reaches only clients on this host and is no NIC."
                             : ", port " + adapter.port().number()
-                                    + (choice.name() == null
-                                            ? ", unless another has the address that a client connects to."
+                                    + (device.choice().name() == null
+                                            ? ", unless another as fast has the address that a client connects to."
                                             : ".")));
             // A wrong --cpu is refused now, and not when a client comes.
             List<Integer> _ = Placement.ofServer(cpus, adapter.device().name());
             Listener.Options options = PeerServer.options(
                     name -> Placement.ofServer(cpus, name), limits, System.err::println, ServerCommand::begin);
-            return PeerServer.listen(address, choice, token, options);
+            return PeerServer.listen(address, device.choice(), token, options);
         }
     }
 }

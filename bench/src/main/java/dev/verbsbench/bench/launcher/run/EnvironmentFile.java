@@ -99,7 +99,7 @@ public final class EnvironmentFile {
     static void putFacts(ObjectNode node, Map<String, String> facts) {
         facts.forEach((name, value) -> {
             if (name.matches(
-                            "(device\\.)?(port|mtu|sl|tclass|pkeyIndex|maxDepth|maxInline|inlineGranted|signalEvery|readsInFlight|depthReached)")
+                            "(device\\.)?(port|mtu|sl|tclass|pkeyIndex|maxDepth|maxInline|inlineGranted|signalEvery|slots|buffers|readsInFlight|depthReached)")
                     && value.matches("\\d{1,18}")) {
                 node.put(name, Long.parseLong(value));
             } else if (name.matches("relaxedOrdering|loopback|onDeviceNode") && value.matches("true|false")) {

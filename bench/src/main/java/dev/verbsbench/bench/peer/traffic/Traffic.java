@@ -74,14 +74,9 @@ public record Traffic(
         return operation == Operation.SEND || flow == Flow.BOTH_WAYS || watchesMemory();
     }
 
-    /** Whether each side learns of a message by spinning on its last byte. */
+    /** Whether each side learns of a message by spinning on its last byte, which needs strict ordering. */
     public boolean watchesMemory() {
         return operation == Operation.WRITE && flow == Flow.ROUND_TRIPS;
-    }
-
-    /** Whether the order in which bytes are placed matters. A stream of additions checks the answer that lands last. */
-    boolean needsStrictOrdering() {
-        return watchesMemory() || (operation == Operation.FETCH_ADD && flow != Flow.ROUND_TRIPS);
     }
 
     /** Whether the request's own buffer is where bytes arrive. */
@@ -127,7 +122,7 @@ public record Traffic(
                 .withBuilder(has(Feature.BUILDER) ? Set.of(operation) : Set.of())
                 .withCompletionVector(vector)
                 .with(Request.Feature.ONE_COMPLETION_QUEUE)
-                .with(Request.Feature.RELAXED_ORDERING, !needsStrictOrdering())
+                .with(Request.Feature.RELAXED_ORDERING, !watchesMemory())
                 .with(Request.Feature.OPTIONAL_INLINE, inline == Inline.AUTO)
                 .with(Request.Feature.SHARED_RECEIVES, has(Feature.SHARED_RECEIVES))
                 .with(Request.Feature.ON_DEMAND, has(Feature.ON_DEMAND))

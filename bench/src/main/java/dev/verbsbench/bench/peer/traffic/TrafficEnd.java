@@ -94,6 +94,8 @@ public final class TrafficEnd {
         inOffset = layout.total();
         inline = built.inlineBytes() > 0;
         facts.put("relaxedOrdering", String.valueOf(built.relaxedOrdering()));
+        facts.put("slots", String.valueOf(layout.slots()));
+        facts.put("buffers", String.valueOf(layout.buffers()));
     }
 
     /** One end of a connection that was made with {@link Traffic#request}, with its receive queues full. */

@@ -137,6 +137,9 @@ final class RawEthOptions {
     @Nullable
     Integer devicePort;
 
+    @Option(names = "--disable_pcie_relaxed", description = "Register buffers without PCIe relaxed ordering.")
+    boolean noRelaxedOrdering;
+
     boolean receives() {
         return server || duplex;
     }

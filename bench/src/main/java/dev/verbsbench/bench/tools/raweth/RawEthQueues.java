@@ -53,7 +53,10 @@ final class RawEthQueues {
             throw new FixtureException(
                     reason + "; or lower -r, " + (flags.rss == null ? "-q" : "--rss") + " or --flows");
         });
-        region = owner.own(adapter.domain().register(owner.own(HostMemory.allocate(bytes)), Access.LOCAL_WRITE));
+        Access[] access = flags.noRelaxedOrdering
+                ? new Access[] {Access.LOCAL_WRITE}
+                : new Access[] {Access.LOCAL_WRITE, Access.RELAXED_ORDERING};
+        region = owner.own(adapter.domain().register(owner.own(HostMemory.allocate(bytes)), access));
         rss = flags.rss == null
                 ? null
                 : RssQueues.create(

@@ -54,10 +54,15 @@ class PathOptionsTest {
                 .map(row -> name(row) + " " + row.get("relaxedOrdering"))
                 .containsOnly(
                         "WriteLatency.halfRoundTrip false",
-                        "AtomicBandwidth.oneWay false",
+                        "AtomicBandwidth.oneWay true",
                         "WriteBandwidth.oneWay true",
                         "MirrorBandwidth.sync true",
                         "PostPoll.postAndPoll true");
+        assertThat(environment.path("rows"))
+                .filteredOn(row -> row.has("slots"))
+                .map(row -> name(row) + " " + row.get("slots") + " " + row.get("buffers"))
+                .containsOnly(
+                        "WriteLatency.halfRoundTrip 1 1", "AtomicBandwidth.oneWay 64 1", "WriteBandwidth.oneWay 64 1");
         assertThat(environment.at("/client/mlx5Variables").asText())
                 .isNotEmpty()
                 .isEqualTo(environment.at("/peer/mlx5Variables").asText());

@@ -92,7 +92,7 @@ public final class GateOptions {
     @Option(
             names = "--allow-different-devices",
             order = 32,
-            description = "Judge rows that were measured on different devices.")
+            description = "Judge rows that were measured on different devices, or over different paths.")
     private boolean allowDifferentDevices;
 
     /** Refuses bad syntax. */

@@ -8,11 +8,12 @@ public enum Cause {
     PARTIAL_RUN("Repeat or resume the run that is not whole, or pass --allow-partial to judge the rows that it has."),
     BUSY_MACHINE("Measure again while nothing else runs on the machine."),
     SHARED_WITH_C("Measure both sides again, one after the other. If C is still slower, look at the driver."),
-    SUSPECT("Measure the rows that look worse again on both sides, with more forks, such as -f 10."),
+    SUSPECT(
+            "Measure the rows that look worse again on both sides, with more forks. Raise --time-budget for a run of verbsbench, or -f where that set their number."),
     SKIPPED("Remove the cause of the skip and run again, or leave the skipped rows out of the run."),
     MISSING("Measure the missing rows or, if they were removed on purpose, pass --allow-missing."),
     NO_SCORE("Measure the gated metrics on both sides, with the same profilers and options."),
-    INCOMPARABLE("Measure both sides again with the same device, mode and release."),
+    INCOMPARABLE("Measure both sides again with the same device, path, mode and release."),
     UNREPLICATED("Measure both sides with several forks, such as -f 5, and compare JMH's JSON or run folders."),
     NOTHING_JUDGED("Compare runs that have rows and gated metrics in common."),
     STRICT("Add forks until every row is EQUIVALENT or IMPROVED, as --strict demands.");

@@ -103,6 +103,13 @@ final class Judge {
             return new PreliminaryVerdict(
                     untested, Verdict.INCOMPARABLE, "different devices; see --allow-different-devices");
         }
+        List<String> path = rows.pathDifferences();
+        if (!policy.allowDifferentDevices() && !path.isEmpty()) {
+            return new PreliminaryVerdict(
+                    untested,
+                    Verdict.INCOMPARABLE,
+                    "different " + String.join(", ", path) + "; see --allow-different-devices");
+        }
         if (base.isPaired() && !base.name().equals(Metric.PAIRED_ALLOC) && rows.differsInPairing()) {
             return new PreliminaryVerdict(
                     untested, Verdict.INCOMPARABLE, "paired by another method; measure the base again");

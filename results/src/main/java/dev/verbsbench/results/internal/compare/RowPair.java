@@ -51,6 +51,24 @@ public record RowPair(Optional<Row> base, Optional<Row> next) {
         return Row.DRIVER.stream().anyMatch(this::differsIn);
     }
 
+    /** The settings of the connection's path in which two rows from a NIC differ. */
+    List<String> pathDifferences() {
+        if (!bothHave(Row.ON_NIC)) {
+            return List.of();
+        }
+        // The key is recorded only where one was chosen. Another index may hold the same key.
+        String partition = bothHave("P_Key") ? "P_Key" : "P_Key index";
+        return Stream.of("MTU", "service level", "traffic class", partition, "loopback")
+                .filter(this::differsIn)
+                .toList();
+    }
+
+    private boolean bothHave(String setting) {
+        return isWhole()
+                && base.get().settings().containsKey(setting)
+                && next.get().settings().containsKey(setting);
+    }
+
     boolean differsInCpu() {
         return differsIn("CPU");
     }

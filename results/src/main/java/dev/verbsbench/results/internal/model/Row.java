@@ -28,6 +28,9 @@ public record Row(
     /** The setting that says why a row has no instruction counts. */
     public static final String UNCOUNTED = "uncounted";
 
+    /** The setting that only rows measured on a NIC have. */
+    public static final String ON_NIC = "on a NIC";
+
     /** The first pairing method in which every fork times all bindings. */
     private static final int SHARED_FORKS_METHOD = 3;
 

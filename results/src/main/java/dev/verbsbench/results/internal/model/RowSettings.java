@@ -36,6 +36,8 @@ public final class RowSettings {
             Map.entry("pkeyIndex", "P_Key index"),
             Map.entry("pkey", "P_Key"),
             Map.entry("relaxedOrdering", "relaxed ordering"),
+            Map.entry("slots", "slots per buffer"),
+            Map.entry("buffers", "buffers per direction"),
             Map.entry("rate", "link rate"),
             Map.entry("numaNode", "NUMA node"),
             Map.entry("iommu", "IOMMU"),
@@ -49,6 +51,8 @@ public final class RowSettings {
             Map.entry("rdmaCore", "rdma-core"),
             Map.entry("opsPerInvocation", "ops per invocation"));
 
+    private static final List<String> PATH = List.of("mtu", "sl", "tclass", "pkeyIndex", "pkey", "loopback");
+
     private final Map<String, String> common = new HashMap<>();
     private final Map<String, List<RowFacts>> byBenchmark;
     private final Environment environment;
@@ -60,6 +64,9 @@ public final class RowSettings {
         add("peer's ", environment.peer(), common);
         if (environment.peer().containsKey("jdk")) {
             common.put("peer's JDK", environment.peer().get("jdk"));
+        }
+        if (environment.deviceKind().equals("hardware")) {
+            common.put(Row.ON_NIC, "true");
         }
         if (!environment.busy().isEmpty()) {
             common.put(Row.BUSY, environment.busy());
@@ -77,15 +84,34 @@ public final class RowSettings {
         return row.withSettings(settings);
     }
 
-    /** A release that did not record a connection's path had only one. On a NIC, a newer run's may score otherwise. */
+    /** Adds what a row had without recording it. The first release had one buffer layout, one path and strict ordering. */
     private Map<String, String> withImplied(RowFacts row) {
         Map<String, String> facts = new HashMap<>(row.facts());
-        if (!environment.isSoftware() && facts.containsKey("mtu") && !facts.containsKey("relaxedOrdering")) {
+        boolean isTraffic = facts.containsKey("inlined");
+        if (isTraffic) {
+            facts.putIfAbsent("slots", "1");
+            facts.putIfAbsent("buffers", "1");
+        }
+        if (environment.isSoftware()) {
+            return facts;
+        }
+        if (facts.containsKey("route")) {
+            // Sockets and connection set-up cross the same link as the run's own connection.
+            PATH.stream()
+                    .filter(environment.device()::containsKey)
+                    .forEach(
+                            name -> facts.putIfAbsent(name, environment.device().get(name)));
+        } else if (facts.containsKey("mtu") && !facts.containsKey("relaxedOrdering")) {
             facts.put("relaxedOrdering", "false");
-            facts.put("loopback", String.valueOf(environment.isLoopback(row)));
             if (!"rdma_cm".equals(facts.get("connection"))) {
                 List.of("sl", "tclass", "pkeyIndex").forEach(name -> facts.put(name, "0"));
             }
+        } else if (isTraffic) {
+            facts.putIfAbsent("relaxedOrdering", "false");
+        }
+        // A run on two hosts tells nothing about a row, because some rows send to themselves.
+        if (facts.containsKey("mtu") && environment.isLoopback(row)) {
+            facts.putIfAbsent("loopback", "true");
         }
         return facts;
     }

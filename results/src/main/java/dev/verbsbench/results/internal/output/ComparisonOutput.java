@@ -269,7 +269,7 @@ public final class ComparisonOutput {
     }
 
     private List<String> notes() {
-        List<String> notes = new ArrayList<>(Notes.devices(List.of(comparison.base(), comparison.next())));
+        List<String> notes = new ArrayList<>(Notes.devicesOfSides(comparison.base(), comparison.next()));
         if (showsSavings()) {
             notes.addAll(0, SavingsTable.notes(comparison));
         }

@@ -39,6 +39,26 @@ public final class Notes {
                 .toList();
     }
 
+    /** The same for a comparison, where a line about loopback names its side. */
+    static List<String> devicesOfSides(Run base, Run next) {
+        return devices(List.of(base, next)).stream()
+                .map(note -> sideOf(note, base, next) + note)
+                .toList();
+    }
+
+    private static String sideOf(String note, Run base, Run next) {
+        if (hasLoopbackNote(base, note)) {
+            return hasLoopbackNote(next, note) ? "Both runs: " : "Base run: ";
+        }
+        return hasLoopbackNote(next, note) ? "New run: " : "";
+    }
+
+    private static boolean hasLoopbackNote(Run run, String note) {
+        return run.environments().stream()
+                .flatMap(environment -> loopback(environment).stream())
+                .anyMatch(note::equals);
+    }
+
     /** Which connections stayed on one host, on a device that has a wire. */
     public static Optional<String> loopback(Environment environment) {
         List<RowFacts> connected = environment.connectedRows();
