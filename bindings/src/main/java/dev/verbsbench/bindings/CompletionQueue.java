@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** An {@code ibv_cq}. */
-public sealed class CompletionQueue extends Resource permits ExtendedCompletionQueue {
+public sealed class CompletionQueue extends Resource permits ExtendedCompletionQueue, DirectCompletionQueue {
     private static final MethodHandle NOTIFY = DataPath.site(DataPath.START);
     private static final MethodHandle POLL = DataPath.site(DataPath.POLL);
     private static final MethodHandle POLL_CRITICAL = DataPath.criticalSite(DataPath.POLL);
@@ -17,9 +17,13 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     private final Device device;
     private final long poll;
 
+    /** The handle while a poll needs no further check, otherwise 0, so that the usual poll tests one field. */
+    private long uncheckedPollHandle;
+
     CompletionQueue(Device device, long cq, List<Resource> parents) {
         super(cq, parents);
         this.device = device;
+        this.uncheckedPollHandle = cq;
         this.poll = device.operation(ibv_context_ops.poll_cq$offset());
     }
 
@@ -28,21 +32,35 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     }
 
     /** {@code ibv_poll_cq}: fills {@code into} from its start and returns how many entries it filled. */
-    public int poll(Completions into) {
+    public final int poll(Completions into) {
         try {
-            return checked(DataPath.poll(POLL, poll, nativeHandle(), into.capacity(), into.nativeHandle()));
+            return checked(DataPath.poll(POLL, poll, pollHandle(), into.capacity(), into.nativeHandle()));
         } finally {
             Reference.reachabilityFence(into);
         }
     }
 
     /** {@link #poll} as a critical call: cheaper, but the JVM cannot reach a safepoint until it returns. */
-    public int pollCritical(Completions into) {
+    public final int pollCritical(Completions into) {
         try {
-            return checked(DataPath.poll(POLL_CRITICAL, poll, nativeHandle(), into.capacity(), into.nativeHandle()));
+            return checked(DataPath.poll(POLL_CRITICAL, poll, pollHandle(), into.capacity(), into.nativeHandle()));
         } finally {
             Reference.reachabilityFence(into);
         }
+    }
+
+    private long pollHandle() {
+        long cq = uncheckedPollHandle;
+        return cq != 0 ? cq : checkedPollHandle();
+    }
+
+    /** For a subclass that overrides {@link #checkedPollHandle}. */
+    final void checkEveryPoll() {
+        uncheckedPollHandle = 0;
+    }
+
+    long checkedPollHandle() {
+        return nativeHandle();
     }
 
     private int checked(int count) {
@@ -92,5 +110,6 @@ public sealed class CompletionQueue extends Resource permits ExtendedCompletionQ
     @Override
     void destroy(long open) {
         device.verbs().check("ibv_destroy_cq", device.name(), open);
+        uncheckedPollHandle = 0;
     }
 }

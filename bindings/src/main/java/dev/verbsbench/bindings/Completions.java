@@ -103,7 +103,7 @@ public final class Completions {
 
     private int intField(int index, long field) {
         try {
-            return DataPath.intAt(address + Objects.checkIndex(index, capacity) * STRIDE + field);
+            return DataPath.intAt(DataPath.bounded(address + Objects.checkIndex(index, capacity) * STRIDE) + field);
         } finally {
             Reference.reachabilityFence(this);
         }

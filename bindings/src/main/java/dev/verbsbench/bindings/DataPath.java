@@ -77,6 +77,14 @@ final class DataPath {
         }
     }
 
+    /**
+     * The same address, since none in a process has its top byte set. The mask tells the compiler that, so it drops the
+     * bounds checks of {@link #MEMORY} for this address and for small constant offsets from it.
+     */
+    static long bounded(long address) {
+        return address & -1L >>> Byte.SIZE;
+    }
+
     static int intAt(long address) {
         return MEMORY.get(JAVA_INT_UNALIGNED, address);
     }

@@ -182,8 +182,24 @@ public final class Device extends Resource {
         return createExtendedCompletionQueue(entries, timestamps, null, 0);
     }
 
+    /**
+     * A queue for the direct data path, optionally with timestamps.
+     *
+     * @throws VerbsException when the device's driver is not mlx5, or its CQEs have a layout that is not known
+     */
+    public DirectCompletionQueue createDirectCompletionQueue(int entries, boolean timestamps) {
+        return DirectCompletionQueue.create(this, entries, timestamps);
+    }
+
     ExtendedCompletionQueue createExtendedCompletionQueue(
             int entries, boolean timestamps, @Nullable CompletionChannel channel, int vector) {
+        long cq = createCqEx(entries, timestamps, channel, vector);
+        return new ExtendedCompletionQueue(
+                this, cq, timestamps, channel == null ? List.of(this) : List.of(this, channel));
+    }
+
+    /** Returns the {@code ibv_cq_ex}, which the caller must give an owner. */
+    long createCqEx(int entries, boolean timestamps, @Nullable CompletionChannel channel, int vector) {
         String values =
                 name + ", cqe " + entries + ", timestamps " + timestamps + (vector == 0 ? "" : ", vector " + vector);
         MemorySegment create = requireExtension("ibv_create_cq_ex", verbs_context.create_cq_ex$offset(), values);
@@ -200,14 +216,12 @@ public final class Device extends Resource {
                     init,
                     Rdma.IBV_WC_EX_WITH_BYTE_LEN() | (timestamps ? Rdma.IBV_WC_EX_WITH_COMPLETION_TIMESTAMP() : 0));
             long cq = Verbs.create("ibv_create_cq_ex", create, values, nativeHandle(), init.address());
-            ExtendedCompletionQueue queue = new ExtendedCompletionQueue(
-                    this, cq, timestamps, channel == null ? List.of(this) : List.of(this, channel));
             // A provider may accept the flag and leave the reader unset.
             if (timestamps && DataPath.longAt(cq + ibv_cq_ex.read_completion_ts$offset()) == 0) {
-                queue.close();
+                verbs.check("ibv_destroy_cq", name, cq);
                 throw new VerbsException("ibv_create_cq_ex", Rdma.EOPNOTSUPP(), values);
             }
-            return queue;
+            return cq;
         }
     }
 

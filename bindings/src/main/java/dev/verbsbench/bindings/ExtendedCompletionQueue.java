@@ -34,6 +34,7 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
 
     ExtendedCompletionQueue(Device device, long cq, boolean timestamps, List<Resource> parents) {
         super(device, cq, parents);
+        checkEveryPoll();
         start = DataPath.longAt(cq + ibv_cq_ex.start_poll$offset());
         next = DataPath.longAt(cq + ibv_cq_ex.next_poll$offset());
         end = DataPath.longAt(cq + ibv_cq_ex.end_poll$offset());
@@ -145,15 +146,8 @@ public final class ExtendedCompletionQueue extends CompletionQueue {
     }
 
     @Override
-    public int poll(Completions into) {
-        requireIdle();
-        return super.poll(into);
-    }
-
-    @Override
-    public int pollCritical(Completions into) {
-        requireIdle();
-        return super.pollCritical(into);
+    long checkedPollHandle() {
+        return requireIdle();
     }
 
     /** Two threads may each be closing a queue pair of this queue. */

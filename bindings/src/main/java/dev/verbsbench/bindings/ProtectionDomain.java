@@ -11,6 +11,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code ibv_pd}: the memory regions and queue pairs that may be used together. */
@@ -116,10 +117,19 @@ public final class ProtectionDomain extends Resource {
                 requireSameDevice(shared.device(), "the SharedReceiveQueue");
                 ibv_qp_init_attr_ex.srq(init, MemorySegment.ofAddress(shared.nativeHandle()));
             }
-            long qp = id == null ? create(init, options) : id.create(init, this, options);
-            QueuePair.Capacity granted = new QueuePair.Capacity(
-                    ibv_qp_cap.max_send_wr(cap), ibv_qp_cap.max_recv_wr(cap), ibv_qp_cap.max_inline_data(cap));
-            return new QueuePair(qp, options, granted, this, List.of(sends, receives), id);
+            LongFunction<QueuePair> wrap = qp -> {
+                QueuePair.Capacity granted = new QueuePair.Capacity(
+                        ibv_qp_cap.max_send_wr(cap), ibv_qp_cap.max_recv_wr(cap), ibv_qp_cap.max_inline_data(cap));
+                return new QueuePair(qp, options, granted, this, List.of(sends, receives), id);
+            };
+            if (!(sends instanceof DirectCompletionQueue) && !(receives instanceof DirectCompletionQueue)) {
+                return wrap.apply(id == null ? create(init, options) : id.create(init, this, options));
+            }
+            if (id != null) {
+                throw new IllegalArgumentException(
+                        "rdma_cm cannot create a direct queue pair: create it in the ProtectionDomain, and attach it");
+            }
+            return DirectQueuePair.create(this, sends, receives, options, init, wrap);
         }
     }
 

@@ -46,9 +46,13 @@ public final class QueuePair extends Resource {
     private final Set<Operation> builderOperations;
     private final @Nullable ConnectionId id;
     private @Nullable RequestBuilder builder;
+    private @Nullable DirectQueuePair direct;
     private boolean building;
     /** The handle while a send needs no further check, otherwise 0, so that the usual post tests one field. */
     private long uncheckedSendHandle;
+
+    /** The same for a receive. */
+    private long uncheckedReceiveHandle;
 
     /**
      * The size of a queue pair.
@@ -121,6 +125,7 @@ public final class QueuePair extends Resource {
         this.builderOperations = options.builderOperations();
         this.capacity = granted;
         setBuilding(false);
+        uncheckedReceiveHandle = qp;
         this.postSend = device.operation(ibv_context_ops.post_send$offset());
         this.postReceive = device.operation(ibv_context_ops.post_recv$offset());
     }
@@ -156,6 +161,22 @@ public final class QueuePair extends Resource {
         return builder;
     }
 
+    /** The direct data path, for a queue pair that was created on {@link DirectCompletionQueue}s. */
+    public DirectQueuePair direct() {
+        requireOpen();
+        if (direct == null) {
+            throw new IllegalStateException(
+                    "this QueuePair posts through libibverbs: for the direct data path, create it on DirectCompletionQueues");
+        }
+        return direct;
+    }
+
+    void useDirectly(DirectQueuePair path) {
+        direct = path;
+        uncheckedSendHandle = 0;
+        uncheckedReceiveHandle = 0;
+    }
+
     ProtectionDomain domain() {
         return domain;
     }
@@ -170,8 +191,22 @@ public final class QueuePair extends Resource {
         return qp != 0 ? qp : checkedSendHandle(list);
     }
 
-    private long checkedSendHandle(SendList list) {
+    private long receiveHandle() {
+        long qp = uncheckedReceiveHandle;
+        return qp != 0 ? qp : driversHandle();
+    }
+
+    private long driversHandle() {
         long qp = nativeHandle();
+        if (direct != null) {
+            throw new IllegalStateException(
+                    "libibverbs cannot post to a direct QueuePair, whose rings it no longer follows: call direct().post");
+        }
+        return qp;
+    }
+
+    private long checkedSendHandle(SendList list) {
+        long qp = driversHandle();
         // The provider would wait for ever for the lock that the batch holds.
         if (building) {
             throw new IllegalStateException("the builder has a batch under way: complete or abort it first");
@@ -199,7 +234,7 @@ public final class QueuePair extends Resource {
 
     /** {@code ibv_post_recv}. On failure, the requests before the one named in the exception were posted. */
     public void post(ReceiveList list) {
-        int status = DataPath.post(POST_RECEIVE, postReceive, nativeHandle(), list.nativeHandle(), list.badRequest());
+        int status = DataPath.post(POST_RECEIVE, postReceive, receiveHandle(), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_recv", status, list);
         }
@@ -208,7 +243,7 @@ public final class QueuePair extends Resource {
     /** {@link #post(ReceiveList)} as a critical call. */
     public void postCritical(ReceiveList list) {
         int status = DataPath.post(
-                POST_RECEIVE_CRITICAL, postReceive, nativeHandle(), list.nativeHandle(), list.badRequest());
+                POST_RECEIVE_CRITICAL, postReceive, receiveHandle(), list.nativeHandle(), list.badRequest());
         if (status != 0) {
             throw refused("ibv_post_recv", status, list);
         }
@@ -404,6 +439,9 @@ public final class QueuePair extends Resource {
             fill.accept(attributes);
             device.verbs()
                     .check("ibv_modify_qp", describe() + " to " + values, nativeHandle(), attributes.address(), mask);
+            if (direct != null) {
+                direct.entered(state);
+            }
         } catch (VerbsException e) {
             throw new VerbsException(
                     e,
@@ -428,5 +466,9 @@ public final class QueuePair extends Resource {
             id.destroyQueuePair();
         }
         uncheckedSendHandle = 0;
+        uncheckedReceiveHandle = 0;
+        if (direct != null) {
+            direct.destroyed();
+        }
     }
 }

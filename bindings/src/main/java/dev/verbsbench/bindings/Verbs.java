@@ -68,12 +68,16 @@ public final class Verbs {
 
     /** The file that the dynamic linker loaded. */
     public Path path() {
+        return libraryWith(function("ibv_open_device").address());
+    }
+
+    /** The file that a function was loaded from. */
+    static Path libraryWith(long function) {
         try (Arena arena = Arena.ofConfined()) {
             // Dl_info is four pointers, the file name first.
             MemorySegment info = arena.allocate(JAVA_LONG, 4);
-            long inside = function("ibv_open_device").address();
-            if ((int) new ControlPath().call(ControlPath.libc("dladdr"), inside, info.address()) == 0) {
-                throw new VerbsException("dladdr", "the dynamic linker does not know " + name);
+            if ((int) new ControlPath().call(ControlPath.libc("dladdr"), function, info.address()) == 0) {
+                throw new VerbsException("dladdr", "no library has the address 0x" + Long.toHexString(function));
             }
             return Path.of(DataPath.MEMORY.getString(info.get(JAVA_LONG, 0))).toAbsolutePath();
         }

@@ -44,7 +44,7 @@ class AbiTest {
         List<String> names;
         try (Stream<Path> files = Files.list(GENERATED)) {
             names = files.map(file -> file.getFileName().toString().replace(".java", ""))
-                    .filter(name -> name.matches("(ibv|rdma|verbs)_.*|sockaddr_in6?|pollfd"))
+                    .filter(name -> name.matches("(ibv|rdma|verbs|mlx5|mlx5dv)_.*|sockaddr_in6?|pollfd"))
                     .sorted()
                     .toList();
         }
@@ -54,7 +54,9 @@ class AbiTest {
             String type = (name.equals("ibv_gid") ? "union " : "struct ") + name;
             // Newer headers add to the front of verbs_context, which is measured from its end.
             boolean backwards = name.equals("verbs_context");
-            boolean grows = backwards || name.matches("ibv_(device_attr_ex|port_attr|cq_ex|qp_ex|dm|context_ops)");
+            boolean grows = backwards
+                    || name.matches("mlx5dv_(obj|qp|cq|qp_init_attr)")
+                    || name.matches("ibv_(device_attr_ex|port_attr|cq_ex|qp_ex|dm|context_ops)");
             claims.add("sizeof(" + type + ") " + (grows ? ">= " : "== ") + layout.byteSize());
             for (Method method : generated.getMethods()) {
                 String field = method.getName().replace("$offset", "");
@@ -79,7 +81,9 @@ class AbiTest {
     private static void addConstants(List<String> claims) throws Exception {
         for (Method method : Rdma.class.getDeclaredMethods()) {
             if (Modifier.isPublic(method.getModifiers()) && method.getName().matches("[A-Z][A-Z0-9_]+")) {
-                claims.add(method.getName() + " == " + method.invoke(null));
+                // Java holds an unsigned constant of 32 bits as an int.
+                String cast = method.getReturnType() == int.class ? "(int)" : "";
+                claims.add(cast + method.getName() + " == " + method.invoke(null));
             }
         }
         Errno.NAMES.forEach((number, name) -> claims.add(name + " == " + number));
@@ -106,6 +110,17 @@ class AbiTest {
         }
         for (HashField field : HashField.values()) {
             claims.add("IBV_RX_HASH_" + field + " == " + HashField.mask(Set.of(field)));
+        }
+        // SendRing and DirectCompletionQueue take these fields in whole words, and step by one size for all segments.
+        for (String segment : List.of("ctrl", "raddr", "data")) {
+            claims.add("sizeof(struct mlx5_wqe_" + segment + "_seg) == " + Mlx5Layout.SEGMENT);
+        }
+        claims.add("MLX5_CTRL_OPCODE_OFFSET / 8 == 0 && MLX5_CTRL_QPN_DS_OFFSET / 8 == 0");
+        claims.add(
+                "offsetof(struct mlx5_wqe_data_seg, byte_count) / 8 + offsetof(struct mlx5_wqe_data_seg, lkey) / 8 == 0");
+        for (String field : List.of(
+                "cqe64, sop_drop_qpn", "cqe64, wqe_counter", "err_cqe, s_wqe_opcode_qpn", "err_cqe, wqe_counter")) {
+            claims.add("offsetof(struct mlx5_" + field + ") / 8 * 8 == " + Mlx5Layout.CQE_LAST_WORD);
         }
         claims.add("IBV_WC_SUCCESS == " + CompletionStatus.SUCCESS);
         claims.add("(PROT_READ | PROT_WRITE) == " + HostMemory.PROT_READ_WRITE);
