@@ -6,8 +6,8 @@
     root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
     cache_dir=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/verbsbench
     c_packages=(gcc make libc6-dev libibverbs-dev)
-    build_packages=("${c_packages[@]}" librdmacm-dev maven)
-    guest_packages=(qemu-system-x86 busybox-static kmod xz-utils zstd iproute2 ibverbs-providers)
+    build_packages=("${c_packages[@]}" librdmacm-dev ibverbs-providers maven)
+    guest_packages=(qemu-system-x86 busybox-static kmod xz-utils zstd iproute2)
 }
 
 say() {
