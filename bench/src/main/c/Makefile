@@ -10,6 +10,6 @@ library:
 	jni=$$(../../../../scripts/lib/jni-include) && \
 	$(CC) -std=gnu11 -O2 -g '-ffile-prefix-map=$(CURDIR)=.' \
 	    -fPIC -fno-plt -falign-functions=64 -Wall -Wextra $(WERROR) -shared -Wl,-z,defs \
-	    -isystem "$$jni" -isystem "$$jni/linux" -o "$(OUT)/libverbsbench-twins.so" $(sort $(wildcard *.c)) && \
+	    -isystem "$$jni" -isystem "$$jni/linux" -o "$(OUT)/libverbsbench-twins.so" $(sort $(wildcard *.c)) -ldl && \
 	$(CC) -std=gnu11 -O2 -fPIC -Wall -Wextra $(WERROR) -shared -Wl,-z,defs \
 	    -isystem "$$jni" -isystem "$$jni/linux" -o "$(OUT)/libverbsbench-older-jdk.so" olderjdk/calls.c -ldl

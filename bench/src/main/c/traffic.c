@@ -1,13 +1,12 @@
 /* The C twin of the latency and bandwidth loops, and the peer's side of them. JavaTrafficLoops has them in
- * Java.
- */
+ * Java. direct.c compiles this file a second time. */
 #include "twins.h"
 #include <sched.h>
 
 #define RECEIVE_BIT 1
 #define PAUSE_NS 2000
 
-/* CBinding fills both structs as arrays of longs, in this order. */
+/* CTrafficLoops fills both structs as arrays of longs, in this order. */
 struct lane {
     struct ibv_qp *qp;
     struct ibv_qp_ex *builder;    /* null for ibv_post_send */
@@ -89,7 +88,7 @@ static inline int64_t post(const struct lane *lane, bool signalled, int64_t offs
 {
     struct ibv_send_wr *wr = lane->sends[signalled], *bad;
     if (!lane->builder) {
-        int status = ibv_post_send(lane->qp, wr, &bad);
+        int status = VERB(post_send, ibv_post_send)(lane->qp, wr, &bad);
         return unlikely(status) ? fail(POST_SEND, status) : 0;
     }
     ibv_wr_start(lane->builder);
@@ -103,7 +102,7 @@ static inline int64_t post_receive(const struct traffic_end *s, const struct lan
 {
     struct ibv_recv_wr *bad;
     int status = s->srq ? ibv_post_srq_recv(s->srq, lane->receive, &bad)
-                        : ibv_post_recv(lane->qp, lane->receive, &bad);
+                        : VERB(post_recv, ibv_post_recv)(lane->qp, lane->receive, &bad);
     return unlikely(status) ? fail(POST_RECV, status) : 0;
 }
 
@@ -156,7 +155,7 @@ static int64_t doze(const struct traffic_end *s, struct wait *wait)
 static inline __attribute__((always_inline)) int64_t poll_once(struct traffic_end *s, struct progress *p,
                                                                bool refill)
 {
-    int found = ibv_poll_cq(s->cq, s->capacity, s->completions);
+    int found = VERB(poll_cq, ibv_poll_cq)(s->cq, s->capacity, s->completions);
     if (found == 0)
         return s->sleeper.channel ? doze(s, &p->wait) : linger(s, &p->wait);
     if (unlikely(found < 0))
@@ -210,7 +209,7 @@ static inline __attribute__((always_inline)) int64_t await_exchange(struct traff
     return 0;
 }
 
-int64_t twin_ping(struct traffic_end *s, int64_t count, int64_t *stamps)
+int64_t LOOP(ping)(struct traffic_end *s, int64_t count, int64_t *stamps)
 {
     struct progress p = {0};
     for (int64_t i = 0; i < count; i++) {
@@ -221,7 +220,7 @@ int64_t twin_ping(struct traffic_end *s, int64_t count, int64_t *stamps)
     return 0;
 }
 
-int64_t twin_pong(struct traffic_end *s, int64_t count)
+int64_t LOOP(pong)(struct traffic_end *s, int64_t count)
 {
     struct progress p = {0};
     for (int64_t i = 0; i < count; i++) {
@@ -260,7 +259,7 @@ static void pause_for_more_messages(void)
         ;
 }
 
-int64_t twin_stream(struct traffic_end *s, int64_t each, int64_t receives)
+int64_t LOOP(stream)(struct traffic_end *s, int64_t each, int64_t receives)
 {
     struct progress p = {0};
     struct lane *end = s->lanes + s->lane_count;

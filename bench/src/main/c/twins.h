@@ -11,6 +11,15 @@
 #define POLLS_PER_CHECK 4096
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+/* The data-path loops are compiled twice: to call the driver, and in direct.c to use the rings. */
+#ifdef DIRECT
+#define LOOP(name) direct_##name
+#define VERB(name, drivers) ring_##name
+#else
+#define LOOP(name) twin_##name
+#define VERB(name, drivers) drivers
+#endif
+
 typedef struct ibv_mr *(*reg_mr_function)(struct ibv_pd *, void *, size_t, uint64_t, unsigned int);
 typedef int (*dereg_mr_function)(struct ibv_mr *);
 

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.binding;
 
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import java.util.Set;
@@ -37,6 +38,21 @@ public interface Binding {
     /** Whether it needs {@link Twins}, the bundled C library. */
     default boolean needsBundledLibrary() {
         return false;
+    }
+
+    /** Whether its loops are in C. Pairing then subtracts the one call that enters them. */
+    default boolean loopsInC() {
+        return false;
+    }
+
+    /** Whether it writes an mlx5 device's rings itself. It then has queues of its own, and a {@link #queueAccess} for them. */
+    default boolean isDirect() {
+        return false;
+    }
+
+    /** For one connection. */
+    default QueueAccess queueAccess() {
+        return QueueAccess.VERBS;
     }
 
     /** Whether its calls may block. A critical call may not, since it holds up every safepoint. */

@@ -23,10 +23,10 @@ public final class BindingLoader extends ClassLoader {
         this.usersCode = usersCode;
     }
 
-    /** The C twin has no loop in Java, and is not copied. */
+    /** Those in this package have no loop in Java, and are not copied. */
     static Binding copyOf(Class<? extends Binding> type) {
         try {
-            Class<?> copy = type == CBinding.class
+            Class<?> copy = type.getPackageName().equals(Binding.class.getPackageName())
                     ? type
                     : new BindingLoader(type.getSimpleName(), type.getName(), null).loadClass(type.getName());
             return copy.asSubclass(Binding.class).getConstructor().newInstance();

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.binding;
 
+import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.FixtureException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -25,19 +26,29 @@ public final class Bindings {
 
     private final List<Binding> all;
 
-    private Bindings(List<Binding> all) {
+    private final boolean directInSuites;
+
+    private Bindings(List<Binding> all, boolean directInSuites) {
         this.all = all;
+        this.directInSuites = directInSuites;
     }
 
     /** Those on the class path. A run may have more. */
     public static Bindings bundled() {
-        return new Bindings(FOUND.get(Binding.class));
+        return new Bindings(FOUND.get(Binding.class), false);
     }
 
     /** These and the jars'. Each call makes new class loaders. A jar's native libraries are unpacked into {@code folder}. */
     public Bindings with(List<BindingJar> jars, @Nullable Path folder) {
-        return new Bindings(Stream.concat(all.stream(), jars.stream().map(jar -> BindingLoader.around(jar, folder)))
-                .toList());
+        return new Bindings(
+                Stream.concat(all.stream(), jars.stream().map(jar -> BindingLoader.around(jar, folder)))
+                        .toList(),
+                directInSuites);
+    }
+
+    /** For a run on the device of that name. The suites have the direct bindings only on the simulated one. */
+    public Bindings on(@Nullable String device) {
+        return new Bindings(all, DeviceChoice.SIMULATED.equals(device));
     }
 
     private static List<Binding> load() {
@@ -69,7 +80,10 @@ public final class Bindings {
 
     /** The values of the {@code binding} parameter where the user gives none. */
     public List<String> inSuite(LoopKind kind, boolean quick) {
-        return names(binding -> has(binding, kind) && binding.inSuites(kind) && (!quick || binding.inQuickSuite()));
+        return names(binding -> has(binding, kind)
+                && binding.inSuites(kind)
+                && (directInSuites || !binding.isDirect())
+                && (!quick || binding.inQuickSuite()));
     }
 
     public Binding named(String name) {
@@ -96,6 +110,13 @@ public final class Bindings {
         }
         // The empty function is in that library too.
         return binding.needsBundledLibrary() || kind == LoopKind.EMPTY_CALLS ? libraryProblem.get() : Optional.empty();
+    }
+
+    /** How many connections each thread of the binding's fork may need: a direct binding's is paired beside C's and the other's. */
+    public int fixturesInForkOf(String name, LoopKind kind) {
+        return named(name).isDirect() && kind == LoopKind.QUEUES
+                ? 1 + names(Binding::isDirect).size()
+                : 1;
     }
 
     /** The peer's binding, the same for every row: C, or FFM where the bundled C library does not load. */

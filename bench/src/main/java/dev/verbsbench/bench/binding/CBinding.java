@@ -1,23 +1,14 @@
 package dev.verbsbench.bench.binding;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.verbsbench.bench.peer.Endpoint;
-import dev.verbsbench.bench.peer.traffic.Pipeline;
-import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bench.peer.traffic.TrafficEnd;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
 import dev.verbsbench.bindings.CompletionQueue;
 import dev.verbsbench.bindings.CompletionStatus;
-import dev.verbsbench.bindings.Operation;
 import dev.verbsbench.bindings.Resource;
 import dev.verbsbench.bindings.Verbs;
 import dev.verbsbench.bindings.VerbsException;
-import dev.verbsbench.bindings.generated.ibv_context;
-import dev.verbsbench.bindings.generated.ibv_context_ops;
-import dev.verbsbench.bindings.generated.ibv_qp;
-import dev.verbsbench.fixtures.Deadline;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.PollDeadline;
 import java.lang.foreign.Arena;
@@ -28,12 +19,14 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The C twin: the loops of loops.c and traffic.c, each entered once for a whole invocation. Other bindings are paired with it. */
+/** The C twin: the loops of queues.c, loops.c and traffic.c, each entered once for a whole invocation. Other bindings are paired with it. */
 public final class CBinding implements Binding {
     public static final String NAME = "c";
+
+    /** What the names of its C functions start with. */
+    private static final String LOOPS = "twin_";
 
     @Override
     public String name() {
@@ -43,6 +36,11 @@ public final class CBinding implements Binding {
     @Override
     public Set<LoopKind> loopKinds() {
         return EnumSet.complementOf(EnumSet.of(LoopKind.MODULE_API));
+    }
+
+    @Override
+    public boolean loopsInC() {
+        return true;
     }
 
     @Override
@@ -57,7 +55,7 @@ public final class CBinding implements Binding {
 
     @Override
     public QueueLoops queueLoops(Queues queues) {
-        return new Loops(queues);
+        return new CQueueLoops(queues, LOOPS);
     }
 
     @Override
@@ -98,7 +96,7 @@ public final class CBinding implements Binding {
 
     @Override
     public TrafficLoops trafficLoops(TrafficEnd end) {
-        return new CTraffic(end);
+        return new CTrafficLoops(end, LOOPS);
     }
 
     @Override
@@ -139,30 +137,6 @@ public final class CBinding implements Binding {
         return resource == null ? 0 : resource.nativeHandle();
     }
 
-    /** The fields of {@code struct queues}. */
-    static long[] fields(Queues queues) {
-        Endpoint endpoint = queues.endpoint();
-        return new long[] {
-            endpoint.queuePair().nativeHandle(),
-            queues.sends().nativeHandle(),
-            queues.receives().nativeHandle(),
-            endpoint.sendQueue().nativeHandle(),
-            endpoint.receiveQueue().nativeHandle(),
-            queues.completions().nativeHandle(),
-            queues.completions().capacity(),
-            Deadline.limit().toNanos(),
-            operation(endpoint, ibv_context_ops.post_send$offset()),
-            operation(endpoint, ibv_context_ops.post_recv$offset()),
-            operation(endpoint, ibv_context_ops.poll_cq$offset())
-        };
-    }
-
-    private static long operation(Endpoint endpoint, long offset) {
-        long context =
-                Twins.MEMORY.get(JAVA_LONG_UNALIGNED, endpoint.queuePair().nativeHandle() + ibv_qp.context$offset());
-        return Twins.MEMORY.get(JAVA_LONG_UNALIGNED, context + ibv_context.ops$offset() + offset);
-    }
-
     /** Enters a loop that polls nothing, and throws the failure that it returns. */
     private static void run(MemorySegment loop, long a, long b, long c) {
         long result = Twins.call(loop, a, b, c);
@@ -199,142 +173,5 @@ public final class CBinding implements Binding {
             case 15 -> new VerbsException("ibv_destroy_flow", value, where);
             default -> new IllegalStateException("failure " + failure + " " + where);
         };
-    }
-
-    private static final class Loops implements QueueLoops {
-        private final MemorySegment postSend = Twins.function("twin_post_send");
-        private final MemorySegment postRecv = Twins.function("twin_post_recv");
-        private final MemorySegment pollEmpty = Twins.function("twin_poll_empty");
-        private final MemorySegment pollReady = Twins.function("twin_poll_ready");
-        private final MemorySegment postPoll = Twins.function("twin_post_poll");
-        private final MemorySegment pollExtended = Twins.function("twin_poll_extended");
-        private final long struct;
-        private final CompletionQueue failureSource;
-
-        Loops(Queues queues) {
-            struct = Arena.global().allocateFrom(JAVA_LONG, fields(queues)).address();
-            failureSource = queues.endpoint().sendQueue();
-        }
-
-        private long enter(MemorySegment loop, long count, long stamps) {
-            long result = Twins.call(loop, struct, count, stamps);
-            if (result < 0) {
-                throw failure(result, failureSource);
-            }
-            return result;
-        }
-
-        @Override
-        public void postSend(int calls) {
-            enter(postSend, calls, 0);
-        }
-
-        @Override
-        public void postRecv(int calls) {
-            enter(postRecv, calls, 0);
-        }
-
-        @Override
-        public void pollEmpty(int calls) {
-            enter(pollEmpty, calls, 0);
-        }
-
-        @Override
-        public long pollReady(int completions) {
-            return enter(pollReady, completions, 0);
-        }
-
-        @Override
-        public void postPoll(int calls) {
-            enter(postPoll, calls, 0);
-        }
-
-        @Override
-        public long pollExtended(int completions, long stamps) {
-            return enter(pollExtended, completions, stamps);
-        }
-    }
-
-    private static final class CTraffic implements TrafficLoops {
-        private final MemorySegment ping = Twins.function("twin_ping");
-        private final MemorySegment pong = Twins.function("twin_pong");
-        private final MemorySegment stream = Twins.function("twin_stream");
-        private final long struct;
-        private final CompletionQueue failureSource;
-
-        CTraffic(TrafficEnd end) {
-            Traffic traffic = end.traffic();
-            Pipeline pipeline = traffic.pipeline();
-            long last = traffic.size() - 1;
-            LongStream head = LongStream.of(
-                    end.queue().nativeHandle(),
-                    addressOf(end.sharedReceives()),
-                    end.completions().nativeHandle(),
-                    end.completions().capacity(),
-                    pipeline.depth(),
-                    pipeline.batch(),
-                    pipeline.signalEvery(),
-                    pipeline.group(),
-                    traffic.stepsSends() ? 1 : 0,
-                    traffic.layout().slots() > 1 ? 1 : 0,
-                    traffic.layout().stride(),
-                    traffic.layout().cycle(),
-                    traffic.operation() == Operation.SEND ? end.arrivalSize() : 0,
-                    traffic.watchesMemory() ? end.out().address() + last : 0,
-                    end.in().address() + last);
-            LongStream waiting = LongStream.of(
-                    end.armedFlag(),
-                    PollDeadline.NAP.toMillis(),
-                    Deadline.limit().toNanos(),
-                    end.pollDeadline().stopFlag(),
-                    pipeline.queuePairs());
-            LongStream lanes = end.lanes().stream().flatMapToLong(lane -> fields(end, lane));
-            struct = end.nativeCopy(Stream.of(head, LongStream.of(sleeper(end)), waiting, lanes)
-                    .flatMapToLong(part -> part)
-                    .toArray());
-            failureSource = end.queue();
-        }
-
-        private void enter(MemorySegment loop, long first, long second) {
-            long result = Twins.call(loop, struct, first, second);
-            if (result < 0) {
-                throw failure(result, failureSource);
-            }
-        }
-
-        private static LongStream fields(TrafficEnd end, TrafficEnd.Lane lane) {
-            long builder = end.traffic().has(Traffic.Feature.BUILDER)
-                    ? lane.pair().builder().nativeHandle()
-                    : 0;
-            return LongStream.of(
-                    lane.pair().nativeHandle(),
-                    builder,
-                    lane.quiet().nativeHandle(),
-                    lane.signalled().nativeHandle(),
-                    lane.receive().nativeHandle(),
-                    end.requestAddress(lane),
-                    end.remoteAddress(lane),
-                    end.receiveAddress(lane),
-                    0,
-                    0,
-                    0,
-                    0,
-                    0);
-        }
-
-        @Override
-        public void ping(int count, long stamps) {
-            enter(ping, count, stamps);
-        }
-
-        @Override
-        public void pong(int count) {
-            enter(pong, count, 0);
-        }
-
-        @Override
-        public void stream(int each, int receives) {
-            enter(stream, each, receives);
-        }
     }
 }

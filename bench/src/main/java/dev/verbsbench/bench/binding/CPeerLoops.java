@@ -35,7 +35,8 @@ public final class CPeerLoops implements PeerLoops {
     private void repeat(Endpoint endpoint, int sends, MemorySegment step, int count) {
         Queues queues = new Queues(endpoint, endpoint.oneSend(), endpoint.oneReceive(), endpoint.completions());
         try (Arena arena = Arena.ofConfined()) {
-            long struct = arena.allocateFrom(JAVA_LONG, CBinding.fields(queues)).address();
+            long struct =
+                    arena.allocateFrom(JAVA_LONG, CQueueLoops.fields(queues)).address();
             enter(endpoint, postSend, struct, sends);
             for (int left = count; left > 0; ) {
                 endpoint.pollDeadline().reset();

@@ -10,7 +10,7 @@ public final class DeviceOptions {
             names = "--device",
             paramLabel = "NAME",
             description =
-                    "An RDMA device, or builtin (default: the first with an active port or, with a peer, one of the fastest; builtin only if there is no device at all).")
+                    "An RDMA device, builtin, or mlx5-sim for the real mlx5 driver without a NIC (default: the first with an active port or, with a peer, one of the fastest; builtin only if there is no device at all).")
     private @Nullable String device;
 
     @Option(

@@ -37,7 +37,8 @@ public record Invocation(
         return Optional.ofNullable(lengths).filter(both -> 2 * both.step() <= ops);
     }
 
-    void run() {
+    /** All three steps, untimed. */
+    public void run() {
         before.run();
         timed.run();
         after.run();

@@ -32,7 +32,7 @@ final class Pairing {
     private static final long MAX_OVERTIME_NANOS = ForkProfiler.MAX_OVERTIME.toNanos();
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-    /** The twin's operations must take this many times its fixed cost. */
+    /** A side's operations must take this many times its fixed cost. */
     private static final int MIN_WORK_TO_FIXED_COST = 15;
 
     /** A round counts as disturbed if the twin took this much longer than its best in earlier forks. */
@@ -81,6 +81,10 @@ final class Pairing {
             long start = System.nanoTime();
             step.run();
             return System.nanoTime() - start;
+        }
+
+        private boolean isLongEnough(PairedRounds rounds) {
+            return Pairing.isLongEnough(work(rounds), rounds.typical(fixedNanos));
         }
 
         private double work(PairedRounds rounds) {
@@ -157,7 +161,7 @@ final class Pairing {
         wasUndisturbed |= waits && undisturbed >= MIN_ROUNDS;
 
         PairedRounds calm = new PairedRounds(twin.nanos, rounds);
-        boolean known = !tooShort && isLongEnough(twin.work(calm), calm.typical(twin.fixedNanos));
+        boolean known = !tooShort && twin.isLongEnough(calm) && own.isLongEnough(calm);
         double binding = known ? own.work(calm) / ops : Double.NaN;
         double c = known ? twin.work(calm) / ops : Double.NaN;
         metrics.mean("paired.ratio", binding / c, "x");
@@ -167,7 +171,10 @@ final class Pairing {
         metrics.mean("paired.method", METHOD, "version");
         metrics.mean("paired.alloc", own.allocatedBytes / (ops * rounds), "B/op");
         for (Side other : others) {
-            metrics.ofSomeForks("paired.with." + other.name, known ? other.work(calm) / ops : Double.NaN, "ns/op");
+            metrics.ofSomeForks(
+                    "paired.with." + other.name,
+                    known && other.isLongEnough(calm) ? other.work(calm) / ops : Double.NaN,
+                    "ns/op");
         }
 
         trial.settings().task().injected().report(trial, metrics);

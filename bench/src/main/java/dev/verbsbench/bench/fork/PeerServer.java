@@ -11,6 +11,7 @@ import dev.verbsbench.bench.peer.cm.SetupResponder;
 import dev.verbsbench.bench.peer.cm.StreamResponder;
 import dev.verbsbench.bench.peer.mirror.MirrorResponder;
 import dev.verbsbench.bench.peer.traffic.TrafficResponder;
+import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.Listener;
 import dev.verbsbench.fixtures.Node;
@@ -52,6 +53,7 @@ public final class PeerServer implements Listener.Observer {
 
     public static Listener listen(
             InetSocketAddress address, DeviceChoice device, Token token, Listener.Options options) {
+        Adapter.requireWire(device.name());
         try {
             return Node.local().withDevice(device).withToken(token).listen(address, options);
         } catch (PeerException e) {

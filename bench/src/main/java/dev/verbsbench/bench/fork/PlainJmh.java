@@ -21,8 +21,12 @@ final class PlainJmh {
     static void nameDevice(Trial trial) {
         if (trial.role().thread() == 0) {
             Adapter adapter = trial.adapter();
-            String meaning =
-                    adapter.isBuiltin() ? " (no hardware: scores are the cost of the binding and the JDK)" : "";
+            String meaning = switch (adapter.kind()) {
+                case "builtin" -> " (no hardware: scores are the cost of the binding and the JDK)";
+                case "simulated" ->
+                    " (simulated: scores are the cost of the driver, the binding and the JDK, without PCIe or a wire)";
+                default -> "";
+            };
             print("Device: " + adapter.device().name() + " port "
                     + adapter.port().number() + meaning);
         }

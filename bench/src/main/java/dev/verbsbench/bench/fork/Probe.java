@@ -192,6 +192,12 @@ public final class Probe {
         });
     }
 
+    /** Why the device has no direct data path. */
+    static Optional<String> cannotGoDirect(Adapter adapter) {
+        return refusal(
+                owner -> QueuePairs.create(owner, adapter, Request.of(1, 0).with(Request.Feature.DIRECT)));
+    }
+
     /** No query gives the limit, so it is the largest size that creating a queue pair accepts. */
     private long findMaxInline() {
         long accepted = 0;

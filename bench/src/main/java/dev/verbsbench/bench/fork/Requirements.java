@@ -1,10 +1,14 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bench.binding.Verb;
+import dev.verbsbench.fixtures.Adapter;
+import dev.verbsbench.fixtures.DeviceChoice;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What one row needs. A benchmark's state answers from its {@code @Param} fields, without being set up, because JMH
@@ -22,6 +26,24 @@ public interface Requirements {
     /** Why no device could run these parameters, if none could. */
     default Optional<String> conflict() {
         return Optional.empty();
+    }
+
+    /** Whether the timed region is the host's work alone. No other runs on the simulated device, whose model would be timed. */
+    default boolean timesHostOnly() {
+        return false;
+    }
+
+    /** Why a binding that writes the rings itself cannot run these parameters, if it cannot. */
+    default Optional<String> whyNotDirect() {
+        return Optional.of("the direct data path has RC queue pairs only");
+    }
+
+    /** Why this must not run through that binding on that device, whatever the size of an invocation. */
+    default Optional<String> mismatch(Binding binding, Supplier<Adapter> adapter) {
+        if (!timesHostOnly() && adapter.get().isSimulated()) {
+            return Optional.of("on " + DeviceChoice.SIMULATED + " its time would be the model's, and not the driver's");
+        }
+        return binding.isDirect() ? whyNotDirect().or(() -> Probe.cannotGoDirect(adapter.get())) : Optional.empty();
     }
 
     /** The operations per invocation to try first. They are halved for as long as {@link #unmet} gives a reason. */

@@ -5,6 +5,7 @@ import dev.verbsbench.bench.host.Ranges;
 import dev.verbsbench.bench.peer.Endpoint;
 import dev.verbsbench.bench.peer.Link;
 import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bench.peer.traffic.TrafficLink;
@@ -89,17 +90,19 @@ public final class Trial implements AutoCloseable {
                 settings.peer(), () -> ForkContext.INSTANCE.ownPeer(adapter().choice()));
     }
 
-    public Link link(Shape shape) {
-        Link link = peer().link(owner, adapter(), shape);
+    public Link link(Shape shape, QueueAccess access) {
+        Link link = adapter().isSimulated()
+                ? Link.inThisThread(owner, adapter(), shape, access)
+                : peer().link(owner, adapter(), shape, access);
         using(link.endpoint());
         return link;
     }
 
-    public TrafficLink traffic(Traffic traffic) {
+    public TrafficLink traffic(Traffic traffic, QueueAccess access) {
         List<Integer> ours = Vectors.handedOut(settings.vectors().client(), role.threads());
         List<Integer> theirs = Vectors.handedOut(settings.vectors().server(), role.threads());
         TrafficLink link = TrafficLink.connect(
-                owner, adapter(), peer(), traffic, ours.get(role.thread()), theirs.get(role.thread()));
+                owner, adapter(), peer(), traffic, ours.get(role.thread()), theirs.get(role.thread()), access);
         pollDeadline = link.trafficEnd().pollDeadline();
         unreliable = traffic.transport() != Transport.RC;
         facts.putAll(link.trafficEnd().facts());
@@ -123,8 +126,8 @@ public final class Trial implements AutoCloseable {
         pollDeadline = ofConnection;
     }
 
-    public Endpoint selfConnected(Shape shape) {
-        return using(Endpoint.selfConnected(owner, adapter(), shape));
+    public Endpoint selfConnected(Shape shape, QueueAccess access) {
+        return using(Endpoint.selfConnected(owner, adapter(), shape, access));
     }
 
     private Endpoint using(Endpoint connected) {

@@ -40,6 +40,11 @@ public abstract class Workload {
         return true;
     }
 
+    /** Whether that binding may alternate with others on this fixture. If not, its row has no paired metrics. */
+    protected boolean pairs(Binding way) {
+        return true;
+    }
+
     /** What the timed region does once, whatever the binding and the number of operations. Pairing subtracts its time. */
     protected Runnable fixedWork() {
         return Invocation.NOTHING;
@@ -76,7 +81,7 @@ public abstract class Workload {
         }
         Binding measured = runnable(role.binding());
         buildInvocations(measured);
-        if (pairing != null || measured instanceof CBinding) {
+        if (pairing != null || measured.loopsInC()) {
             Twins.warmUp();
         }
         // The first call links handles and loads classes, which would fill a short iteration.
@@ -106,13 +111,14 @@ public abstract class Workload {
         Function<Binding, Invocation> invocations = build(trial);
         ForkTask task = trial.settings().task();
         invocation = task.injected().addTo(invocations.apply(measured), trial);
-        if (trial.settings().paired() && hasTwin()) {
+        if (trial.settings().paired() && hasTwin() && pairs(measured)) {
             Binding c = new CBinding();
             pairing = new Pairing(
                     side(measured, invocation),
                     side(c, invocations.apply(c)),
                     task.pairedWith().stream()
                             .map(this::runnable)
+                            .filter(this::pairs)
                             .map(other -> side(other, invocations.apply(other)))
                             .toList(),
                     trial,
@@ -123,10 +129,10 @@ public abstract class Workload {
 
     private Pairing.Side side(Binding binding, Invocation through) {
         Runnable fixed = fixedWork();
-        if (!(binding instanceof CBinding)) {
+        if (!binding.loopsInC()) {
             return new Pairing.Side(binding.name(), through, fixed);
         }
-        IntConsumer entry = binding.emptyCalls();
+        IntConsumer entry = new CBinding().emptyCalls();
         return new Pairing.Side(binding.name(), through, () -> {
             fixed.run();
             entry.accept(0);

@@ -21,11 +21,12 @@ import java.util.TreeMap;
 
 /**
  * The work requests for a connected queue pair of some {@link Shape}, and the untimed steps with them.
- * As in perftest, all requests share the buffer.
+ * All requests share the buffer.
  */
 public final class Endpoint {
     private final Owner owner;
     private final Shape shape;
+    private final QueueAccess access;
     private final PollDeadline pollDeadline;
     private final CompletionQueue sendQueue;
     private final CompletionQueue receiveQueue;
@@ -41,6 +42,11 @@ public final class Endpoint {
 
     /** The owner closes the request lists. */
     Endpoint(Owner owner, QueuePairs built, Shape shape, PollDeadline pollDeadline) {
+        this(owner, built, shape, pollDeadline, QueueAccess.VERBS);
+    }
+
+    Endpoint(Owner owner, QueuePairs built, Shape shape, PollDeadline pollDeadline, QueueAccess access) {
+        this.access = access;
         this.owner = owner;
         this.shape = shape;
         this.pollDeadline = pollDeadline;
@@ -52,6 +58,7 @@ public final class Endpoint {
         bufferSize = shape.bufferSize();
         receiveOffset = shape.receiveOffset();
         facts.put("inlineGranted", String.valueOf(queuePair.capacity().inlineBytes()));
+        access.open(owner, built);
         oneSend = sends(1, true, false);
         oneReceive = receives(1);
     }
@@ -61,9 +68,13 @@ public final class Endpoint {
      * takes them, which only {@link #postReceives} fills.
      */
     public static Endpoint selfConnected(Owner owner, Adapter adapter, Shape shape) {
-        QueuePairs built = QueuePairs.create(owner, adapter, shape.request());
+        return selfConnected(owner, adapter, shape, QueueAccess.VERBS);
+    }
+
+    public static Endpoint selfConnected(Owner owner, Adapter adapter, Shape shape, QueueAccess access) {
+        QueuePairs built = QueuePairs.create(owner, adapter, access.adapt(shape.request()));
         QueuePairs.SelfConnection connection = built.connectToSelf(adapter);
-        Endpoint endpoint = new Endpoint(owner, built, shape, new PollDeadline(null));
+        Endpoint endpoint = new Endpoint(owner, built, shape, adapter.localDeadline(), access);
         endpoint.receiver = connection.receiver();
         endpoint.facts.putAll(connection.facts());
         endpoint.postReceives(1);
@@ -75,6 +86,10 @@ public final class Endpoint {
 
     public Shape shape() {
         return shape;
+    }
+
+    public QueueAccess access() {
+        return access;
     }
 
     public QueuePair queuePair() {
@@ -140,13 +155,13 @@ public final class Endpoint {
 
     public void postSends(int count) {
         for (int i = 0; i < count; i++) {
-            queuePair.post(oneSend);
+            access.post(queuePair, oneSend);
         }
     }
 
     public void postReceives(int count) {
         for (int i = 0; i < count; i++) {
-            receiver.post(oneReceive);
+            access.post(receiver, oneReceive);
         }
     }
 
@@ -169,7 +184,7 @@ public final class Endpoint {
 
     /** Polls the send queue, which must be empty. The built-in device delivers what has arrived during such a poll. */
     public void requireNoSendCompletion() {
-        int found = sendQueue.poll(completions);
+        int found = access.poll(sendQueue, completions);
         if (found != 0) {
             completions.requireSuccess(found, sendQueue);
             throw new FixtureException(found + " send completions arrived that no request accounts for");
@@ -179,7 +194,7 @@ public final class Endpoint {
     private int await(CompletionQueue queue, int atMost) {
         pollDeadline.reset();
         int found;
-        while ((found = queue.poll(completions)) == 0) {
+        while ((found = access.poll(queue, completions)) == 0) {
             pollDeadline.idle();
         }
         completions.requireSuccess(found, queue);
@@ -233,7 +248,7 @@ public final class Endpoint {
 
     private void sendWholeBuffer() {
         oneSend.setBuffer(0, 0, bufferSize);
-        queuePair.post(oneSend);
+        access.post(queuePair, oneSend);
         oneSend.setBuffer(0, 0, shape.size());
     }
 

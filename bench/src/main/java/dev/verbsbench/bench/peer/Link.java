@@ -7,6 +7,7 @@ import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.Owner;
 import dev.verbsbench.fixtures.PeerException;
 import dev.verbsbench.fixtures.PollDeadline;
+import dev.verbsbench.fixtures.QueuePairs;
 import dev.verbsbench.fixtures.Request;
 
 /**
@@ -15,11 +16,13 @@ import dev.verbsbench.fixtures.Request;
  */
 public final class Link {
     private final Endpoint data;
-    private final Signals signals;
+    private final Signals.Orders orders;
+    private final Runnable awaitDone;
 
-    private Link(Endpoint data, Signals signals) {
+    private Link(Endpoint data, Signals.Orders orders, Runnable awaitDone) {
         this.data = data;
-        this.signals = signals;
+        this.orders = orders;
+        this.awaitDone = awaitDone;
     }
 
     /** The peer only sends and receives, so it builds neither inline room nor an extended queue. */
@@ -30,11 +33,11 @@ public final class Link {
     }
 
     /** Proves a connection that was made with {@link #request}. */
-    static Link over(Owner owner, Connection connection, Shape shape) {
+    static Link over(Owner owner, Connection connection, Shape shape, QueueAccess access) {
         PollDeadline pollDeadline = new PollDeadline(connection.control());
-        Link link = new Link(
-                new Endpoint(owner, connection.queuePairs(), shape, pollDeadline),
-                new Signals(owner, connection, pollDeadline));
+        Endpoint data = new Endpoint(owner, connection.queuePairs(), shape, pollDeadline, access);
+        Signals signals = new Signals(owner, connection, pollDeadline);
+        Link link = new Link(data, signals::send, signals::awaitDone);
         link.data.facts().putAll(connection.facts());
         try {
             link.prove();
@@ -49,6 +52,21 @@ public final class Link {
         return link;
     }
 
+    /** For the simulated device: the peer is a second queue pair, and this thread carries its orders out at once. */
+    public static Link inThisThread(Owner owner, Adapter adapter, Shape shape, QueueAccess access) {
+        Shape plain = Shape.plain(shape.depth(), shape.size());
+        QueuePairs ours = QueuePairs.create(owner, adapter, access.adapt(shape.request()));
+        QueuePairs theirs = QueuePairs.create(owner, adapter, plain.request());
+        Endpoint data = new Endpoint(owner, ours, shape, adapter.localDeadline(), access);
+        Endpoint peer = new Endpoint(owner, theirs, plain, adapter.localDeadline());
+        data.facts().putAll(ours.connectTo(adapter, theirs));
+        peer.postReceives(shape.depth());
+        LinkResponder responder = new LinkResponder(new PeerLoops.Ffm());
+        Link link = new Link(data, (order, count) -> responder.obey(order, count, peer), () -> {});
+        link.prove();
+        return link;
+    }
+
     private static String advice(Adapter adapter) {
         return adapter.isBuiltin()
                 ? "check that both ends run the same jar, since its shared memory differs between releases"
@@ -58,8 +76,8 @@ public final class Link {
 
     private void prove() {
         data.postReceives(1);
-        signals.send(Signals.ECHO, 1);
         data.sendPattern();
+        orders.carryOut(Signals.ECHO, 1);
         data.awaitSends(1);
         data.awaitPattern();
         awaitPeer();
@@ -71,16 +89,16 @@ public final class Link {
 
     /** Tells the peer to take {@code count} messages, check them and post its receives again. */
     public void orderCollect(int count) {
-        signals.send(Signals.COLLECT, count);
+        orders.carryOut(Signals.COLLECT, count);
     }
 
     /** Tells the peer to send {@code count} messages, and to see them complete. */
     public void orderBurst(int count) {
-        signals.send(Signals.BURST, count);
+        orders.carryOut(Signals.BURST, count);
     }
 
     /** Waits until the peer has carried out the latest order. */
     public void awaitPeer() {
-        signals.awaitDone();
+        awaitDone.run();
     }
 }

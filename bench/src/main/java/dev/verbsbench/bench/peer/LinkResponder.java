@@ -60,7 +60,7 @@ public final class LinkResponder implements Responder {
         return () -> signals.obey((order, count) -> obey(order, count, data));
     }
 
-    private void obey(int order, int count, Endpoint data) {
+    void obey(int order, int count, Endpoint data) {
         if (count < 1 || count > data.shape().depth()) {
             throw new FixtureException("an order for " + count + " messages does not fit queues of "
                     + data.shape().depth());

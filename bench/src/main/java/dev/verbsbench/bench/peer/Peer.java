@@ -40,11 +40,16 @@ public record Peer(PeerAddress address, Token token, String run) {
     }
 
     public Link link(Owner owner, Adapter adapter, Shape shape) {
-        return Link.over(owner, connect(owner, adapter, Link.request(shape)), shape);
+        return link(owner, adapter, shape, QueueAccess.VERBS);
+    }
+
+    public Link link(Owner owner, Adapter adapter, Shape shape, QueueAccess access) {
+        return Link.over(owner, connect(owner, adapter, access.adapt(Link.request(shape))), shape, access);
     }
 
     /** Throws unless the device in a server's facts is of a kind that this one can reach. */
     public static void requireMatch(Adapter adapter, Message facts) {
+        adapter.requireWire();
         String theirs = facts.text("device.name");
         if (adapter.isBuiltin() != theirs.equals(DeviceChoice.BUILTIN)
                 || !facts.text("device.linkLayer").equals(adapter.facts().get("linkLayer"))) {

@@ -13,6 +13,7 @@ import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.verbs.state.QueueWorkload;
 import dev.verbsbench.bindings.Device;
@@ -21,7 +22,6 @@ import dev.verbsbench.fixtures.Adapter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -39,8 +39,8 @@ import org.openjdk.jmh.annotations.Benchmark;
 public class CqTimestamp extends VerbsBenchmark {
     /** A peer that sends a burst of messages before each invocation. */
     public abstract static class Bursts extends QueueWorkload {
-        final Function<Binding, Invocation> bursts(Trial on, long stamps, IntConsumer after) {
-            Link link = link(on);
+        final Function<Binding, Invocation> bursts(Trial on, QueueAccess access, long stamps, IntConsumer after) {
+            Link link = link(on, access);
             Queues queues = Queues.of(link.endpoint(), 1, true, false);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
@@ -79,13 +79,18 @@ public class CqTimestamp extends VerbsBenchmark {
         private @Nullable Gaps gaps;
 
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
             refuse(lacksTimestamps(on.adapter().device()));
             DeviceAttributes device = on.adapter().device().attributes();
             Gaps seen = new Gaps(device.timestampMask(), device.clockKhz(), on::warn);
-            gaps = seen;
+            // The first fixture is that of the row's own binding. The gaps of the simulated device would be the
+            // model's.
+            if (gaps == null && !on.adapter().isSimulated()) {
+                gaps = seen;
+            }
             MemorySegment stamps = Arena.global().allocate(JAVA_LONG, on.ops());
-            return bursts(on, stamps.address(), ops -> seen.addBurst(stamps.asSlice(0, (long) ops * Long.BYTES)));
+            return bursts(
+                    on, access, stamps.address(), ops -> seen.addBurst(stamps.asSlice(0, (long) ops * Long.BYTES)));
         }
 
         @Override
@@ -99,12 +104,16 @@ public class CqTimestamp extends VerbsBenchmark {
 
         @Override
         protected void report(Metrics metrics) {
-            Objects.requireNonNull(gaps).report(metrics);
+            if (gaps != null) {
+                gaps.report(metrics);
+            }
         }
 
         @Override
         protected void resetMetrics() {
-            Objects.requireNonNull(gaps).reset();
+            if (gaps != null) {
+                gaps.reset();
+            }
         }
 
         @Override
@@ -116,8 +125,8 @@ public class CqTimestamp extends VerbsBenchmark {
     /** The same queue, stamping too where the device can, so that only the read differs. */
     public static class Unread extends Bursts {
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            return bursts(on, 0, _ -> {});
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            return bursts(on, access, 0, _ -> {});
         }
 
         @Override

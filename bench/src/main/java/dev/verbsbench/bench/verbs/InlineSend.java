@@ -11,6 +11,7 @@ import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
 import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.verbs.state.QueueWorkload;
 import dev.verbsbench.fixtures.Adapter;
@@ -60,8 +61,10 @@ public class InlineSend extends VerbsBenchmark {
             return when(size > probe.maxInline(), limit).or(() -> super.unmet(probe, ops, threads));
         }
 
-        final Function<Binding, Invocation> sending(Trial on, boolean waiting) {
-            Link link = link(on);
+        @Override
+        protected final Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            boolean waiting = awaitsCompletions();
+            Link link = link(on, access);
             Queues queues = Queues.of(link.endpoint(), 1, true, inline);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
@@ -77,10 +80,6 @@ public class InlineSend extends VerbsBenchmark {
 
     /** Sends that are posted back to back. */
     public static class Posted extends Messages {
-        @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            return sending(on, false);
-        }
 
         @Override
         public List<Verb> verbs() {
@@ -90,15 +89,10 @@ public class InlineSend extends VerbsBenchmark {
 
     /** Sends of which one is under way at a time. */
     public static class Completed extends Messages {
-        @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            return sending(on, true);
-        }
 
-        /** The built-in device completes a send during its post. */
         @Override
-        protected boolean waits(Trial on) {
-            return !on.adapter().isBuiltin();
+        protected boolean awaitsCompletions() {
+            return true;
         }
 
         @Override

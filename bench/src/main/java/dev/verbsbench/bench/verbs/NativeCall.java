@@ -40,6 +40,11 @@ public class NativeCall extends VerbsBenchmark {
         }
 
         @Override
+        public boolean timesHostOnly() {
+            return true;
+        }
+
+        @Override
         public LoopKind loops() {
             return LoopKind.EMPTY_CALLS;
         }

@@ -9,6 +9,7 @@ import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.List;
 import java.util.function.Function;
@@ -19,8 +20,8 @@ public class PollCq extends VerbsBenchmark {
     /** A connected queue pair on which nothing happens. */
     public static class Empty extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            Queues queues = Queues.of(link(on).endpoint(), batch, true, false);
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            Queues queues = Queues.of(link(on, access).endpoint(), batch, true, false);
 
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
@@ -40,8 +41,8 @@ public class PollCq extends VerbsBenchmark {
     /** A queue full of the completions of sends that the peer has received. */
     public static class Ready extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            Link link = link(on);
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            Link link = link(on, access);
             Queues queues = Queues.of(link.endpoint(), batch, true, false);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);

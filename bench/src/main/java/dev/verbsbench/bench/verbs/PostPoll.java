@@ -10,6 +10,7 @@ import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Endpoint;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.List;
@@ -28,8 +29,8 @@ public class PostPoll extends VerbsBenchmark {
     /** A self-connected queue pair with a receive posted for every message. */
     public static class Loopback extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            Endpoint endpoint = on.selfConnected(shape(on.adapter(), on.ops()));
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            Endpoint endpoint = on.selfConnected(shape(on.adapter(), on.ops()), access);
             Queues queues = Queues.of(endpoint, batch, true, false);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);
@@ -42,10 +43,9 @@ public class PostPoll extends VerbsBenchmark {
             };
         }
 
-        /** The built-in device completes a send during its post. */
         @Override
-        protected boolean waits(Trial on) {
-            return !on.adapter().isBuiltin();
+        protected boolean awaitsCompletions() {
+            return true;
         }
 
         @Override

@@ -9,6 +9,7 @@ import dev.verbsbench.bench.fork.Requires;
 import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.List;
 import java.util.function.Function;
@@ -24,8 +25,8 @@ public class PostRecv extends VerbsBenchmark {
     /** An empty receive queue. */
     public static class Receives extends BatchedQueueWorkload {
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            Link link = link(on);
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            Link link = link(on, access);
             Queues queues = Queues.of(link.endpoint(), batch, true, false);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);

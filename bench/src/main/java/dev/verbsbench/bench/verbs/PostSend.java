@@ -10,6 +10,7 @@ import dev.verbsbench.bench.fork.Suites;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.fork.Values;
 import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.verbs.state.BatchedQueueWorkload;
 import java.util.List;
 import java.util.function.Function;
@@ -38,8 +39,8 @@ public class PostSend extends VerbsBenchmark {
         }
 
         @Override
-        protected Function<Binding, Invocation> setUp(Trial on) {
-            Link link = link(on);
+        protected Function<Binding, Invocation> setUp(Trial on, QueueAccess access) {
+            Link link = link(on, access);
             Queues queues = Queues.of(link.endpoint(), batch, signalled, false);
             return way -> {
                 QueueLoops loops = way.queueLoops(queues);

@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.fork;
 
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bindings.QueuePair;
 import dev.verbsbench.fixtures.FixtureException;
@@ -32,7 +33,9 @@ public final class DeviceWork {
             }
         }
         try (Trial trial = new Trial(settings, new ThreadRole("", Map.of(), OPS, 0, 1))) {
-            QueuePair pair = trial.link(Shape.plain(OPS, 64)).endpoint().queuePair();
+            QueuePair pair = trial.link(Shape.plain(OPS, 64), QueueAccess.VERBS)
+                    .endpoint()
+                    .queuePair();
             lines.add(pair.capacity() + " " + pair.attributesInForce());
         }
         // These numbers differ from process to process.

@@ -8,6 +8,7 @@ import dev.verbsbench.bench.binding.Bindings;
 import dev.verbsbench.bench.launcher.plan.Fit;
 import dev.verbsbench.bench.launcher.plan.PlannedRow;
 import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.peer.cm.SetupClient;
 import dev.verbsbench.bench.peer.cm.StreamLink;
@@ -90,7 +91,7 @@ class ServerFaultsTest {
             }
             case "traffic" -> {
                 Traffic traffic = TrafficRows.traffic("SendLatency -p size=" + size, 4);
-                var link = TrafficLink.connect(client, adapter, peer, traffic, 0, 0);
+                var link = TrafficLink.connect(client, adapter, peer, traffic, 0, 0, QueueAccess.VERBS);
                 yield () -> link.startPeer(2);
             }
             case "mirror" -> {

@@ -258,7 +258,7 @@ class TrafficTest {
             SendLatency -p transport=UD -p size=4097          | builtin carries at most 4096 bytes in a UD message
             WriteLatency -p transport=UD                      | writes need RC or UC
             SendLatency -p inline=true -p size=513            | ibv_create_qp failed
-            SendLatency -p binding=jna                        | run through c, jni, ffm and ffm-critical
+            SendLatency -p binding=jna                        | run through c, jni, ffm, ffm-critical, c-direct and direct
             ReadLatency -p size=0                             | at least one byte
             WriteBandwidth -p batch=4 -p signalEvery=6        | a multiple of the other
             WriteBandwidth -p depth=8 -p signalEvery=16       | depth must be at least

@@ -100,6 +100,18 @@ public final class Jar implements AutoCloseable {
 
     /** Takes words with spaces between them, and then arguments that may hold spaces. */
     Launch start(String words, Object... whole) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("-jar", NAME));
+        arguments.addAll(List.of(words.split(" ")));
+        Stream.of(whole).map(String::valueOf).forEach(arguments::add);
+        return startJava(arguments);
+    }
+
+    /** Runs a source file with the jar on its class path. */
+    Launch startProgram(Path source) throws IOException {
+        return startJava(List.of("--enable-native-access=ALL-UNNAMED", "-cp", NAME, source.toString()));
+    }
+
+    private Launch startJava(List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(jdk.resolve("bin/java").toString(), "-Djava.io.tmpdir=" + folder.resolve("tmp")));
         command.addAll(0, launcher);
@@ -110,9 +122,7 @@ public final class Jar implements AutoCloseable {
             }
         }
         command.addAll(jvmOptions);
-        command.addAll(List.of("-jar", NAME));
-        command.addAll(List.of(words.split(" ")));
-        Stream.of(whole).map(String::valueOf).forEach(command::add);
+        command.addAll(arguments);
         Path out = folder.resolve(started.size() + ".out");
         Path err = folder.resolve(started.size() + ".err");
         ProcessBuilder builder = new ProcessBuilder(command)

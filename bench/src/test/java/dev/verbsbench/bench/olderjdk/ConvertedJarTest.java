@@ -24,9 +24,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ConvertedJarTest {
-    /** Generated methods are checked where others call them. Only steering rules use SpecEncoding. */
+    /** Generated methods are checked where others call them. Only steering rules use SpecEncoding, and only the direct bindings the last two. */
     private static final String NOT_IN_OLDER_FORKS =
-            "dev/verbsbench/(bench/(launcher|tools|command)/.*|bindings/(generated/.*|SpecEncoding))";
+            "dev/verbsbench/(bench/(launcher|tools|command)/.*|bindings/(generated/.*|SpecEncoding|SendRing|Mlx5Layout))";
 
     /** JMH loads these of the launcher's classes in a fork too. */
     private static final String ALSO_IN_FORKS = ".*/(ForkFlags|JmhArguments)";

@@ -2,6 +2,7 @@ package dev.verbsbench.bench.soak;
 
 import dev.verbsbench.bench.fork.TrafficRows;
 import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.bench.peer.mirror.Layout;
 import dev.verbsbench.bench.peer.mirror.Mirror;
@@ -55,7 +56,8 @@ public final class Soak {
             case 1 -> {
                 Traffic traffic =
                         TrafficRows.traffic("WriteBandwidth.oneWay -p qps=4 -p batch=64 -p size=" + SIZE, 1024);
-                TrafficLink.connect(owner, adapter, peer, traffic, 0, 0).prepare();
+                TrafficLink.connect(owner, adapter, peer, traffic, 0, 0, QueueAccess.VERBS)
+                        .prepare();
             }
             default -> {
                 Layout layout = new Layout(SIZE, 0, 0, 0);

@@ -107,7 +107,7 @@ public final class BindingProof {
                     !LoopFailures.started(binding.startPoll(cq, attributes)),
                     "it reported a completion that it never had, from an empty queue");
             deliver(messages, 2);
-            PollDeadline deadline = new PollDeadline(null);
+            PollDeadline deadline = adapter.localDeadline();
             while (!LoopFailures.started(binding.startPoll(cq, attributes))) {
                 deadline.idle();
             }
@@ -141,8 +141,8 @@ public final class BindingProof {
         }
     }
 
-    private static void startPoll(ExtendedCompletionQueue queue) {
-        PollDeadline deadline = new PollDeadline(null);
+    private void startPoll(ExtendedCompletionQueue queue) {
+        PollDeadline deadline = adapter.localDeadline();
         while (!queue.startPoll()) {
             deadline.idle();
         }

@@ -39,7 +39,8 @@ final class Messages {
 
     private final Owner owner;
     private final SplittableRandom random = new SplittableRandom();
-    private final PollDeadline deadline = new PollDeadline(null);
+    private final Adapter adapter;
+    private final PollDeadline deadline;
     private final Completions completion = new Completions(1);
     private final long[] ids = new long[SLOTS];
     private final int[] lengths = new int[SLOTS];
@@ -53,9 +54,15 @@ final class Messages {
             request = request.with(feature, true);
         }
         this.owner = owner;
+        this.adapter = adapter;
+        deadline = newDeadline();
         queues = QueuePairs.create(owner, adapter, request);
         sender = queues.first();
         receiver = queues.connectToSelf(adapter).receiver();
+    }
+
+    PollDeadline newDeadline() {
+        return adapter.localDeadline();
     }
 
     /** Makes new messages of up to that many bytes. */

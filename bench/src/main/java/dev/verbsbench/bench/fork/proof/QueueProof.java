@@ -126,7 +126,7 @@ final class QueueProof {
         for (int i = 0; i <= batch; i++) {
             messages.await(receiveQueue);
         }
-        PollDeadline deadline = new PollDeadline(null);
+        PollDeadline deadline = messages.newDeadline();
         for (int seen = 0; seen <= batch; ) {
             int found = poll(entries, room);
             for (int i = 0; i < found; i++, seen++) {

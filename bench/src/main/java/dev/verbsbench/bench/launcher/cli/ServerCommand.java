@@ -104,6 +104,7 @@ final class ServerCommand implements Callable<Integer> {
         DeviceChoice choice =
                 address.isUnresolved() ? device.choice() : device.choice().at(address.getAddress());
         try (Adapter adapter = Adapter.open(choice)) {
+            adapter.requireWire();
             Deadline.limit();
             System.err.println("Device " + adapter.device().name()
                     + (adapter.isBuiltin()

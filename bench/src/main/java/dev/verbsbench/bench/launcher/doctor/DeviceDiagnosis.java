@@ -37,8 +37,9 @@ final class DeviceDiagnosis {
 
     private void libraries() {
         Host.Software software = host.software();
-        List<Host.Nic> real =
-                host.devices().stream().filter(nic -> !nic.isBuiltin()).toList();
+        List<Host.Nic> real = host.devices().stream()
+                .filter(nic -> !nic.isBuiltin() && !nic.isSimulated())
+                .toList();
         if (software.libibverbsProblem() == null) {
             findings.add(DoctorFinding.ok("library", software.libibverbs() + ", rdma-core " + software.rdmaCore()));
         } else {
@@ -56,12 +57,18 @@ final class DeviceDiagnosis {
                             software.bundledProblem() + ", so the rows that need it are skipped",
                             "name a writable folder that is not mounted noexec with java -Djava.io.tmpdir=DIR, or build the jar on this host"));
         }
-        if (real.isEmpty()) {
+        if (DeviceChoice.SIMULATED.equals(choice.name())) {
+            findings.add(
+                    DoctorFinding.ok(
+                            "device",
+                            choice.name()
+                                    + " shows the CPU cost of the mlx5 driver, the binding and the JDK; PCIe and the wire are missing"));
+        } else if (real.isEmpty()) {
             findings.add(
                     DoctorFinding.warning(
                             "device",
                             "this machine has no RDMA device; the built-in one shows the cost of the binding and the JDK, not of a NIC",
-                            "if it has a NIC, load its driver, as with `modprobe mlx5_ib`; in a container, pass the device in"));
+                            "--device mlx5-sim measures the real mlx5 driver without a NIC. If it has a NIC, load its driver, as with `modprobe mlx5_ib`; in a container, pass the device in"));
         } else if (software.librdmacmProblem() != null) {
             findings.add(DoctorFinding.fromMessage(
                     DoctorFinding.Level.WARNING, "library", software.librdmacmProblem(), "install rdma-core again"));
@@ -85,6 +92,10 @@ final class DeviceDiagnosis {
     }
 
     private void device(Host.Nic nic) {
+        // Opening it for the run gives the better message.
+        if (nic.isSimulated()) {
+            return;
+        }
         if (!nic.isBuiltin()) {
             provider(nic);
         } else if (nic.problem() != null) {

@@ -38,7 +38,10 @@ final class Diagnosis {
         Diagnosis diagnosis = new Diagnosis(host, attempt);
         diagnosis.findings.addAll(DeviceDiagnosis.of(host, choice, attempt));
         diagnosis.failed(Attempt.Step.TEMPORARY, "temporary", "name another with java -Djava.io.tmpdir=DIR");
-        diagnosis.memlock(need);
+        // The simulated device locks no memory.
+        if (!diagnosis.isSimulated()) {
+            diagnosis.memlock(need);
+        }
         diagnosis.jdks();
         diagnosis.governor();
         diagnosis.numa();
@@ -46,6 +49,10 @@ final class Diagnosis {
         diagnosis.path(choice.path());
         diagnosis.benchmarks(need.suite());
         return diagnosis.findings;
+    }
+
+    private boolean isSimulated() {
+        return DeviceChoice.SIMULATED.equals(attempt.device().get("name"));
     }
 
     private void memlock(MemlockNeed need) {
@@ -91,7 +98,7 @@ final class Diagnosis {
 
     private void numa() {
         List<Integer> allowed = host.cpus().allowed();
-        if (attempt.peerAddress() == null && host.cpus().cores() < 2) {
+        if (attempt.peerAddress() == null && !isSimulated() && host.cpus().cores() < 2) {
             findings.add(DoctorFinding.warning(
                     "cpus",
                     "this process has one core, which a benchmark and its own peer would share",
@@ -160,7 +167,8 @@ final class Diagnosis {
     private void path(PathSettings settings) {
         failed(Attempt.Step.PATH, "path", "raise the memlock limit if the call ran out of memory, and else see dmesg");
         if (attempt.roundTrip() != null) {
-            String peer = Objects.requireNonNullElse(attempt.peerAddress(), "a server on loopback");
+            String peer = Objects.requireNonNullElse(
+                    attempt.peerAddress(), isSimulated() ? "the model of the NIC" : "a server on loopback");
             findings.add(
                     DoctorFinding.ok("path", "a message went to " + peer + " and back (" + attempt.roundTrip() + ")"));
         }

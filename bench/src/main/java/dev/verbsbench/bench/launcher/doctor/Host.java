@@ -51,6 +51,10 @@ record Host(
             @Nullable String problem,
             Map<String, Object> capabilities,
             List<NicPort> ports) {
+        boolean isSimulated() {
+            return name.equals(DeviceChoice.SIMULATED);
+        }
+
         boolean isBuiltin() {
             return name.equals(DeviceChoice.BUILTIN);
         }

@@ -16,6 +16,7 @@ import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.DeviceChoice;
 import dev.verbsbench.fixtures.FixtureException;
 import dev.verbsbench.fixtures.GidRule;
+import dev.verbsbench.fixtures.SimulatedNic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -62,8 +63,10 @@ final class HostSurvey {
                 platformProblem == null ? Twins.problem().orElse(null) : null);
         List<Host.Nic> devices = new ArrayList<>();
         children(root.resolve("sys/class/infiniband")).forEach(folder -> devices.add(kernelDevice(folder)));
-        if (platformProblem == null && (devices.isEmpty() || DeviceChoice.BUILTIN.equals(choice.name()))) {
-            devices.add(builtin());
+        if (platformProblem == null && DeviceChoice.SIMULATED.equals(choice.name())) {
+            devices.add(bundled(DeviceChoice.SIMULATED, SimulatedNic::load));
+        } else if (platformProblem == null && (devices.isEmpty() || DeviceChoice.BUILTIN.equals(choice.name()))) {
+            devices.add(bundled(DeviceChoice.BUILTIN, () -> Verbs.load(Adapter.builtinLibrary())));
         }
         return new Host(HostFacts.collect(), software, devices, LockLimit.ofThisProcess(), jdks(), processors());
     }
@@ -103,14 +106,19 @@ final class HostSurvey {
                 name, Adapter.kindOf(name), attachment, listed.contains(name), problem, capabilities, ports);
     }
 
-    private Host.Nic builtin() {
-        String name = DeviceChoice.BUILTIN;
+    private Host.Nic bundled(String name, Supplier<Verbs> library) {
         Map<String, Object> capabilities = new LinkedHashMap<>();
         List<Host.NicPort> ports = new ArrayList<>();
         Path folder = root.resolve("sys/class/infiniband").resolve(name);
-        String problem = FailureText.of(() -> query(Verbs.load(Adapter.builtinLibrary()), folder, capabilities, ports));
+        String problem = FailureText.of(() -> query(library.get(), folder, capabilities, ports));
         return new Host.Nic(
-                name, name, new Host.Attachment(null, null, null, List.of()), true, problem, capabilities, ports);
+                name,
+                Adapter.kindOf(name),
+                new Host.Attachment(null, null, null, List.of()),
+                true,
+                problem,
+                capabilities,
+                ports);
     }
 
     private void query(Verbs from, Path folder, Map<String, Object> capabilities, List<Host.NicPort> ports) {

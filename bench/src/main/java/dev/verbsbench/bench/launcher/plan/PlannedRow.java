@@ -73,11 +73,12 @@ public record PlannedRow(String benchmark, Mode mode, SortedMap<String, String> 
     public Fit fit(Probe probe, Bindings bindings) {
         Requirements needs = declaration().requirements(params);
         Optional<String> conflict = bindings.whyNot(binding(), needs.loops(), needs.verbs(), probe::twinsProblem)
-                .or(needs::conflict);
+                .or(needs::conflict)
+                .or(() -> needs.mismatch(bindings.named(binding()), probe::adapter));
         if (conflict.isPresent()) {
             return new Fit.Skipped(conflict.get());
         }
-        int threads = threads(probe.threads());
+        int threads = threads(probe.threads()) * bindings.fixturesInForkOf(binding(), needs.loops());
         int fewest = needs.validOps(1);
         int ops = needs.validOps(needs.preferredOps(probe));
         while (needs.unmet(probe, ops, threads).isPresent()) {

@@ -182,6 +182,10 @@ public final class BenchmarkRun {
                     case "builtin" ->
                         (options.device().name() == null ? ", because this machine has no RDMA device" : "")
                                 + ": figures show the cost of the binding and the JDK, not of a NIC.";
+                    case "simulated" ->
+                        ", simulated: the mlx5 driver of rdma-core "
+                                + environment.client().get("rdmaCore")
+                                + " without PCIe or a wire. Figures are CPU costs, not a NIC's times.";
                     case "emulated" -> ", a software device: figures are not those of a NIC.";
                     default ->
                         ", port " + device.get("port") + ", " + device.get("gid") + ", MTU " + device.get("mtu") + "."

@@ -61,8 +61,11 @@ public final class Preflight {
         deviceFacts.putAll(adapter.facts());
     }
 
-    /** Starts a peer on loopback, pinned to those CPUs, and connects to it. */
+    /** Starts a peer on loopback, pinned to those CPUs, and connects to it. The simulated device needs none. */
     public void startPeer(List<Integer> cpus) {
+        if (adapter().isSimulated()) {
+            return;
+        }
         ownPeer = owner.own(OwnPeer.start(adapter().choice(), cpus, runName));
         connect(ownPeer.peer());
     }

@@ -43,7 +43,12 @@ final class RunEnvironment {
         Adapter adapter = preflight.adapter();
         String name = adapter.device().name();
         PeerAddress address = target.peer();
-        boolean startsPeer = address == null && plan.rows().stream().anyMatch(PlannedRow::needsPeer);
+        if (address != null) {
+            Usage.check(adapter::requireWire);
+        }
+        boolean startsPeer = address == null
+                && !adapter.isSimulated()
+                && plan.rows().stream().anyMatch(PlannedRow::needsPeer);
         Placement placement = Usage.checked(() -> place(plan, options, name, startsPeer));
         requireVectors(options.vectors().client(), adapter.device().completionVectors(), name);
         if (measures) {

@@ -128,7 +128,8 @@ public final class RunOptions {
                 jmh,
                 chosen,
                 suite != null,
-                Selection.of(jmhArguments, chosen, suite != null, jars.bindings()),
+                Selection.of(
+                        jmhArguments, chosen, suite != null, jars.bindings().on(device().name())),
                 jvms,
                 jars,
                 seed);

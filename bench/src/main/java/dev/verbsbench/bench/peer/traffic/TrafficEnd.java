@@ -2,6 +2,7 @@ package dev.verbsbench.bench.peer.traffic;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bindings.AddressHandle;
 import dev.verbsbench.bindings.CompletionChannel;
 import dev.verbsbench.bindings.CompletionQueue;
@@ -42,6 +43,7 @@ public final class TrafficEnd {
     private final Owner owner;
     private final Device device;
     private final Traffic traffic;
+    private final QueueAccess access;
     private final PollDeadline pollDeadline;
     private final @Nullable CompletionChannel channel;
     private final CompletionQueue queue;
@@ -79,8 +81,10 @@ public final class TrafficEnd {
      */
     public record Target(int queuePair, @Nullable AddressHandle handle, long buffer, int key) {}
 
-    private TrafficEnd(Owner owner, QueuePairs built, Traffic traffic, PollDeadline pollDeadline) {
+    private TrafficEnd(Owner owner, QueuePairs built, Traffic traffic, PollDeadline pollDeadline, QueueAccess access) {
         this.owner = owner;
+        this.access = access;
+        access.open(owner, built);
         this.traffic = traffic;
         this.pollDeadline = pollDeadline;
         arena = owner.own(Arena.ofShared());
@@ -99,9 +103,9 @@ public final class TrafficEnd {
     }
 
     /** One end of a connection that was made with {@link Traffic#request}, with its receive queues full. */
-    static TrafficEnd over(Owner owner, Connection connection, Traffic traffic) {
+    static TrafficEnd over(Owner owner, Connection connection, Traffic traffic, QueueAccess access) {
         TrafficEnd end =
-                new TrafficEnd(owner, connection.queuePairs(), traffic, new PollDeadline(connection.control()));
+                new TrafficEnd(owner, connection.queuePairs(), traffic, new PollDeadline(connection.control()), access);
         // Both buffers have the same layout. A read takes the bytes that leave there, and the rest work on those that
         // arrive.
         long exposed = connection.remoteAddress() + (traffic.operation() == Operation.READ ? 0 : end.payloadOffset());
@@ -120,7 +124,7 @@ public final class TrafficEnd {
     /** An end in RTS whose raw packets carry their own addresses. It only sends. */
     public static TrafficEnd withoutPeer(Owner owner, Adapter adapter, Traffic traffic) {
         QueuePairs built = QueuePairs.create(owner, adapter, traffic.queues(0)).start();
-        TrafficEnd end = new TrafficEnd(owner, built, traffic, new PollDeadline(null));
+        TrafficEnd end = new TrafficEnd(owner, built, traffic, new PollDeadline(null), QueueAccess.VERBS);
         built.all().forEach(pair -> end.addLane(pair, new Target(0, null, 0, 0)));
         return end;
     }
@@ -139,9 +143,9 @@ public final class TrafficEnd {
         empty.setSignalled(0, true);
         for (Lane lane : lanes) {
             empty.setWrite(0, lane.target().buffer(), lane.target().key());
-            lane.pair().post(empty);
+            access.post(lane.pair(), empty);
             pollDeadline.reset();
-            while (queue.poll(completions) == 0) {
+            while (access.poll(queue, completions) == 0) {
                 pollDeadline.idle();
             }
             completions.requireSuccess(1, queue);
@@ -181,7 +185,7 @@ public final class TrafficEnd {
 
     private void postReceive(Lane lane) {
         if (sharedReceives == null) {
-            lane.pair().post(lane.receive());
+            access.post(lane.pair(), lane.receive());
         } else {
             sharedReceives.post(lane.receive());
         }
@@ -256,6 +260,10 @@ public final class TrafficEnd {
 
     public Traffic traffic() {
         return traffic;
+    }
+
+    public QueueAccess access() {
+        return access;
     }
 
     public Device device() {

@@ -1,6 +1,7 @@
 package dev.verbsbench.bench.peer.traffic;
 
 import dev.verbsbench.bench.peer.Peer;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Signals;
 import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.Connection;
@@ -27,10 +28,10 @@ public final class TrafficLink {
 
     /** Connects, with each side's completion vector. */
     public static TrafficLink connect(
-            Owner owner, Adapter adapter, Peer peer, Traffic traffic, int vector, int peerVector) {
-        Connection connection =
-                peer.connect(owner, adapter, traffic.request(vector).withPeerBuilding(traffic.request(peerVector)));
-        TrafficEnd end = TrafficEnd.over(owner, connection, traffic);
+            Owner owner, Adapter adapter, Peer peer, Traffic traffic, int vector, int peerVector, QueueAccess access) {
+        Connection connection = peer.connect(
+                owner, adapter, access.adapt(traffic.request(vector)).withPeerBuilding(traffic.request(peerVector)));
+        TrafficEnd end = TrafficEnd.over(owner, connection, traffic, access);
         if (adapter.usesRdmaCm() && traffic.flow() == Traffic.Flow.BOTH_WAYS) {
             end.sendFirst();
         }

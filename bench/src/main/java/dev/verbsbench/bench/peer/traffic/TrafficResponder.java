@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.peer.traffic;
 
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Signals;
 import dev.verbsbench.fixtures.Adapter;
 import dev.verbsbench.fixtures.Connection;
@@ -40,7 +41,7 @@ public final class TrafficResponder implements Responder {
             throw new FixtureException(conflict);
         });
         Owner owner = connection.own(new Owner());
-        TrafficEnd end = TrafficEnd.over(owner, connection, traffic);
+        TrafficEnd end = TrafficEnd.over(owner, connection, traffic, QueueAccess.VERBS);
         Signals signals = new Signals(owner, connection, end.pollDeadline());
         TrafficLoops loops = binding.apply(end);
         Payload payload = new Payload(end, false);

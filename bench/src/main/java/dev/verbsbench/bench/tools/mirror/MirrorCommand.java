@@ -243,6 +243,7 @@ public final class MirrorCommand implements Callable<Integer> {
         Optional<PeerAddress> address = Optional.ofNullable(peer.address());
         DeviceChoice choice = device.choice().withPath(path.settings()).toward(peer.address());
         Adapter adapter = session.own(Usage.checked(() -> Adapter.open(choice)));
+        Usage.check(adapter::requireWire);
         Peer server = address.map(there -> new Peer(there, Token.fromEnvironment(), run))
                 .orElseGet(() -> session.own(OwnPeer.start(adapter.choice(), List.of(), run))
                         .peer());

@@ -70,7 +70,10 @@ public final class PingpongCommand implements Runnable {
     public void run() {
         flags.validate();
         try (Owner owner = new Owner()) {
-            Adapter adapter = refusing(() -> owner.own(Adapter.open(flags.choice())));
+            Adapter adapter = refusing(() -> {
+                Adapter.requireWire(flags.choice().name());
+                return owner.own(Adapter.open(flags.choice()));
+            });
             announce(adapter);
             PingpongEnd side = refusing(() -> new PingpongEnd(owner, adapter, flags));
             PingpongLoop loop = refusing(() -> new PingpongLoop(owner, side, flags));

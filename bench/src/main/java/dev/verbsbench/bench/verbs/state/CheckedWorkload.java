@@ -28,7 +28,8 @@ public abstract class CheckedWorkload extends Workload implements Requirements {
                 .flatMap(param -> param.objectionIn(this, on.bindings()).stream())
                 .findFirst()
                 .or(() -> on.bindings().whyNot(binding, loops(), verbs(), Twins::problem))
-                .or(this::conflict));
+                .or(this::conflict)
+                .or(() -> mismatch(on.bindings().named(binding), on::adapter)));
         int valid = validOps(on.ops());
         if (valid != on.ops()) {
             throw new FixtureException(

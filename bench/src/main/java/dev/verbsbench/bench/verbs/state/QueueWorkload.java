@@ -1,5 +1,6 @@
 package dev.verbsbench.bench.verbs.state;
 
+import dev.verbsbench.bench.binding.Binding;
 import dev.verbsbench.bench.binding.LoopKind;
 import dev.verbsbench.bench.binding.Regions;
 import dev.verbsbench.bench.fork.Invocation;
@@ -7,9 +8,13 @@ import dev.verbsbench.bench.fork.Probe;
 import dev.verbsbench.bench.fork.Requirements;
 import dev.verbsbench.bench.fork.Trial;
 import dev.verbsbench.bench.peer.Link;
+import dev.verbsbench.bench.peer.QueueAccess;
 import dev.verbsbench.bench.peer.Shape;
 import dev.verbsbench.fixtures.Adapter;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** The state of a single verb on one RC queue pair, whose queues hold a whole invocation. */
@@ -28,9 +33,25 @@ public abstract class QueueWorkload extends CheckedWorkload {
         return Shape.plain(ops + 1, size());
     }
 
+    /** Builds the fixture on queues of that kind, and returns how to make an invocation on it for any binding that uses them. */
+    protected abstract Function<Binding, Invocation> setUp(Trial on, QueueAccess access);
+
+    /** Builds the fixture once for all bindings that call libibverbs, and once for each direct one. */
+    @Override
+    protected final Function<Binding, Invocation> setUp(Trial on) {
+        Map<String, Function<Binding, Invocation>> built = new HashMap<>();
+        return way -> built.computeIfAbsent(way.isDirect() ? way.name() : "", _ -> setUp(on, way.queueAccess()))
+                .apply(way);
+    }
+
+    /** Whether the timed region waits for what it has posted to complete. */
+    protected boolean awaitsCompletions() {
+        return false;
+    }
+
     /** Connects a queue pair of that shape to the peer. */
-    protected final Link link(Trial on) {
-        return on.link(shape(on.adapter(), on.ops()));
+    protected final Link link(Trial on, QueueAccess access) {
+        return on.link(shape(on.adapter(), on.ops()), access);
     }
 
     /** The row's invocation, from one for any number of whole batches. */
@@ -45,9 +66,20 @@ public abstract class QueueWorkload extends CheckedWorkload {
         link.awaitPeer();
     }
 
+    /** The built-in device completes a send during its post. */
     @Override
-    protected boolean waits(Trial on) {
-        return false;
+    protected final boolean waits(Trial on) {
+        return awaitsCompletions() && !on.adapter().isBuiltin();
+    }
+
+    @Override
+    public final boolean timesHostOnly() {
+        return !awaitsCompletions();
+    }
+
+    @Override
+    public final Optional<String> whyNotDirect() {
+        return Optional.empty();
     }
 
     @Override

@@ -14,9 +14,12 @@ import dev.verbsbench.bench.peer.traffic.Pipeline;
 import dev.verbsbench.bench.peer.traffic.Traffic;
 import dev.verbsbench.bench.peer.traffic.TrafficLink;
 import dev.verbsbench.bench.peer.traffic.TrafficLoops;
+import dev.verbsbench.bindings.Operation;
+import dev.verbsbench.bindings.Transport;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Level;
@@ -71,11 +74,26 @@ public abstract class TrafficWorkload extends CheckedWorkload {
     @Override
     protected final Function<Binding, Invocation> setUp(Trial on) {
         threads = on.role().threads();
-        TrafficLink built = on.traffic(traffic(on.ops()));
+        TrafficLink built =
+                on.traffic(traffic(on.ops()), on.bindings().named(binding).queueAccess());
         link = built;
         built.prepare();
         Function<TrafficLoops, Invocation> invocations = invocations(built, on);
-        return way -> invocations.apply(way.trafficLoops(built.trafficEnd()));
+        return way -> {
+            Invocation invocation = invocations.apply(way.trafficLoops(built.trafficEnd()));
+            if (way.isDirect()) {
+                // Its messages are checked before anything is timed.
+                invocation.run();
+                built.verify(on.ops());
+            }
+            return invocation;
+        };
+    }
+
+    /** A direct binding needs a connection of its own. The peer would serve that on another CPU, which a ratio would then show. */
+    @Override
+    protected final boolean pairs(Binding way) {
+        return !way.isDirect();
     }
 
     public final TrafficLink link() {
@@ -114,6 +132,18 @@ public abstract class TrafficWorkload extends CheckedWorkload {
     public final Optional<String> conflict() {
         return when(requests().size() == 0, "a message needs at least one byte, which is then checked")
                 .or(() -> pipeline(0).conflict());
+    }
+
+    @Override
+    public final Optional<String> whyNotDirect() {
+        Traffic traffic = traffic(0);
+        boolean plain = traffic.transport() == Transport.RC
+                && Set.of(Operation.SEND, Operation.WRITE, Operation.READ).contains(traffic.operation())
+                && !traffic.has(Traffic.Feature.EVENTS)
+                && !traffic.has(Traffic.Feature.SHARED_RECEIVES);
+        return when(
+                !plain,
+                "the direct data path has RC sends, writes and reads, without events or a shared receive queue");
     }
 
     @Override

@@ -173,7 +173,7 @@ record BindingAnswers(Run run, Environment environment, CostVerdicts verdicts, C
         return run.rows().stream()
                 .filter(row -> row.key().jdk().equals(jdk))
                 .filter(row -> !row.key().binding().isEmpty()
-                        && !Metric.isTwin(row.key().binding()))
+                        && !Metric.isWrittenInC(row.key().binding()))
                 .toList();
     }
 

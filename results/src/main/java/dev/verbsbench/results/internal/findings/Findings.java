@@ -85,7 +85,7 @@ public record Findings(String heading, List<Answer> answers, List<Sweep> sweeps)
     /** Takes one benchmark's sweeps, and gives the statement that over half of them make, or else one's. C's count only where it is alone. */
     private static Answer answer(List<Sweep> all, Commands commands) {
         List<Sweep> java = all.stream()
-                .filter(sweep -> !Metric.isTwin(sweep.key().binding()))
+                .filter(sweep -> !Metric.isWrittenInC(sweep.key().binding()))
                 .toList();
         List<Sweep> counted = java.isEmpty() ? all : java;
         List<Sweep> agreeing = Groups.by(counted, Sweep::statement).stream()

@@ -11,7 +11,7 @@ import java.util.Optional;
  * A run folder's environment.json. Its maps keep the file's order, with numbers as text.
  *
  * @param status running, complete, failed or interrupted
- * @param device among others {@code name} and {@code kind}, which is builtin, emulated or hardware
+ * @param device among others {@code name} and {@code kind}, which is builtin, simulated, emulated or hardware
  * @param client among others "host" and "cpu"
  * @param rows facts about single rows, such as {@code opsPerInvocation}
  * @param skipped rows with the fact {@code reason}

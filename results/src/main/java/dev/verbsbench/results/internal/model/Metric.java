@@ -84,6 +84,11 @@ public record Metric(String name, String unit, double score, List<Fork> forks, M
         return PAIRED_C.equals(PAIRED_PREFIX + binding);
     }
 
+    /** Whether it is the twin, or is named as a variant of it: with the twin's name and a hyphen first. */
+    public static boolean isWrittenInC(String binding) {
+        return isTwin(binding.replaceFirst("-.*", ""));
+    }
+
     /** Takes one of {@link #PERCENTS}. */
     public static String percentileName(double percent) {
         return PERCENTILE_NAMES.get(PERCENTS.indexOf(percent));

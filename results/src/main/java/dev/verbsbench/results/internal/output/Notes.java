@@ -32,8 +32,7 @@ public final class Notes {
     static List<String> devices(List<Run> runs) {
         Stream<String> recorded = runs.stream()
                 .flatMap(run -> run.environments().stream())
-                .flatMap(environment -> Stream.concat(
-                        device(environment.deviceName(), environment.deviceKind()), loopback(environment).stream()));
+                .flatMap(environment -> Stream.concat(device(environment), loopback(environment).stream()));
         return Stream.concat(recorded, runs.stream().flatMap(run -> devicesOfTools(run.rows()).stream()))
                 .distinct()
                 .toList();
@@ -88,13 +87,22 @@ public final class Notes {
                 .toList();
     }
 
-    private static Stream<String> device(String name, String kind) {
-        return switch (kind) {
+    private static Stream<String> device(Environment environment) {
+        String name = environment.deviceName();
+        return switch (environment.deviceKind()) {
+            case "simulated" -> Stream.of("Device " + name + " is simulated. " + simulated(environment));
             case "builtin" ->
                 Stream.of("Device " + name + " is software: these are costs of the binding and the JDK, not of a NIC.");
             case "emulated" -> Stream.of("Device " + name + " is emulated: these times say nothing about a NIC.");
             default -> Stream.empty();
         };
+    }
+
+    /** What the figures of a simulated device have, and what they lack. */
+    public static String simulated(Environment environment) {
+        return "These are CPU costs of the driver in rdma-core "
+                + environment.client().getOrDefault("rdmaCore", "unknown")
+                + ", the binding and the JDK; PCIe and the wire are missing.";
     }
 
     /** The JDKs and the devices of the rows, as far as the input names them; empty if it names none. */

@@ -95,6 +95,12 @@ final class EnvironmentSections {
     private static Stream<Banner> deviceBanner(Environment found) {
         return switch (found.deviceKind()) {
             case "builtin" -> Stream.of(new Banner(Tone.WARN, "Built-in device, not a NIC.", BUILTIN, null));
+            case "simulated" ->
+                Stream.of(new Banner(
+                        Tone.WARN,
+                        "Simulated device " + found.deviceName() + ", not a NIC.",
+                        Notes.simulated(found),
+                        null));
             case "emulated" ->
                 Stream.of(new Banner(
                         Tone.WARN, "Emulated device " + found.deviceName() + ", not a NIC.", EMULATED, null));

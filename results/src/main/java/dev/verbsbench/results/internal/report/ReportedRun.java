@@ -50,6 +50,7 @@ record ReportedRun(
     static String device(Environment environment) {
         return switch (environment.deviceKind()) {
             case "builtin" -> "built-in device, not a NIC";
+            case "simulated" -> "simulated device " + environment.deviceName() + ", not a NIC";
             case "emulated" -> "emulated device " + environment.deviceName() + ", not a NIC";
             default -> environment.deviceName();
         };
