@@ -48,6 +48,18 @@ class OwnBindingIT extends WithJar {
     }
 
     @Test
+    void theExampleIsProvedAndRunsOnTheSimulatedDeviceOnJdk17() throws Exception {
+        jar.startQuickly = false;
+        jar.start(
+                        "PollCq.ready -p binding=example -p batch=1 -f 1 --out run"
+                                + Jar.BRIEFLY.replace("builtin", "mlx5-sim"),
+                        "--binding-jar=" + example,
+                        "--jdk=" + Jar.olderJdk(17))
+                .exits(0);
+        assertThat(Jar.names(jar.json("run/results.json"))).containsExactly("PollCq.ready example");
+    }
+
+    @Test
     void theExampleRunsTheVerbsThatItHasOnJdk17AndIsRecorded() throws Exception {
         Path mine = Files.copy(example, jar.folder.resolve("mine.jar"));
         assertThat(jar.start("PostPoll -lp --device builtin --binding-jar mine.jar")

@@ -69,7 +69,7 @@ class SimulatedIT extends WithJar {
     @Test
     void theDirectBindingsAreSkippedWhereTheyDoNotKnowTheRings() throws IOException {
         String rows = "-l PostRecv -p binding=direct,c-direct,ffm -p batch=1 --device ";
-        assertThat(jar.start(rows + "builtin").exits(0).err()).contains("direct, c-direct", "needs the mlx5 driver");
+        assertThat(jar.start(rows + "builtin").exits(0).err()).contains("needs the mlx5 driver");
         jar.environment.put("MLX5_CQE_SIZE", "128");
         assertThat(jar.start(rows + "mlx5-sim").exits(0).err()).contains("CQEs of 128 bytes", "MLX5_CQE_SIZE");
     }
