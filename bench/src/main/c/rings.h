@@ -12,6 +12,8 @@
 #define SEGMENT 16
 #define PAIR_SLOTS 1024
 #define INLINED static inline __attribute__((always_inline))
+/* gcc has no profile, as the JIT has. These hints keep a plain send and its completion free of jumps. */
+#define likely(condition) __builtin_expect(!!(condition), 1)
 #define compiler_barrier() __asm__ volatile("" ::: "memory")
 #define full_fence() __asm__ volatile("lock addl $0, -136(%%rsp)" ::: "memory", "cc")
 
@@ -75,7 +77,8 @@ INLINED char *send_block(const struct direct_qp *qp, uint32_t block)
     return qp->sends.start + (size_t)(block & qp->sends.mask) * MLX5_SEND_WQE_BB;
 }
 
-INLINED uint32_t write_inline(const struct direct_qp *qp, char *at, const char *bytes, uint32_t length)
+static __attribute__((noinline)) uint32_t write_inline(const struct direct_qp *qp, char *at,
+                                                       const char *bytes, uint32_t length)
 {
     char *start = at + sizeof(struct mlx5_wqe_inl_data_seg);
     size_t room = send_block(qp, -1) + MLX5_SEND_WQE_BB - start;
@@ -93,7 +96,7 @@ INLINED uint32_t write_send(struct direct_qp *qp, const struct ibv_send_wr *wr, 
     char *wqe = send_block(qp, block);
     const struct ibv_sge *buffer = wr->sg_list;
     uint32_t opcode = MLX5_OPCODE_SEND, segments = 1, length = buffer->length;
-    if (wr->opcode != IBV_WR_SEND) {
+    if (unlikely(wr->opcode != IBV_WR_SEND)) {
         if (unlikely(wr->opcode != IBV_WR_RDMA_WRITE && wr->opcode != IBV_WR_RDMA_READ))
             return 0;
         opcode = wr->opcode == IBV_WR_RDMA_WRITE ? MLX5_OPCODE_RDMA_WRITE : MLX5_OPCODE_RDMA_READ;
@@ -104,7 +107,7 @@ INLINED uint32_t write_send(struct direct_qp *qp, const struct ibv_send_wr *wr, 
     if (unlikely((int32_t)length <= 0)) {
         if (length)
             return 0;
-    } else if (!(wr->send_flags & IBV_SEND_INLINE)) {
+    } else if (likely(!(wr->send_flags & IBV_SEND_INLINE))) {
         write_data_segment(wqe + segments++ * SEGMENT, length, buffer->lkey, buffer->addr);
     } else if (length <= qp->inline_bytes) {
         segments += write_inline(qp, wqe + segments * SEGMENT, (const char *)buffer->addr, length);
@@ -124,13 +127,13 @@ INLINED void ring_doorbell(struct direct_qp *qp, uint32_t block, uint32_t end, b
     volatile uint64_t *to = (uint64_t *)(qp->bf_register + qp->bf_offset);
     __atomic_exchange_n(qp->sends.record, htobe32(end & 0xffff), __ATOMIC_SEQ_CST);
     compiler_barrier();
-    if (blue_flame) {
+    if (likely(blue_flame)) {
         do {
             const uint64_t *from = (uint64_t *)send_block(qp, block);
 #pragma GCC unroll 8
             for (int i = 0; i < MLX5_SEND_WQE_BB / 8; i++)
                 *to++ = from[i];
-        } while (++block != end);
+        } while (unlikely(++block != end));
     } else {
         *to = *(uint64_t *)send_block(qp, block);
     }
@@ -156,7 +159,8 @@ INLINED int ring_post_send(void *state, struct ibv_send_wr *first, struct ibv_se
     } while ((wr = wr->next));
     qp->sends.posted = total;
     qp->next_block = block;
-    bool blue_flame = !first->next && segments > 1 && segments <= qp->most_bf_segments;
+    bool blue_flame =
+        likely(!first->next) && likely(segments > 1) && likely(segments <= qp->most_bf_segments);
     if (unlikely(qp->bf_only_inline))
         blue_flame &= first->send_flags & IBV_SEND_INLINE && first->num_sge;
     ring_doorbell(qp, last_block, block, blue_flame);
@@ -231,7 +235,7 @@ INLINED int ring_poll_cq(void *state, int capacity, struct ibv_wc *completions)
         uint64_t last = be64toh(__atomic_load_n((const uint64_t *)&cqe->sop_drop_qpn, __ATOMIC_ACQUIRE));
         uint64_t kind = (last & SUMMARY) ^ cq->usual_number ^ !!(next & cq->entries);
         struct ibv_wc *wc = &completions[found];
-        if (!unlikely(kind != MLX5_CQE_REQ << 4)) {
+        if (likely(kind == MLX5_CQE_REQ << 4)) {
             complete_send(cq->usual, last, wc);
             wc->status = IBV_WC_SUCCESS;
         } else if (kind == MLX5_CQE_RESP_SEND << 4) {
@@ -244,7 +248,7 @@ INLINED int ring_poll_cq(void *state, int capacity, struct ibv_wc *completions)
         }
         wc->qp_num = last >> NUMBER_SHIFT & 0xffffff;
         wc->byte_len = be32toh(cqe->byte_cnt);
-        if (cq->stamped)
+        if (unlikely(cq->stamped))
             cq->timestamps[found] = be64toh(cqe->timestamp);
         next++;
     } while (++found < capacity);
