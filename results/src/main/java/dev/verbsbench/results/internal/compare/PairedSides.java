@@ -1,6 +1,7 @@
 package dev.verbsbench.results.internal.compare;
 
 import dev.verbsbench.results.internal.model.Row;
+import dev.verbsbench.results.internal.stats.Instructions;
 import dev.verbsbench.results.internal.stats.PairedTimes;
 import dev.verbsbench.results.internal.stats.SameForks;
 import dev.verbsbench.results.internal.stats.Welch;
@@ -69,6 +70,15 @@ record PairedSides(RowPair rows, PairedTimes base, PairedTimes next) {
         return Math.abs(twinShift()) <= Math.log(SAME_STATE);
     }
 
+    /** As after an upgrade of the driver. */
+    boolean twinRunsFewerInstructions() {
+        return twinInstructions(newRow()) < twinInstructions(baseRow());
+    }
+
+    private static double twinInstructions(Row row) {
+        return Instructions.of(row).map(Instructions::twin).orElse(Double.NaN);
+    }
+
     PairedSides reversed() {
         return new PairedSides(new RowPair(rows.next(), rows.base()), next, base);
     }
@@ -83,8 +93,9 @@ record PairedSides(RowPair rows, PairedTimes base, PairedTimes next) {
         return next.ratio().low() > explained(base.ratio().high());
     }
 
-    /** The new ratio if the added time grows with a slower twin, and does not shrink with a faster one. */
+    /** The new ratio if the added time grows with a slower twin, and does not shrink with a faster one. A binding that is faster than C does not contain C's work, so its whole time stays. */
     private double explained(double baseRatio) {
-        return 1 + (baseRatio - 1) * Math.max(1, base.twinNs() / next.twinNs());
+        double speedUp = Math.max(1, base.twinNs() / next.twinNs());
+        return baseRatio < 1 ? baseRatio * speedUp : 1 + (baseRatio - 1) * speedUp;
     }
 }

@@ -28,7 +28,7 @@ final class RatioRule {
         }
         // A very short twin has fast modes of its own, which add nanoseconds to a row whose time has not changed.
         double time = sides.timeShift();
-        boolean twinFaster = !sides.inSameState() && sides.twinShift() < 0;
+        boolean twinFaster = (!sides.inSameState() || sides.twinRunsFewerInstructions()) && sides.twinShift() < 0;
         boolean sameTime = Math.abs(time) <= Math.log(PairedSides.SAME_STATE);
         if (twinFaster && sameTime && time <= Math.log1p(ratio.threshold())) {
             return ratio.with(Verdict.INCONCLUSIVE, "only C got faster: " + twin);

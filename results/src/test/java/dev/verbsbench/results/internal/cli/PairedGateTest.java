@@ -222,6 +222,14 @@ class PairedGateTest {
     }
 
     @Test
+    void aFasterDriverFailsNoBindingThatBypassesIt() {
+        Path base = run(jni(25, 0.48, 190, 135));
+        expect(compare(base, run(jni(24, 0.515, 160, 135))), Outcome.PASSED, "only C got faster");
+        expect(compare(base, run(jni(20, 0.6, 160, 135))), Outcome.PASSED);
+        expect(compare(base, run(jni(24, 0.56, 160, 135))), Outcome.REGRESSED, "slower code");
+    }
+
+    @Test
     void aModeOfTheTwinAloneFailsNothing() {
         Path slowTwin = run(jni(2.5, 2.33), c(2.5, 2.5));
         Path fastTwin = run(jni(1.6, 3.6), c(1.6, 1.6));
