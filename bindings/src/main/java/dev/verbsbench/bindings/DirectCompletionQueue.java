@@ -154,8 +154,7 @@ public final class DirectCompletionQueue extends CompletionQueue {
             latestCount = found;
         }
         // The NIC may overwrite the CQEs once it has seen the record, so they are read first. x86-64 keeps a store
-        // after
-        // earlier loads, and libmlx5 has no barrier here; this one restrains the compiler.
+        // after earlier loads, and libmlx5 has no barrier here; this one restrains the compiler.
         VarHandle.releaseFence();
         MEMORY.set(Mlx5Layout.HALF_WORD, bounded(record), next & LOW_24_BITS);
         return found;

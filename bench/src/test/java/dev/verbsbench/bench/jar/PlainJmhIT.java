@@ -119,7 +119,7 @@ class PlainJmhIT {
                         .matcher(Files.readString(folder.resolve("classes.log")))
                         .results()
                         .map(found -> found.group())
-                        .filter(name -> !name.startsWith("CBinding")))
+                        .filter(name -> !name.matches("CBinding.*|CQueueLoops")))
                 .containsExactlyInAnyOrder("JavaQueueLoops", "ExtraBinding$1");
     }
 

@@ -55,7 +55,8 @@ class SimulatedIT extends WithJar {
     @Test
     void theCountedInstructionsAreTheDrivers() throws IOException {
         jar.startQuickly = false;
-        String row = "PostRecv -p binding=direct -p batch=1 -f 1 -wi 1 -w 10ms -i 1 -r 10ms --device mlx5-sim --out ";
+        String row = "PostRecv -p binding=direct -p batch=1 -f 1 -wi 1 -w 10ms -i 1 -r 10ms --device mlx5-sim"
+                + " -jvmArgsAppend -Xbatch --out ";
         jar.start(row + "locked").exits(0);
         jar.environment.put("MLX5_SINGLE_THREADED", "1");
         jar.start(row + "unlocked").exits(0);

@@ -12,7 +12,7 @@ import dev.verbsbench.fixtures.PollDeadline;
 import org.openjdk.jmh.annotations.CompilerControl;
 
 /**
- * The data-path loops of every Java binding; loops.c has the same loops in C. Each copy has one subclass, so the steps inline.
+ * The data-path loops of every Java binding; queues.c has the same loops in C. Each copy has one subclass, so the steps inline.
  *
  * <p>The loops themselves never inline into a caller. JMH's timing and the paired phase so run the same machine code,
  * and the C twin, which is no subclass, cannot reach its profile.

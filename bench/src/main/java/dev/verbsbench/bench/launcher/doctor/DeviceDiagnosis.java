@@ -68,7 +68,7 @@ final class DeviceDiagnosis {
                     DoctorFinding.warning(
                             "device",
                             "this machine has no RDMA device; the built-in one shows the cost of the binding and the JDK, not of a NIC",
-                            "--device mlx5-sim measures the real mlx5 driver without a NIC. If it has a NIC, load its driver, as with `modprobe mlx5_ib`; in a container, pass the device in"));
+                            "--device mlx5-sim measures the real mlx5 driver without a NIC. If this machine has one, load its driver, as with `modprobe mlx5_ib`; in a container, pass the device in"));
         } else if (software.librdmacmProblem() != null) {
             findings.add(DoctorFinding.fromMessage(
                     DoctorFinding.Level.WARNING, "library", software.librdmacmProblem(), "install rdma-core again"));

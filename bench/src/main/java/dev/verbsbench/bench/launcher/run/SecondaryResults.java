@@ -4,6 +4,7 @@ import dev.verbsbench.results.internal.model.Metric;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.BenchmarkResult;
@@ -39,9 +40,17 @@ final class SecondaryResults {
     /** A row keeps its paired times in all forks or in none: those that are left would be the ones in which C was slow. */
     static List<BenchmarkResult> onlyScores(List<BenchmarkResult> forks) {
         boolean unpaired = lackRatio(forks);
+        // Another binding in the row's forks may be too short although the row's own is not.
+        Set<String> tooShort = forks.stream()
+                .flatMap(fork -> fork.getIterationResults().stream())
+                .flatMap(iteration -> iteration.getRawSecondaryResults().values().stream())
+                .filter(result -> result.getLabel().startsWith(Metric.PAIRED_WITH) && Double.isNaN(result.getScore()))
+                .map(result -> result.getLabel())
+                .collect(Collectors.toSet());
         Predicate<Result<?>> kept = result -> !(unpaired
                         && (PAIRED_TIMES.contains(result.getLabel())
                                 || result.getLabel().startsWith(Metric.PAIRED_WITH)))
+                && !tooShort.contains(result.getLabel())
                 && !(Double.isNaN(result.getScore()) && NO_UNIT.contains(result.getScoreUnit()));
         return forks.stream().map(fork -> filter(fork, kept)).toList();
     }
