@@ -33,7 +33,9 @@ final class RatioRule {
         if (twinFaster && sameTime && time <= Math.log1p(ratio.threshold())) {
             return ratio.with(Verdict.INCONCLUSIVE, "only C got faster: " + twin);
         }
-        boolean confirmed = sides.inSameState() || (sides.clearlyAddsMore() && time > 0 && !sameTime);
+        // With less work to do, a twin that takes the same time has met a slower machine.
+        boolean sameMachine = sides.inSameState() && !sides.twinRunsFewerInstructions();
+        boolean confirmed = sameMachine || (sides.clearlyAddsMore() && time > 0 && !sameTime);
         return ratio.heldFor(
                 ratio.verdict() == Verdict.REGRESSED && confirmed
                         ? new Reason(Cause.REGRESSION, "slower code: " + twin)

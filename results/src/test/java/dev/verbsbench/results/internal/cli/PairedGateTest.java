@@ -226,6 +226,7 @@ class PairedGateTest {
         Path base = run(jni(25, 0.48, 190, 135));
         expect(compare(base, run(jni(24, 0.515, 160, 135))), Outcome.PASSED, "only C got faster");
         expect(compare(base, run(jni(20, 0.6, 160, 135))), Outcome.PASSED);
+        expect(compare(base, run(jni(25, 0.51, 160, 135))), Outcome.UNDECIDED, "looks worse beside C");
         expect(compare(base, run(jni(24, 0.56, 160, 135))), Outcome.REGRESSED, "slower code");
     }
 
